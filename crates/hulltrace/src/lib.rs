@@ -31,13 +31,19 @@ mod geometry;
 #[cfg(feature = "glam")]
 pub mod glam;
 pub mod hull;
+mod hull_size;
 pub mod movement;
 pub mod nav;
+mod query_error;
+#[doc(hidden)]
+pub mod records;
 mod scalar;
 pub mod sector;
 pub mod shape;
+mod spawn_point;
 #[cfg(feature = "serde")]
 mod stored;
+mod tags;
 pub mod tile;
 
 pub use geometry::{Aabb, Plane};

@@ -3,7 +3,7 @@
 use crate::{at, figure, in_both_backends};
 use fastrand::Rng;
 use hulltrace::baked::{Baked, BakedError};
-use hulltrace::hull::raw::Word;
+use hulltrace::records::Word;
 use hulltrace::shape::raw::{Frame, Link, MAX_DEPTH, Node, Parts, Point, Triangle};
 use hulltrace::shape::{Pose, PoseError, Shape};
 use hulltrace::{Fixed, Scalar, include_baked};

@@ -1,29 +1,11 @@
 //! The sections of a baked hull level.
 
 use super::raw::{self, EntityRecord, SpawnRecord};
-use super::{Baked, BakedError};
+use super::{Baked, BakedError, SpawnPoint};
 use crate::geometry::in_range;
 use crate::hull::raw::{Parts, Word, vector};
 use crate::hull::{Contents, Entity, Level, Tags};
 use crate::scalar::Scalar;
-
-/// A place where a map lets players start.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub struct SpawnPoint<S> {
-    /// The origin of a standing player, in world space. The engines lift it by 1 unit.
-    pub origin: [S; 3],
-    /// The direction faced, in degrees: 0 is +x and 90 is +y.
-    pub yaw: S,
-}
-
-impl<S> SpawnPoint<S> {
-    /// A spawn point at `origin`, facing `yaw`.
-    pub const fn new(origin: [S; 3], yaw: S) -> Self {
-        Self { origin, yaw }
-    }
-}
 
 impl<'a> Baked<'a> {
     /// The level, if the file holds a hull level for backend `S` whose trees are at most `DEPTH` deep.

@@ -11,7 +11,7 @@ mod sector;
 mod shape;
 mod tile;
 
-pub use hull::SpawnPoint;
+pub use crate::spawn_point::SpawnPoint;
 
 use crate::hull::LevelError;
 use crate::scalar::Scalar;

@@ -1,9 +1,11 @@
 //! The container's records, which `hulltrace-maps` writes. Not part of the stable API; the format
 //! itself is, and `docs/baked-format.md` describes it.
 
-use crate::hull::raw::Word;
+use crate::records::Word;
 use crate::scalar::Scalar;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+
+pub use crate::records::Tag;
 
 /// The first byte is not ASCII and the last two are a line ending, so a text-mode copy is caught at once.
 pub const MAGIC: [u8; 8] = *b"\x89HULLT\r\n";
@@ -14,8 +16,6 @@ pub const CHECKED_FROM: usize = 16;
 
 /// Writers start each section at a multiple of this, so that no node straddles a cache line.
 pub const SECTION_ALIGNMENT: usize = 32;
-
-pub type Tag = [u8; 4];
 
 pub const HULL_KIND: Tag = *b"HULL";
 pub const SECTOR_KIND: Tag = *b"SECT";

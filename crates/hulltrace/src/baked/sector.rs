@@ -2,7 +2,7 @@
 
 use super::raw::{self, SpawnRecord};
 use super::{Baked, BakedError, SpawnPoint};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::Scalar;
 use crate::sector::raw::{self as records, Parts, number, section};
 use crate::sector::{Level, Size, Thing};

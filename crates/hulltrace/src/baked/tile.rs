@@ -1,7 +1,7 @@
 //! The sections of a baked tile level. It holds only integers, so it serves both backends.
 
 use super::{Baked, BakedError, raw};
-use crate::hull::raw::Word;
+use crate::records::Word;
 use crate::tile::{Level, LevelError, Properties};
 
 impl<'a> Baked<'a> {

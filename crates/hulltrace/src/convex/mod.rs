@@ -25,8 +25,8 @@ mod clip;
 pub(crate) use clip::{Along, Clip, Meeting};
 
 use crate::geometry::{Aabb, Plane, each, in_range, lerp};
-use crate::hull::QueryError;
 use crate::movement::Sweep;
+use crate::query_error::QueryError;
 use crate::scalar::{Number, Scalar};
 
 /// The shortest way out of a solid.

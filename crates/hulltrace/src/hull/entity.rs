@@ -1,9 +1,8 @@
 //! A body besides the world, and the ways to leave one out of a query.
 
-use super::{Contents, Level};
+use super::{Contents, Level, Tags};
 use crate::geometry::Aabb;
 use crate::scalar::Scalar;
-use core::ops::BitOr;
 
 /// An entity's place in its [`Entities`](super::Entities). Lower ids are tested first and win ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
@@ -115,39 +114,6 @@ impl<S: Scalar> Entity<S> {
     /// The entity's tags.
     pub const fn tags(&self) -> Tags {
         self.tags
-    }
-}
-
-/// A set of marks on an entity. Combine them with `|`.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-pub struct Tags(u32);
-
-impl Tags {
-    /// No marks.
-    pub const NONE: Self = Self(0);
-    /// Glass and the like: any render mode but the normal one.
-    pub const SEE_THROUGH: Self = Self(1 << 16);
-    /// A box that stands for a studio model.
-    pub const STUDIO: Self = Self(1 << 17);
-
-    /// Up to 16 marks with meanings of your own, one for each bit.
-    pub const fn custom(bits: u16) -> Self {
-        Self(bits as u32)
-    }
-
-    /// Whether the two sets share a mark.
-    #[inline]
-    pub const fn intersects(self, other: Self) -> bool {
-        self.0 & other.0 != 0
-    }
-}
-
-impl BitOr for Tags {
-    type Output = Self;
-
-    fn bitor(self, other: Self) -> Self {
-        Self(self.0 | other.0)
     }
 }
 

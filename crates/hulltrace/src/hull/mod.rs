@@ -28,11 +28,14 @@ mod tree;
 mod walk;
 mod world;
 
+pub use crate::hull_size::Hull;
+pub use crate::query_error::QueryError;
+pub use crate::tags::Tags;
 pub use batch::BatchError;
 pub use entities::{Entities, EntityError, Slot};
-pub use entity::{Entity, EntityId, Filter, Tags};
+pub use entity::{Entity, EntityId, Filter};
 pub use level::{Level, LevelError, MAX_DEPTH};
-pub use query::{Contents, Hull, Profile, Query, QueryError};
+pub use query::{Contents, Profile, Query};
 pub use trace::{Body, Trace};
 #[doc(hidden)]
 pub use world::Ladder;

@@ -1,38 +1,6 @@
 //! What a caller asks.
 
-/// One of the four box sizes that a map is compiled for. [`Level::hull_box`] gives the sizes.
-///
-/// [`Level::hull_box`]: super::Level::hull_box
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[repr(u8)]
-pub enum Hull {
-    /// Hull 0: a point. Its leaves also say where water is.
-    Point = 0,
-    /// Hull 1: a standing player.
-    Standing = 1,
-    /// Hull 2: a large monster.
-    Large = 2,
-    /// Hull 3: a crouched player. Quake maps do not have it.
-    Crouched = 3,
-}
-
-impl Hull {
-    /// All four, in the order of a map file.
-    pub const ALL: [Self; 4] = [Self::Point, Self::Standing, Self::Large, Self::Crouched];
-
-    /// The hull with this number in a map file. GoldSrc's player code numbers them differently.
-    pub fn from_index(index: usize) -> Option<Self> {
-        Self::ALL.get(index).copied()
-    }
-
-    /// This hull's number in a map file.
-    #[inline]
-    pub const fn index(self) -> usize {
-        self as usize
-    }
-}
+use super::Hull;
 
 /// Whose rules a trace follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -106,25 +74,4 @@ impl<S> Query<S> {
     pub const fn new(hull: Hull, start: [S; 3], end: [S; 3]) -> Self {
         Self { start, end, hull }
     }
-}
-
-/// Why a query has no answer.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-// A whole word, or a 32-bit CPU copies every `Result` that holds one byte by byte.
-#[repr(align(4))]
-pub enum QueryError {
-    /// A coordinate is NaN, infinite, or not within [`Scalar::RANGE`](crate::Scalar::RANGE).
-    #[error("a coordinate is not finite or is out of range")]
-    OutOfRange,
-    /// The move touches a model, but one end is out of range as seen from that model's origin.
-    #[error("a coordinate is out of range when measured from the origin of a model in the way")]
-    OutOfModelRange,
-    /// The map was compiled without this hull.
-    #[error("the level has no hull {}", .0.index())]
-    MissingHull(Hull),
-    /// The mover's box has a corner out of range, or its lowest corner above its highest.
-    #[error("the mover's box is inside out or out of range")]
-    BadMover,
 }

@@ -1,7 +1,6 @@
 //! The records behind a [`Level`](super::Level), which the other hulltrace crates write and inspect.
 //!
-//! Not part of the stable API. Every field is a little-endian 32-bit word, so that one set of bytes
-//! serves both byte orders.
+//! Not part of the stable API.
 
 use super::walk::Stop;
 use crate::geometry::{Plane, each};
@@ -9,6 +8,7 @@ use crate::scalar::{Number, Quad, Scalar};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
 pub use super::grid::{BLOCK, BLOCK_LEN, BLOCK_SHIFT, FINEST_SHIFT, Grid, reach};
+pub use crate::records::{Word, vector, words};
 
 /// The most nodes in a level, copies in the index included.
 pub const MAX_NODES: usize = 1 << 24;
@@ -20,44 +20,6 @@ pub const MAX_LEAVES: u32 = (1 << LEAF_BITS) - 1;
 pub const MAX_BOUND: i32 = 1 << 17;
 
 const LEAF_BITS: u32 = 21;
-
-/// A little-endian word.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
-#[repr(transparent)]
-pub struct Word(u32);
-
-impl Word {
-    #[inline(always)]
-    pub const fn new(value: u32) -> Self {
-        Self(value.to_le())
-    }
-
-    #[inline(always)]
-    pub const fn from_signed(value: i32) -> Self {
-        Self::new(value as u32)
-    }
-
-    #[inline(always)]
-    pub const fn get(self) -> u32 {
-        u32::from_le(self.0)
-    }
-
-    #[inline(always)]
-    pub const fn signed(self) -> i32 {
-        self.get() as i32
-    }
-}
-
-/// A vector of lengths or of unit numbers, from its words.
-#[inline(always)]
-pub fn vector<N: Number>(words: [Word; 3]) -> [N; 3] {
-    each(|axis| N::from_word(words[axis].get()))
-}
-
-#[inline(always)]
-pub fn words<N: Number>(vector: [N; 3]) -> [Word; 3] {
-    each(|axis| Word::new(vector[axis].to_word()))
-}
 
 /// The borrowed tables of a level, not yet checked.
 #[derive(Clone, Copy, Debug)]
@@ -158,9 +120,9 @@ impl Node {
         let [x, y, z] = words(normal);
         let node = Self {
             plane: [x, y, z, Word::new(plane.dist.to_word())],
-            children: [Word(0); 2],
+            children: [Word::new(0); 2],
             tag: Word::new(source | axis.map_or(3, |axis| axis as u32)),
-            size: Word(0),
+            size: Word::new(0),
         };
         node.with_children(children, size)
     }

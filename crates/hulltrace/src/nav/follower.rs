@@ -7,7 +7,7 @@ use super::raw::{NONE, Way, number};
 use super::route::{Footing, Navigator, RouteError, Waypoint};
 use super::steer::{Leg, Stride, across};
 use super::{Edge, Visit};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::Scalar;
 use crate::sector::{Command, Mover, TIC_RATE, World};
 

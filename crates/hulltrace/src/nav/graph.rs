@@ -3,7 +3,7 @@
 use super::raw::{self, CELL_SHIFT, MAX_RECORDS, NONE, Parts, Way, Word, number, run};
 use super::steer::Gait;
 use crate::geometry::in_range;
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::Scalar;
 use crate::sector::{Level, Movement, Size};
 use core::ops::Range;

@@ -4,7 +4,7 @@ use super::raw::NONE;
 use super::route::{End, Navigator, RouteError};
 use super::steer::{Leg, across, half};
 use crate::geometry::{add, in_range};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::Scalar;
 use crate::sector::{Body, Class, Event, Level, Part, Query, Report, Size, Trigger, World};
 

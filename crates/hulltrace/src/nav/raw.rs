@@ -5,7 +5,7 @@
 
 pub use super::ground::rest;
 pub use super::steer::{Gait, Leg, heading};
-use crate::baked::raw::Tag;
+use crate::records::Tag;
 use crate::sector::raw::records;
 pub use crate::sector::raw::{NONE, Word, number, run, word};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};

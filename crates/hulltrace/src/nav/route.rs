@@ -5,7 +5,7 @@ use super::ground::Anchor;
 use super::raw::{self, NONE, Way};
 use super::search::Quest;
 use super::{Edge, Graph, Need, Visit};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::Scalar;
 use crate::sector::{Level, State, World};
 use core::fmt;

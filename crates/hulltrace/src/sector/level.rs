@@ -2,7 +2,7 @@
 
 use super::raw::{self, MAX_ACTIONS, MAX_RECORDS, MAX_WAIT, NONE, Parts, VOID, Word, number, pair, run};
 use super::{Class, Special};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::{Number, Scalar};
 use core::marker::PhantomData;
 

@@ -24,7 +24,8 @@ mod things;
 mod trace;
 mod world;
 
-pub use crate::hull::{QueryError, Tags};
+pub use crate::query_error::QueryError;
+pub use crate::tags::Tags;
 pub use level::{Level, LevelError, Line, Part};
 pub use lines::{Crossing, Side};
 pub use movement::{Command, Movement, Mover, Report, Settings};

@@ -3,7 +3,7 @@
 //! Not part of the stable API. Every field is a little-endian 32-bit word. Lengths and unit numbers are in the
 //! level's backend, and a *run* is a first index and a count.
 
-pub use crate::hull::raw::Word;
+pub use crate::records::Word;
 use crate::scalar::Number;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
@@ -45,7 +45,7 @@ pub fn run<T>(records: &[T], [first, count]: [Word; 2]) -> Option<&[T]> {
 
 /// The tags of a baked level's sections, besides those that it shares with a hull level.
 pub mod section {
-    use crate::baked::raw::Tag;
+    use crate::records::Tag;
 
     pub const LINES: Tag = *b"LINE";
     pub const SECTORS: Tag = *b"SECT";

@@ -5,7 +5,7 @@
 
 use super::raw::{Frame, GRID_BITS, Node, Point};
 use crate::geometry::{Rotation, each};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::{Fixed, FixedUnit, Kinematics, Number, Scalar};
 
 /// One unit, as 16.16.

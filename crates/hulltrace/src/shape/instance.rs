@@ -8,8 +8,8 @@ use super::triangle::Corners;
 use super::{Pose, PoseError, Shape, view};
 use crate::convex::{Cast, Meeting};
 use crate::geometry::{Aabb, all, each, in_range, lerp, sub};
-use crate::hull::QueryError;
 use crate::movement::Sweep;
+use crate::query_error::QueryError;
 use crate::scalar::{Fixed, Number, Scalar};
 use core::ops::ControlFlow;
 

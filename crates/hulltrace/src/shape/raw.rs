@@ -5,9 +5,9 @@
 //! vertices of MD2 and MD3 without loss.
 
 use super::Pose;
-use crate::baked::raw::Tag;
 use crate::geometry::each;
-use crate::hull::raw::{Word, vector};
+use crate::records::Tag;
+use crate::records::{Word, vector};
 use crate::scalar::Scalar;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 

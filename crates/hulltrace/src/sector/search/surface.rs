@@ -6,7 +6,7 @@
 use super::{BOTTOM, Contact, Search, TOP, Top, axial_normal};
 use crate::convex::{Along, Cast, Clip};
 use crate::geometry::{Plane, each};
-use crate::hull::raw::vector;
+use crate::records::vector;
 use crate::scalar::{Number, Scalar};
 use crate::sector::raw::{NONE, Parts, number, pair, run};
 use crate::sector::{Body, World};
