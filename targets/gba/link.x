@@ -21,19 +21,20 @@ SECTIONS
         /* The programs that are linked only for the proofs. */
         *queries_f*.o(.text.*9hulltrace*)
         /* What the GoldSrc profile never reaches. */
-        *(.text.*9hulltrace4hull*robust* .text.*9hulltrace8movement*robust* .text.*obstruct*)
+        *(.text.*9hulltrace4hull*robust* .text.*9hulltrace6motion*robust* .text.*obstruct*)
         /* What few queries reach: turned models, boxes, a mover's own box, and backing out of solid. */
         *(.text.*8Rotation* .text.*7ask_box* .text.*12mover_offset* .text.*12mover_excess* .text.*7back_up*)
         /* What few frames reach. */
         *(.text.*ladder* .text.*8movement*5climb* .text.*swim* .text.*8movement*jump* .text.*8movement*nudge*)
         *(.text.*7go_down* .text.*8stand_up*)
-        *(.text.*9hulltrace8movement6report* .text.*9hulltrace8movement4step*)
+        *(.text.*9hulltrace8movement6report* .text.*9hulltrace6motion4step*)
         /* Point queries among entities. */
         *(.text.*15search_entities*)
         INCLUDE cold-sector.x
         INCLUDE cold-tile.x
         /* In f32, which spends most of its time in the soft-float routines, there is room for less. */
-        *(.text.*9hulltrace8movement*hull_f32 .text.*9hulltrace6scalar5float*sin_cos* .text.*4libm*)
+        *(.text.*9hulltrace8movement*hull_f32 .text.*9hulltrace6motion*hull_f32)
+        *(.text.*9hulltrace6scalar5float*sin_cos* .text.*4libm*)
         *libcompiler_builtins*:*(.text.*df3*)
         . = ALIGN(4);
     } > ROM

@@ -32,6 +32,7 @@ mod geometry;
 pub mod glam;
 pub mod hull;
 mod hull_size;
+pub mod motion;
 pub mod movement;
 pub mod nav;
 mod query_error;

@@ -17,23 +17,18 @@ mod ladder;
 mod player;
 mod report;
 mod settings;
-mod slide;
-mod step;
 mod stuck;
 mod surroundings;
-mod sweep;
 mod water;
 mod words;
 
+pub use crate::motion::{Clipping, Motion, SettingsError, Stairs, Sweep, Sweeper, slide, step};
 pub use command::Command;
 pub use frame::{MoveError, Movement};
 pub use player::Player;
 pub use report::{Report, Touch};
-pub use settings::{Settings, SettingsError};
-pub use slide::{Clipping, Motion, slide};
-pub use step::{Stairs, step};
+pub use settings::Settings;
 pub use surroundings::Surroundings;
-pub use sweep::{Sweep, Sweeper};
 
 /// What [`Surroundings`] must provide. Not part of the stable API.
 #[doc(hidden)]

@@ -1,5 +1,6 @@
 //! The constants of movement.
 
+use crate::motion::SettingsError;
 use crate::scalar::{Number, Scalar};
 
 /// The constants of movement. The default is Counter-Strike 1.6's, with a knife in hand.
@@ -88,16 +89,6 @@ impl<S: Scalar> Default for Settings<S> {
             water_jump_speed: int(225),
         }
     }
-}
-
-/// A field of [`Settings`] is not finite or is out of its range.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[error("the movement setting {field} is not finite or is out of range")]
-#[non_exhaustive]
-pub struct SettingsError {
-    /// The field's name.
-    pub field: &'static str,
 }
 
 /// The highest speed anywhere in movement, on any axis. Sums of a few such speeds fit the fixed backend.

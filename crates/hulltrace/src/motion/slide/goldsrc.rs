@@ -2,7 +2,7 @@
 
 use super::{Motion, along_surface};
 use crate::geometry::{add, cross, each, stretch};
-use crate::movement::{Sweep, Sweeper};
+use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
 
 const MAX_SWEEPS: usize = 4;

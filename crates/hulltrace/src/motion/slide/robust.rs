@@ -6,7 +6,7 @@
 
 use super::{Motion, along_surface};
 use crate::geometry::{add, all, cross, stretch};
-use crate::movement::{Sweep, Sweeper};
+use crate::motion::{Sweep, Sweeper};
 use crate::scalar::Scalar;
 
 /// A crease takes four sweeps and a three-sided corner five; the rest are for rounding.
