@@ -28,6 +28,8 @@ pub mod nav;
 #[doc(hidden)]
 pub mod polytope;
 pub mod shape;
+#[doc(hidden)]
+pub mod text;
 pub mod tiles;
 
 pub use doom::level::SectorMap;
