@@ -3,7 +3,7 @@
 use crate::{answers, in_both_backends};
 use fastrand::Rng;
 use hulltrace::baked::{Baked, BakedError, SpawnPoint, raw};
-use hulltrace::hull::{Entities, Level, LevelError, MAX_DEPTH, Profile, Query, Slot, World};
+use hulltrace::hull::{Entities, Hull, Level, LevelError, MAX_DEPTH, Profile, Query, Slot, World};
 use hulltrace::{Fixed, Scalar, include_baked};
 use hulltrace_maps::HullMap;
 use hulltrace_maps::bake::Baker;
@@ -13,7 +13,7 @@ use hulltrace_tests::exercise::{self, Aligned};
 use hulltrace_tests::reference::Answer;
 use hulltrace_tests::{Scene, narrow, random};
 
-in_both_backends!(a_baked_level_answers_as_its_source);
+in_both_backends!(a_baked_level_answers_as_its_source, version_one_with_doors_and_lifts_still_opens);
 
 const GOLDEN_F32: &[u8] = include_baked!("../../fixtures/baked/course.v1.f32.baked");
 const GOLDEN_FIXED: &[u8] = include_baked!("../../fixtures/baked/course.v1.fixed.baked");
@@ -81,6 +81,20 @@ fn version_one_still_opens() {
         baked.version() == 1 && baked.spawn_points().eq([SpawnPoint::<f32>::new(narrow([-896.0, 256.0, 37.0]), 0.0)])
     );
     assert!(HullMap::<f32>::from_baked(GOLDEN_F32, &Placement::default()).unwrap().storage().index_bytes() > 0);
+}
+
+/// The first release's `bake` wrote these, of maps with doors, lifts, a button and a teleporter.
+fn version_one_with_doors_and_lifts_still_opens<S: Scalar>() {
+    for name in ["works", "plat-rest"] {
+        let file = Aligned::new(&std::fs::read(fixture(&format!("baked/{name}.v1.{}.baked", S::NAME))).unwrap());
+        let baked = Baked::new(file.bytes()).unwrap();
+        assert!(baked.version() == 1 && baked.entities::<S>().len() >= 2);
+
+        let mut rng = Rng::with_seed(1);
+        let mut point = || random::near(&mut rng, [0.0, 0.0, 100.0], 400.0);
+        let moves = Vec::from_iter((0..2000).map(|number| Query::new(Hull::ALL[number % 3], point(), point())));
+        check::<S>(file.bytes(), &own_map(name), &moves);
+    }
 }
 
 fn open(file: &[u8]) -> Result<(), BakedError> {

@@ -3,6 +3,7 @@
 mod admission;
 mod config;
 mod exercise;
+mod golden;
 mod hosting;
 mod inputs;
 mod play;

@@ -1,0 +1,84 @@
+//! Matches that the first release's `serve` recorded, with its own `bots`. The files never change.
+
+use crate::arena_of;
+use hulltrace_maps::builtin;
+use hulltrace_server::{Arena, Outcome, Player, Recording};
+use hulltrace_tests::data::{fixture, own_map};
+use std::collections::HashMap;
+
+/// Where a level's door, lift and teleporter are.
+struct Landmarks {
+    /// Holds for an origin inside the space of the shut door.
+    is_in_doorway: fn([f64; 3]) -> bool,
+    /// Holds for an origin on the lift, between its two ends.
+    is_on_moving_lift: fn([f64; 3]) -> bool,
+    destination: [f64; 2],
+}
+
+const WORKS: Landmarks = Landmarks {
+    is_in_doorway: |[x, y, z]| (120.0..152.0).contains(&x) && y.abs() < 64.0 && z < 100.0,
+    is_on_moving_lift: |[x, y, z]| (-320.0..-192.0).contains(&x) && y.abs() < 64.0 && (80.0..140.0).contains(&z),
+    destination: [300.0, 300.0],
+};
+
+const YARD: Landmarks = Landmarks {
+    is_in_doorway: |[x, y, _]| (1280.0..1312.0).contains(&x) && (448.0..576.0).contains(&y),
+    is_on_moving_lift: |[x, y, z]| {
+        (448.0..576.0).contains(&x) && (1024.0..1152.0).contains(&y) && (32.0..96.0).contains(&z)
+    },
+    destination: [192.0, 256.0],
+};
+
+fn replay(name: &str, arena: &Arena, watch: &mut dyn FnMut(u64, &Player)) -> Outcome {
+    let bytes = std::fs::read(fixture(&format!("server/{name}.rec"))).unwrap();
+    let outcome = Recording::open(&*bytes).unwrap().replay(arena, watch);
+    outcome.unwrap_or_else(|error| panic!("{name}: {error}"))
+}
+
+/// Counts the ticks that players spent in the doorway and on the moving lift, and their teleports.
+fn uses(name: &str, arena: &Arena, landmarks: &Landmarks) -> [u32; 3] {
+    let apart = |a: &[f64], b: &[f64]| (a[0] - b[0]).hypot(a[1] - b[1]);
+    let mut last_origins = HashMap::new();
+    let [mut door, mut lift, mut teleports] = [0; 3];
+    let outcome = replay(name, arena, &mut |_, player| {
+        if !player.mover.is_placed() {
+            return;
+        }
+        let origin = player.mover.origin();
+        let last = last_origins.insert(player.seat, origin).unwrap_or(origin);
+        door += u32::from((landmarks.is_in_doorway)(origin));
+        lift += u32::from((landmarks.is_on_moving_lift)(origin) && player.mover.on_ground());
+        teleports += u32::from(apart(&last, &origin) > 150.0 && apart(&origin, &landmarks.destination) < 100.0);
+    });
+    assert!(outcome.is_complete, "{name}");
+    [door, lift, teleports]
+}
+
+#[test]
+fn matches_that_used_doors_lifts_and_teleporters_replay_with_every_hash() {
+    let levels = [("works", arena_of(&own_map("works")), WORKS), ("yard", arena_of(builtin::YARD), YARD)];
+    for (level, arena, landmarks) in levels {
+        for backend in ["f32", "fixed"] {
+            let counts = uses(&format!("{level}-played.v1.{backend}"), &arena, &landmarks);
+            assert!(counts.iter().all(|&count| count > 0), "{level} in {backend}: {counts:?}");
+        }
+    }
+}
+
+/// The first release ran these maps' lifts, doors and trains otherwise than their games do.
+#[test]
+fn matches_replay_under_the_rules_that_they_were_played_by() {
+    for (level, backend) in [("plat-rest", "f32"), ("start-open", "fixed"), ("train", "f32")] {
+        let outcome = replay(&format!("{level}.v1.{backend}"), &arena_of(&own_map(level)), &mut |_, _| {});
+        assert!(outcome.is_complete && outcome.ticks == 100, "{level}: {outcome:?}");
+    }
+}
+
+#[test]
+fn matches_in_baked_levels_replay() {
+    for backend in ["f32", "fixed"] {
+        let arena = arena_of(&std::fs::read(fixture(&format!("baked/works.v1.{backend}.baked"))).unwrap());
+        let outcome = replay(&format!("works-baked.v1.{backend}"), &arena, &mut |_, _| {});
+        assert!(outcome.is_complete && outcome.ticks == 100, "{backend}: {outcome:?}");
+    }
+}
