@@ -19,25 +19,29 @@
 
 pub mod bake;
 pub mod bsp;
+mod container;
 pub mod doom;
 mod error;
 mod file;
 mod hull;
-mod map;
+mod kind;
 pub mod nav;
+mod owned;
 #[doc(hidden)]
 pub mod polytope;
+mod read;
 pub mod shape;
 #[doc(hidden)]
 pub mod text;
 pub mod tiles;
 
-pub use doom::level::SectorMap;
 pub use error::{Error, Warning};
-pub use file::{LevelFile, LevelKind};
-pub use hull::HullLevel;
-pub use map::HullMap;
-pub use tiles::map::TileMap;
+pub use file::LevelFile;
+pub use kind::LevelKind;
+pub use owned::hull::HullMap;
+pub use owned::hull_level::HullLevel;
+pub use owned::sector::SectorMap;
+pub use owned::tile::TileMap;
 
 /// Maps of our own, built into the crate.
 pub mod builtin {

@@ -1,5 +1,6 @@
 //! Quake and GoldSrc maps: BSP 29, BSP 30 with its Blue Shift variant, and BSP2.
 
+mod brush;
 mod entities;
 pub(crate) mod lumps;
 mod mechanisms;
@@ -8,6 +9,7 @@ mod placement;
 pub(crate) mod records;
 mod trees;
 
+pub(crate) use brush::Brush;
 pub use entities::MapEntity;
 pub use lumps::Format;
 pub use mechanisms::{Door, Mechanisms, Trigger};
@@ -38,7 +40,7 @@ pub struct Bsp {
 impl Bsp {
     /// Reads a map file.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&crate::file::read(path.as_ref(), Self::recognise)?.1)
+        Self::parse(&crate::read::read_file(path.as_ref(), Self::recognise)?.1)
     }
 
     pub(crate) fn recognise(start: &[u8]) -> Result<(), Error> {
@@ -61,7 +63,8 @@ impl Bsp {
         let entities = entities::parse(directory.bytes(Lump::Entities), models.len(), &mut warnings)?;
 
         let mut bsp = Self { format, planes, forests, models, has_crouch_hull, entities, warnings };
-        let odd_roots = trees::check_roots(&bsp)?;
+        let hulls = Vec::from_iter(bsp.hulls().map(|hull| bsp.forest(hull)));
+        let odd_roots = trees::check_roots(&bsp.models, &hulls)?;
         bsp.warnings.extend(odd_roots);
         Ok(bsp)
     }

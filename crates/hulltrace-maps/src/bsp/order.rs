@@ -1,6 +1,6 @@
 //! The order in which queries test a map's brush entities. It decides ties, and so which seams hold.
 
-use crate::map::Brush;
+use super::Brush;
 use hulltrace::Scalar;
 use hulltrace::hull::{Entity, Level};
 

@@ -1,8 +1,7 @@
 //! Which of a map's entities take part in collision, and where they stand.
 
-use super::{Bsp, MapEntity, Order};
+use super::{Brush, Bsp, MapEntity, Order};
 use crate::Error;
-use crate::map::Brush;
 use hulltrace::Scalar;
 use hulltrace::hull::{Contents, Entities, Entity, EntityError, Level, Slot, Tags};
 

@@ -1,8 +1,7 @@
 //! Proves that a lump's nodes form trees that every walk gets through quickly.
 
-use super::Bsp;
 use super::lumps::Lump;
-use super::records::Node;
+use super::records::{Model, Node};
 use crate::error::Recurring;
 use crate::{Error, Warning};
 use hulltrace::hull::MAX_DEPTH;
@@ -94,12 +93,11 @@ impl Forest {
 }
 
 /// Checks the size of all trees together, and warns of roots that lie beyond their lump.
-pub(super) fn check_roots(bsp: &Bsp) -> Result<Option<Warning>, Error> {
+pub(super) fn check_roots(models: &[Model], hulls: &[&Forest]) -> Result<Option<Warning>, Error> {
     let mut beyond = Recurring::default();
     let mut leaves = 0;
-    for (index, model) in bsp.models.iter().enumerate() {
-        for hull in bsp.hulls() {
-            let (forest, root) = (bsp.forest(hull), model.roots[hull]);
+    for (index, model) in models.iter().enumerate() {
+        for (hull, (forest, root)) in hulls.iter().zip(model.roots).enumerate() {
             // Compilers give an empty hull the number of the next node, so just past the end is usual.
             if root > forest.nodes.len() as i32 {
                 let oddity =

@@ -1,8 +1,8 @@
 //! The records of Doom's and Hexen's formats.
 
 use super::Warnings;
+use super::lumps::Lumps;
 use super::records::{Line, Records, SOLID_TEXTURE, Sector, Thing, Vertex, blocks};
-use super::wad::Lumps;
 use crate::Error;
 use glam::DVec2;
 use hulltrace::sector::Class;

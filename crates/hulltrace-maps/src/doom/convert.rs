@@ -5,13 +5,13 @@ use super::polyobjects::Polyobject;
 use super::records::Slope;
 use crate::{Error, Warning};
 use glam::{DVec2, DVec3};
-use hulltrace::sector::raw::{self, NONE, Parts, Word, number, word};
+use hulltrace::Scalar;
+use hulltrace::sector::raw::{self, NONE, Parts, Word, word};
 use hulltrace::sector::{Pose, Size, Thing};
-use hulltrace::{Fixed, Scalar};
 
 /// The owned form of [`Parts`].
 #[derive(Default)]
-pub(super) struct Tables {
+pub(crate) struct Tables {
     lines: Vec<raw::Line>,
     sectors: Vec<raw::Sector>,
     heights: Vec<[Word; 2]>,
@@ -31,15 +31,15 @@ pub(super) struct Tables {
 macro_rules! with_tables {
     ($($table:ident),+) => {
         impl Tables {
-            pub(super) fn parts(&self) -> Parts<'_> {
+            pub(crate) fn parts(&self) -> Parts<'_> {
                 Parts { grid: self.grid, $($table: &self.$table),+ }
             }
 
-            pub(super) fn copy_of(parts: &Parts<'_>) -> Self {
+            pub(crate) fn copy_of(parts: &Parts<'_>) -> Self {
                 Self { grid: parts.grid, $($table: parts.$table.into()),+ }
             }
 
-            pub(super) fn bytes(&self) -> usize {
+            pub(crate) fn bytes(&self) -> usize {
                 0 $(+ size_of_val(&*self.$table))+
             }
         }
@@ -60,12 +60,6 @@ with_tables!(
     entries,
     nodes
 );
-
-/// The cosine and sine of whole degrees, to 30 bits and the same on every machine.
-pub(super) fn cos_sin(degrees: i32) -> [f64; 2] {
-    let turn = Pose::new([Fixed::ZERO; 2], Fixed::from_num(degrees % 360)).record().turn;
-    turn.map(|part| number::<hulltrace::FixedUnit>(part).into())
-}
 
 fn limit<S: Scalar>() -> f64 {
     f64::from(S::RANGE - 1)
@@ -92,7 +86,7 @@ fn out_of_range<S: Scalar>(map: &Map, place: impl std::fmt::Display) -> Error {
     Error::too_large(format_args!("{}: {place}", map.name), cause)
 }
 
-pub(super) fn tables<S: Scalar>(map: &Map, warnings: &mut Vec<Warning>) -> Result<Tables, Error> {
+pub(crate) fn tables<S: Scalar>(map: &Map, warnings: &mut Vec<Warning>) -> Result<Tables, Error> {
     let index = &map.index;
     let action = |&(action, values): &(raw::Action, [f64; 4])| raw::Action {
         values: values.map(|own| word(length::<S>(own))),
@@ -218,7 +212,7 @@ fn slope<S: Scalar>(slope: &Slope, middle: DVec2, height: f64) -> Option<raw::Sl
     Some(raw::Slope { normal: normal.map(|(word, _)| word), dist: word(dist) })
 }
 
-pub(super) fn things<S: Scalar>(map: &Map) -> Vec<Thing<S>> {
+pub(crate) fn things<S: Scalar>(map: &Map) -> Vec<Thing<S>> {
     let solids = map.solids.iter();
     solids
         .map(|own| Thing::new(Size::new(length(own.radius), length(own.height)), own.feet.to_array().map(length)))

@@ -3,29 +3,29 @@
 //! A [`Wad`] lists the maps in a file, a [`Map`] is one of them, read and indexed, and a
 //! [`SectorMap`](crate::SectorMap) holds that in the numbers of one backend.
 
-mod bake;
 mod binary;
-mod convert;
+pub(crate) mod convert;
 mod index;
-pub(crate) mod level;
+mod lumps;
 mod nodes;
 mod polyobjects;
 mod records;
 mod slabs;
 mod slopes;
 mod specials;
+pub(crate) mod starts;
 mod things;
 mod udmf;
 mod wad;
+mod warnings;
 
 pub use nodes::{Child, Node, Nodes, Subsector};
 pub use wad::Wad;
 
-use crate::error::Recurring;
 use crate::{Error, Warning};
 use records::Records;
-use std::collections::BTreeMap;
 use std::fmt;
+use warnings::{Warnings, listed};
 
 /// How a map is stored.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -123,30 +123,4 @@ impl fmt::Debug for Map {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Map").field("name", &self.name).field("format", &self.format).finish_non_exhaustive()
     }
-}
-
-/// Warnings, of which each kind is given once however often it recurs.
-#[derive(Default)]
-struct Warnings(BTreeMap<&'static str, Recurring>);
-
-impl Warnings {
-    /// The kind is the text; `place` is where it first occurs.
-    fn note(&mut self, place: impl fmt::Display, oddity: &'static str) {
-        self.note_as(oddity, place, oddity);
-    }
-
-    fn note_as(&mut self, kind: &'static str, place: impl fmt::Display, oddity: impl fmt::Display) {
-        self.0.entry(kind).or_default().note(|| Warning::new(place, oddity));
-    }
-
-    fn finish(self, map: &str) -> Vec<Warning> {
-        self.0.into_values().filter_map(Recurring::into_warning).map(|warning| Warning::new(map, warning)).collect()
-    }
-}
-
-/// Up to a dozen numbers, for a message.
-fn listed(numbers: &std::collections::BTreeSet<i32>) -> String {
-    const MOST: usize = 12;
-    let shown: Vec<_> = numbers.iter().take(MOST).map(i32::to_string).collect();
-    shown.join(", ") + if numbers.len() > MOST { ", ..." } else { "" }
 }

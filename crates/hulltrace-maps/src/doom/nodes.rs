@@ -2,8 +2,8 @@
 
 use super::Warnings;
 use super::binary::point;
+use super::lumps::Lumps;
 use super::records::Records;
-use super::wad::Lumps;
 use crate::Error;
 use crate::polytope::HalfSpace;
 use glam::DVec2;

@@ -3,6 +3,7 @@
 use super::Warnings;
 use crate::Error;
 use glam::DVec2;
+use hulltrace::Fixed;
 use hulltrace::sector::Class;
 use hulltrace::sector::raw;
 use rustc_hash::FxHashMap;
@@ -183,4 +184,10 @@ impl Tags {
     pub(super) fn sectors(&self, tag: i32) -> &[u32] {
         self.0.get(&tag).map_or(&[], Vec::as_slice)
     }
+}
+
+/// The cosine and sine of whole degrees, to 30 bits and the same on every machine.
+pub(super) fn cos_sin(degrees: i32) -> [f64; 2] {
+    let turn = hulltrace::sector::Pose::new([Fixed::ZERO; 2], Fixed::from_num(degrees % 360)).record().turn;
+    turn.map(|part| raw::number::<hulltrace::FixedUnit>(part).into())
 }

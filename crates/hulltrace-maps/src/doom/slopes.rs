@@ -161,7 +161,7 @@ impl Tilter<'_> {
                 }
                 _ => {
                     // The platform's trigonometry could make one map bake to different bytes.
-                    let turn = |degrees: i32| DVec2::from(super::convert::cos_sin(degrees));
+                    let turn = |degrees: i32| DVec2::from(super::records::cos_sin(degrees));
                     let lift = turn(thing.arg0.clamp(1, 179));
                     self.set(sector, part, facing((turn(thing.angle) * lift.x).extend(lift.y), point));
                 }

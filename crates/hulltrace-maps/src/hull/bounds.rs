@@ -3,7 +3,7 @@
 //! A walk can register a hit wherever the move touches a solid leaf's cell with each of its planes
 //! pushed out by 1/32 unit, plus rounding. The bounds stored in the file promise nothing of the kind.
 
-use super::{AlignedNode, Tables, exact_plane, to_words};
+use super::tables::{AlignedNode, Tables, exact_plane, to_words};
 use crate::polytope::{Corners, HalfSpace, NOWHERE, bounds_within, union};
 use hulltrace::Scalar;
 use hulltrace::hull::Contents;

@@ -1,6 +1,6 @@
 //! A map's records as the core's, with no bounds and no index yet.
 
-use super::{AlignedNode, Tables, to_words};
+use super::tables::{AlignedNode, Tables, to_words};
 use crate::Error;
 use crate::bsp::lumps::Lump;
 use crate::bsp::records::Model;

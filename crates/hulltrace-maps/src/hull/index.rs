@@ -4,8 +4,8 @@
 //! and again, until the budget is spent or every cell is simple. Open space is simple from the start,
 //! so the cost follows the geometry and not the volume.
 
-use super::Tables;
 use super::prune::{Pruner, Region};
+use super::tables::Tables;
 use hulltrace::Scalar;
 use hulltrace::hull::raw::{
     BLOCK, BLOCK_LEN, BLOCK_SHIFT, FINEST_SHIFT, Grid, MAX_NODES, Model, Node, Size, Word, reach, vector,

@@ -1,6 +1,6 @@
 //! Copies of a tree without the planes that miss a region.
 
-use super::{AlignedNode, exact_plane};
+use super::tables::{AlignedNode, exact_plane};
 use hulltrace::Scalar;
 use hulltrace::hull::raw::{Node, Size};
 use rustc_hash::FxHashMap;

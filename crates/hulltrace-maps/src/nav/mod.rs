@@ -1,4 +1,4 @@
-//! Builds the navigation [`Graph`] of a sector level.
+//! Builds the navigation [`Graph`](hulltrace::nav::Graph) of a sector level.
 //!
 //! ```
 //! use hulltrace::nav::{Follower, Navigator, Visit, Waypoint};
@@ -29,28 +29,28 @@
 
 mod errands;
 mod machinery;
+mod numbers;
 mod partition;
 mod places;
+mod progress;
 mod proof;
 mod site;
 mod tables;
 mod weave;
 
-use crate::{Error, SectorMap, bake, file};
-use glam::DVec2;
+pub use crate::owned::graph::OwnedGraph;
+pub(crate) use tables::Tables;
+
+use crate::Error;
 use hulltrace::Scalar;
-use hulltrace::baked::raw::{Header as FileHeader, SECTOR_KIND, Section, scalar_tag};
-use hulltrace::nav::Graph;
 use hulltrace::nav::raw::{self, Gait, Header, Word, word};
-use hulltrace::sector::{Level, Movement, Settings, Size, State};
+use hulltrace::sector::{Level, Movement, Size, State};
 use machinery::Machinery;
+use numbers::{exact, flat, length, real, running_push};
+use progress::Progress;
 use site::Site;
-use std::fmt;
 use std::num::NonZero;
-use tables::Tables;
 use weave::Weave;
-use yoke::{Yoke, Yokeable};
-use zerocopy::FromBytes;
 
 /// Whom a graph is built for. The same level and mover give the same bytes on every machine.
 #[derive(Clone, Debug)]
@@ -166,94 +166,4 @@ impl<S: Scalar> Builder<S> {
             ..Header::default()
         }
     }
-}
-
-/// A [`Graph`] that owns its tables.
-pub struct OwnedGraph<S: Scalar> {
-    checked: Yoke<View<'static, S>, Box<Tables>>,
-}
-
-/// The view, kept beside the tables that it borrows so that they are checked only once.
-#[derive(Yokeable)]
-struct View<'a, S: Scalar>(Graph<'a, S>);
-
-impl<S: Scalar> OwnedGraph<S> {
-    /// Copies the graph of a baked level, at any alignment, if it has one. `level` is the file's own.
-    pub fn from_baked(bytes: &[u8], level: &Level<'_, S>) -> Result<Option<Self>, Error> {
-        file::with_baked(bytes, |baked| {
-            baked.graph(level)?.map(|graph| Self::check(Tables::copy_of(graph.parts()), level)).transpose()
-        })
-    }
-
-    fn check(tables: Tables, level: &Level<'_, S>) -> Result<Self, Error> {
-        let checked = Yoke::try_attach_to_cart(Box::new(tables), |own| Graph::from_parts(own.parts(), level).map(View));
-        Ok(Self { checked: checked.map_err(|cause| Error::damaged("navigation", cause))? })
-    }
-
-    /// The graph, ready for a [`Navigator`](hulltrace::nav::Navigator). This costs nothing.
-    pub fn view(&self) -> &Graph<'_, S> {
-        &self.checked.get().0
-    }
-
-    /// The memory that it takes, in bytes.
-    pub fn bytes(&self) -> usize {
-        self.checked.backing_cart().sections().iter().map(|section| section.len()).sum()
-    }
-
-    /// The baked file of the map that it was built for, with this graph added for
-    /// [`Baked::graph`](hulltrace::baked::Baked::graph) to read in place.
-    pub fn bake(&self, map: &SectorMap<S>) -> Vec<u8> {
-        const WHOLE: &str = "a file that has just been baked is whole";
-        let file = map.bake();
-        let (header, rest) = FileHeader::read_from_prefix(&file).expect(WHOLE);
-        let directory = rest.chunks(size_of::<Section>()).take(header.sections.get() as usize);
-        let own = directory.map(|entry| Section::read_from_bytes(entry).expect(WHOLE));
-        let own = own.map(|own| (own.tag, &file[own.offset.get() as usize..][..own.length.get() as usize]));
-        let sections: Vec<_> =
-            own.chain(raw::SECTIONS.into_iter().zip(self.checked.backing_cart().sections())).collect();
-        bake::container(SECTOR_KIND, scalar_tag::<S>(), &sections)
-    }
-}
-
-impl<S: Scalar> fmt::Debug for OwnedGraph<S> {
-    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        let (nodes, edges) = (self.view().node_count(), self.view().edge_count());
-        f.debug_struct("OwnedGraph").field("nodes", &nodes).field("edges", &edges).finish_non_exhaustive()
-    }
-}
-
-/// Turns the progress of each stage into that of the whole, in hundredths.
-struct Progress<'p> {
-    report: &'p mut dyn FnMut(usize, usize),
-    done: usize,
-}
-
-impl Progress<'_> {
-    /// For a stage after which this much is done.
-    fn stage(&mut self, until: usize) -> impl FnMut(f64) {
-        let from = std::mem::replace(&mut self.done, until);
-        move |share| (self.report)(from + (share * (until - from) as f64) as usize, 100)
-    }
-}
-
-/// The speed that a running player gains in a tic.
-fn running_push<S: Scalar>(settings: &Settings<S>) -> f64 {
-    50.0 * real(settings.thrust)
-}
-
-fn real<S: Scalar>(value: S) -> f64 {
-    value.into()
-}
-
-/// A number that the backend cannot hold becomes 0. No place is that far out.
-fn length<S: Scalar>(value: f64) -> S {
-    S::from_f64(value).unwrap_or_default()
-}
-
-fn flat<S: Scalar>(point: [S; 2]) -> DVec2 {
-    point.map(real).into()
-}
-
-fn exact<S: Scalar>(point: DVec2) -> [S; 2] {
-    point.to_array().map(length)
 }

@@ -15,7 +15,7 @@ use zerocopy::IntoBytes;
 const FURTHEST: u32 = u16::MAX as u32;
 
 #[derive(Default)]
-pub(super) struct Tables {
+pub(crate) struct Tables {
     header: Header,
     nodes: Vec<Node>,
     cells: Vec<Word>,
@@ -121,7 +121,7 @@ impl Tables {
         }
     }
 
-    pub(super) fn copy_of(parts: &Parts<'_>) -> Self {
+    pub(crate) fn copy_of(parts: &Parts<'_>) -> Self {
         Self {
             header: *parts.header,
             nodes: parts.nodes.into(),
@@ -133,13 +133,13 @@ impl Tables {
         }
     }
 
-    pub(super) fn parts(&self) -> Parts<'_> {
+    pub(crate) fn parts(&self) -> Parts<'_> {
         let Self { header, nodes, cells, edges, ways, conditions, lists } = self;
         Parts { header, nodes, cells, edges, ways, conditions, lists }
     }
 
     /// In the order of [`SECTIONS`](hulltrace::nav::raw::SECTIONS).
-    pub(super) fn sections(&self) -> [&[u8]; 7] {
+    pub(crate) fn sections(&self) -> [&[u8]; 7] {
         let Self { header, nodes, cells, edges, ways, conditions, lists } = self;
         [
             header.as_bytes(),

@@ -1,10 +1,7 @@
 //! The triangles and frames of a file, whichever its format.
 
-use super::records::File;
-use super::{md2, md3};
-use crate::{Error, Warning};
+use crate::Warning;
 use std::fmt;
-use std::path::Path;
 
 /// A kind of mesh file.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -16,19 +13,6 @@ pub enum Format {
     Md3,
 }
 
-impl Format {
-    fn of(start: &[u8]) -> Result<Self, Error> {
-        match start.get(..4) {
-            Some(md2::MAGIC) => Ok(Self::Md2),
-            Some(md3::MAGIC) => Ok(Self::Md3),
-            Some(other) => {
-                Err(Error::Unsupported(format!("it starts with \"{}\"; MD2 or MD3 is needed", other.escape_ascii())))
-            }
-            None => Err(Error::damaged("header", format_args!("the file is truncated at {} bytes", start.len()))),
-        }
-    }
-}
-
 impl fmt::Display for Format {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.pad(match self {
@@ -36,11 +20,6 @@ impl fmt::Display for Format {
             Self::Md3 => "MD3",
         })
     }
-}
-
-/// Whether a file starts as a mesh does.
-pub(crate) fn recognises(start: &[u8]) -> bool {
-    Format::of(start).is_ok()
 }
 
 /// Vertex `v` lies at `offset + step * v`.
@@ -65,19 +44,6 @@ pub struct Mesh {
 }
 
 impl Mesh {
-    /// Reads an MD2 or MD3 file.
-    pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        Self::parse(&crate::file::read(path.as_ref(), Format::of)?.1)
-    }
-
-    /// Reads one from memory.
-    pub fn parse(bytes: &[u8]) -> Result<Self, Error> {
-        match Format::of(bytes)? {
-            Format::Md2 => md2::parse(File(bytes)),
-            Format::Md3 => md3::parse(File(bytes)),
-        }
-    }
-
     pub(super) fn new(
         format: Format,
         triangles: Vec<[u32; 3]>,

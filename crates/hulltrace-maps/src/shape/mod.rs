@@ -21,14 +21,16 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod build;
 mod closed;
 mod md2;
 mod md3;
 mod mesh;
-mod owned;
+mod read;
 mod records;
 mod tree;
 
-pub(crate) use mesh::recognises;
+pub use crate::owned::shape::OwnedShape;
+pub(crate) use build::Tables;
 pub use mesh::{Format, Mesh};
-pub use owned::OwnedShape;
+pub(crate) use read::recognises;

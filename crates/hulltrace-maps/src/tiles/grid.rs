@@ -160,17 +160,17 @@ pub(super) fn feet([x, y]: [f64; 2]) -> Option<[i32; 2]> {
 }
 
 /// The owned form of a [`Level`].
-pub(super) struct Tables {
-    pub(super) cells: Vec<u16>,
-    pub(super) width: usize,
-    pub(super) tile_pixels: u32,
-    pub(super) first_cell: [i32; 2],
+pub(crate) struct Tables {
+    pub(crate) cells: Vec<u16>,
+    pub(crate) width: usize,
+    pub(crate) tile_pixels: u32,
+    pub(crate) first_cell: [i32; 2],
     /// North, east, south, west and misc.
-    pub(super) properties: [Vec<u8>; 5],
+    pub(crate) properties: [Vec<u8>; 5],
 }
 
 impl Tables {
-    pub(super) fn copy_of(level: &Level<'_>) -> Self {
+    pub(crate) fn copy_of(level: &Level<'_>) -> Self {
         let Properties { north, east, south, west, misc } = level.properties();
         Self {
             cells: level.tiles().collect(),
@@ -181,7 +181,7 @@ impl Tables {
         }
     }
 
-    pub(super) fn level(&self) -> Result<Level<'_>, LevelError> {
+    pub(crate) fn level(&self) -> Result<Level<'_>, LevelError> {
         let [north, east, south, west, misc] = &self.properties;
         Level::new(&self.cells, self.width, self.tile_pixels, Properties { north, east, south, west, misc })?
             .with_first_cell(self.first_cell)

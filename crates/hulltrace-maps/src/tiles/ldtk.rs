@@ -2,7 +2,8 @@
 
 use super::document::{Fields, as_number, shown};
 use super::grid::{Cell, Grid, Tables, check_size, feet};
-use super::map::{Notes, read_document};
+use super::notes::Notes;
+use super::parts::read_document;
 use super::roles::{Hint, Kind, Marks, hint, is_spawn_point, list};
 use super::{Options, Role};
 use crate::error::quoted;

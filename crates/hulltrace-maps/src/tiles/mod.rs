@@ -19,14 +19,19 @@ mod document;
 mod grid;
 mod keen;
 mod ldtk;
-pub(crate) mod map;
+mod notes;
 mod options;
 mod outline;
+mod parts;
+mod read;
 mod roles;
 mod tiled;
 
 pub(crate) use document::{MAX_TEXT, is_text};
+pub(crate) use grid::Tables;
+pub(crate) use notes::Notes;
 pub use options::{Options, Role};
+pub(crate) use read::read;
 
 /// Whether a file that starts with these bytes, up to 64 of them, may be a tile map.
 pub(crate) fn recognises(start: &[u8]) -> bool {

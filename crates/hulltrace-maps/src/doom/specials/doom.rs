@@ -1,6 +1,7 @@
 //! The specials of Doom, and Boom's generalised doors and lifts. Each number implies its trigger.
 
-use super::{Door, Effect, Goal, Meaning};
+use super::meaning::{Door, Effect, Meaning};
+use super::neighbours::Goal;
 use crate::doom::records::Line;
 use hulltrace::sector::raw::{Action, Special};
 

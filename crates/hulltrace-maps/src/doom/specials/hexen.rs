@@ -1,6 +1,7 @@
 //! The specials of Hexen and ZDoom. Their lines say what triggers them.
 
-use super::{Door, Effect, Goal, Meaning};
+use super::meaning::{Door, Effect, Meaning};
+use super::neighbours::Goal;
 use crate::doom::records::Line;
 use hulltrace::sector::raw::Action;
 

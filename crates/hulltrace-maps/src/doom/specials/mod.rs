@@ -2,6 +2,7 @@
 
 mod doom;
 mod hexen;
+mod meaning;
 mod neighbours;
 
 use super::index::Index;
@@ -10,7 +11,8 @@ use super::records::{Line, Records, Tags, Thing};
 use super::{Warnings, listed, slopes};
 use crate::Error;
 use hulltrace::sector::raw::{self, MAX_ACTIONS, MAX_WAIT, Word};
-use neighbours::{Goal, Neighbours};
+use meaning::{Effect, Meaning};
+use neighbours::Neighbours;
 use rustc_hash::FxHashMap;
 use std::collections::BTreeSet;
 
@@ -24,104 +26,6 @@ pub(super) struct Specials {
     pub(super) records: Vec<raw::Special>,
     /// Each action but for its values, and those.
     pub(super) actions: Vec<(raw::Action, [f64; 4])>,
-}
-
-/// What a special means.
-struct Meaning {
-    effect: Effect,
-    /// As in [`raw::Special::flags`].
-    triggers: u32,
-    lock: u32,
-    /// The tag of the sectors that it moves. With `None` it moves the one behind its line.
-    tag: Option<i32>,
-}
-
-#[derive(Clone, Copy)]
-enum Effect {
-    /// It moves nothing solid.
-    Nothing,
-    /// It may move something solid, but we do not run it.
-    NotRun,
-    /// It defines something solid that we lack.
-    NotSupported,
-    Plane {
-        kind: u32,
-        course: u32,
-        to: Goal,
-        back: Goal,
-        speed: f64,
-        wait: i32,
-    },
-    /// It slides towards `angle`, or turns; in degrees.
-    Polyobject {
-        number: i32,
-        course: u32,
-        angle: Option<f64>,
-        to: f64,
-        speed: f64,
-        wait: i32,
-    },
-    /// To a thing that has this id and is in a sector with this tag. 0 is any.
-    Teleport {
-        id: i32,
-        tag: i32,
-    },
-}
-
-/// How a door moves.
-#[derive(Clone, Copy)]
-enum Door {
-    OpenWaitClose,
-    Open,
-    CloseWaitOpen,
-    Close,
-}
-
-impl Effect {
-    fn door(door: Door, speed: f64, wait: i32) -> Self {
-        let (open, shut) = (Goal::LowestCeiling(-4.0), Goal::OwnFloor(0.0));
-        let (course, to, back) = match door {
-            Door::OpenWaitClose => (raw::Action::RETURN, open, shut),
-            Door::Open => (raw::Action::ONE_WAY, open, shut),
-            Door::CloseWaitOpen => (raw::Action::RETURN, shut, Goal::OpenDoor),
-            Door::Close => (raw::Action::ONE_WAY, shut, open),
-        };
-        Self::Plane { kind: raw::Action::CEILING, course, to, back, speed, wait }
-    }
-
-    fn lift(to: Goal, speed: f64, wait: i32) -> Self {
-        Self::Plane {
-            kind: raw::Action::FLOOR,
-            course: raw::Action::RETURN,
-            to,
-            back: Goal::OwnFloor(0.0),
-            speed,
-            wait,
-        }
-    }
-
-    fn perpetual_lift(lip: f64, speed: f64, wait: i32) -> Self {
-        let (to, back) = (Goal::LowestFloor(lip), Goal::TopOfLift);
-        Self::Plane { kind: raw::Action::FLOOR, course: raw::Action::PERPETUAL, to, back, speed, wait }
-    }
-
-    fn crusher(speed: f64) -> Self {
-        let (to, back) = (Goal::OwnFloor(8.0), Goal::OwnCeiling(0.0));
-        Self::Plane { kind: raw::Action::CEILING, course: raw::Action::PERPETUAL, to, back, speed, wait: 0 }
-    }
-
-    fn floor(to: Goal, speed: f64) -> Self {
-        Self::Plane { kind: raw::Action::FLOOR, course: raw::Action::ONE_WAY, to, back: to, speed, wait: 0 }
-    }
-
-    fn ceiling(to: Goal, speed: f64) -> Self {
-        Self::Plane { kind: raw::Action::CEILING, course: raw::Action::ONE_WAY, to, back: to, speed, wait: 0 }
-    }
-
-    fn stop(kind: u32) -> Self {
-        let to = Goal::OwnFloor(0.0);
-        Self::Plane { kind, course: raw::Action::STOP, to, back: to, speed: 0.0, wait: 0 }
-    }
 }
 
 pub(super) fn translate(

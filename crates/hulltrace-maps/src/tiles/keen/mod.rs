@@ -4,7 +4,8 @@ mod expand;
 
 use super::Options;
 use super::grid::{Cell, Grid, Tables};
-use super::map::{Notes, read_part};
+use super::notes::Notes;
+use super::parts::read_part;
 use crate::Error;
 use crate::error::quoted;
 use hulltrace::tile::Faces;

@@ -15,7 +15,7 @@ mod tilesets;
 use super::Options;
 use super::document::{Fields, TAG};
 use super::grid::{Grid, Tables, check_size, check_tile_size};
-use super::map::Notes;
+use super::notes::Notes;
 use super::roles::Marks;
 use crate::Error;
 use crate::error::quoted;

@@ -1,24 +1,21 @@
 //! A level together with its entities and spawn points, from a map file or a baked one.
 
-use crate::bsp::{Bsp, Placement};
-use crate::{Error, HullLevel, LevelFile, LevelKind, file};
+use crate::bsp::{Brush, Bsp, Placement};
+use crate::container::{container, with_baked};
+use crate::{Error, HullLevel, LevelFile, LevelKind};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
-use hulltrace::hull::{Entities, Entity, Level, Slot, World};
-
-/// A map's brush entity, and its place in the order of spawning.
-#[derive(Clone, Copy, Debug)]
-pub(crate) struct Brush<S> {
-    pub(crate) entity: Entity<S>,
-    pub(crate) spawned: u32,
-}
+use hulltrace::baked::raw::{self, EntityRecord, SpawnRecord};
+use hulltrace::hull::raw::{Word, words};
+use hulltrace::hull::{Entities, Level, Slot, Tags, World};
+use zerocopy::IntoBytes;
 
 /// A hull level with its entities placed: all that a [`World`] borrows.
 #[derive(Debug)]
 pub struct HullMap<S: Scalar> {
     level: HullLevel<S>,
     entities: Entities<S, Vec<Slot<S>>>,
-    pub(crate) brushes: Vec<Brush<S>>,
+    brushes: Vec<Brush<S>>,
     spawn_points: Vec<SpawnPoint<S>>,
 }
 
@@ -43,7 +40,7 @@ impl<S: Scalar> HullMap<S> {
     /// Copies a baked level, at any alignment. Its entities were chosen when it was baked, so
     /// `placement` can only order them or leave them all out.
     pub fn from_baked(bytes: &[u8], placement: &Placement) -> Result<Self, Error> {
-        file::with_baked(bytes, |baked| {
+        with_baked(bytes, |baked| {
             let level = HullLevel::copy_of(&baked.hull_level()?)?;
             let brushes = baked.entities().zip(baked.entity_records::<S>());
             let brushes = brushes.map(|(entity, record)| Brush { entity, spawned: record.spawned.get() });
@@ -89,5 +86,38 @@ impl<S: Scalar> HullMap<S> {
     /// Where players may start.
     pub fn spawn_points(&self) -> &[SpawnPoint<S>] {
         &self.spawn_points
+    }
+
+    /// The baked file of this map, with its entities as they were placed at load.
+    pub fn bake(&self) -> Vec<u8> {
+        let parts = self.level().parts();
+        let flags =
+            u32::from(parts.quake_boxes) * raw::QUAKE_BOXES + u32::from(parts.has_crouch_hull) * raw::CROUCH_HULL;
+        let info = [flags, parts.own_nodes as u32].map(Word::new);
+        let entities: Vec<_> = self.brushes.iter().map(entity_record).collect();
+        let spawn_points = self.spawn_points().iter();
+        let spawn_points: Vec<_> = spawn_points
+            .map(|point| SpawnRecord { origin: words(point.origin), yaw: words([point.yaw; 3])[0] })
+            .collect();
+        let sections = [
+            (raw::INFO, info.as_bytes()),
+            (raw::NODES, parts.nodes.as_bytes()),
+            (raw::MODELS, parts.models.as_bytes()),
+            (raw::CELLS, parts.cells.as_bytes()),
+            (raw::ODD_PLANES, parts.odd_planes.as_bytes()),
+            (raw::ENTITIES, entities.as_bytes()),
+            (raw::SPAWN_POINTS, spawn_points.as_bytes()),
+        ];
+        container(raw::HULL_KIND, raw::scalar_tag::<S>(), &sections)
+    }
+}
+
+fn entity_record<S: Scalar>(Brush { entity, spawned }: &Brush<S>) -> EntityRecord {
+    EntityRecord {
+        model: Word::new(entity.model().unwrap_or_default()),
+        origin: words(entity.origin()),
+        contents: Word::from_signed(entity.contents().code()),
+        flags: Word::new(entity.tags().intersects(Tags::SEE_THROUGH).into()),
+        spawned: Word::new(*spawned),
     }
 }

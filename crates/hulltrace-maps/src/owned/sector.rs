@@ -1,13 +1,18 @@
 //! A sector level together with its moving geometry, things and spawn points.
 
-use super::convert::{self, Tables, length};
-use super::{Map, Wad, things};
-use crate::{Error, LevelFile, LevelKind, Warning, file};
+use crate::container::{container, with_baked};
+use crate::doom::convert::{self, Tables};
+use crate::doom::{Map, Wad, starts};
+use crate::{Error, LevelFile, LevelKind, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
-use hulltrace::sector::{Level, Part, Size, Slot, State, Thing, Things, World};
+use hulltrace::baked::raw::{self, SpawnRecord};
+use hulltrace::hull::raw::words;
+use hulltrace::sector::raw::{Thing as ThingRecord, section, word};
+use hulltrace::sector::{Level, Slot, State, Thing, Things, World};
 use std::fmt;
 use yoke::{Yoke, Yokeable};
+use zerocopy::IntoBytes;
 
 /// A Doom level in the numbers of one backend, with all that a [`World`] borrows.
 ///
@@ -38,7 +43,7 @@ pub struct SectorMap<S: Scalar> {
     state: State<S, Vec<u32>>,
     things: Things<S, Vec<Slot<S>>>,
     /// As the map places them.
-    pub(super) solids: Vec<Thing<S>>,
+    solids: Vec<Thing<S>>,
     spawn_points: Vec<SpawnPoint<S>>,
     warnings: Vec<Warning>,
 }
@@ -63,31 +68,17 @@ impl<S: Scalar> SectorMap<S> {
 
     /// Builds a map's level, and places the solid things of a single-player game on the fourth skill.
     pub fn new(map: &Map) -> Result<Self, Error> {
-        let mut warnings = map.warnings.clone();
+        let mut warnings = map.warnings().to_vec();
         let tables = convert::tables::<S>(map, &mut warnings)?;
         let mut built = Self::check(tables, convert::things(map), Vec::new())?;
 
-        let world = World::new(built.level());
-        let spawn_points = things::starts(&map.records).filter_map(|thing| {
-            let point @ [x, y] = thing.at.to_array().map(length::<S>);
-            let floor = world.level().sector_at(point).and_then(|sector| world.height(sector, Part::Floor, point));
-            let origin = floor.map(|floor| [x, y, length(floor.into() + thing.height)]);
-            // A start often overlaps a step, or lies on a slope.
-            let push = origin.and_then(|origin| world.push_out(Size::player(), origin).ok().flatten());
-            if push.is_none() {
-                let place = format!("{}: the start at ({}, {})", map.name, thing.at.x, thing.at.y);
-                warnings.push(Warning::new(place, "a player does not fit there, so it is left out"));
-            }
-            let (origin, push) = origin.zip(push)?;
-            Some(SpawnPoint::new([0, 1, 2].map(|axis| origin[axis] + push[axis]), length(f64::from(thing.angle % 360))))
-        });
-        built.spawn_points = spawn_points.collect();
+        built.spawn_points = starts::spawn_points(map, built.level(), &mut warnings);
         Ok(Self { warnings, ..built })
     }
 
     /// Copies a baked level, at any alignment.
     pub fn from_baked(bytes: &[u8]) -> Result<Self, Error> {
-        file::with_baked(bytes, |baked| {
+        with_baked(bytes, |baked| {
             let tables = Tables::copy_of(baked.sector_level::<S>()?.parts());
             Self::check(tables, baked.things().collect(), baked.sector_spawn_points().collect())
         })
@@ -156,6 +147,38 @@ impl<S: Scalar> SectorMap<S> {
     pub fn index_bytes(&self) -> usize {
         let parts = self.level().parts();
         size_of_val(parts.cells) + size_of_val(parts.entries) + size_of_val(parts.nodes)
+    }
+
+    /// The baked file of this level, as its map starts. The same map gives the same bytes on every machine.
+    pub fn bake(&self) -> Vec<u8> {
+        let parts = self.level().parts();
+        let things = self.solids.iter().map(|thing| ThingRecord {
+            origin: words(thing.origin()),
+            radius: word(thing.size().radius),
+            height: word(thing.size().height),
+        });
+        let spawn_points = self.spawn_points().iter();
+        let spawn_points = spawn_points.map(|point| SpawnRecord { origin: words(point.origin), yaw: word(point.yaw) });
+        let (things, spawn_points): (Vec<_>, Vec<_>) = (things.collect(), spawn_points.collect());
+        let sections = [
+            (section::LINES, parts.lines.as_bytes()),
+            (section::SECTORS, parts.sectors.as_bytes()),
+            (section::HEIGHTS, parts.heights.as_bytes()),
+            (section::SLOPES, parts.slopes.as_bytes()),
+            (section::SLABS, parts.slabs.as_bytes()),
+            (section::POLYOBJECTS, parts.polyobjects.as_bytes()),
+            (section::POSES, parts.poses.as_bytes()),
+            (section::OUTLINES, parts.outlines.as_bytes()),
+            (section::SPECIALS, parts.specials.as_bytes()),
+            (section::ACTIONS, parts.actions.as_bytes()),
+            (section::GRID, parts.grid.as_bytes()),
+            (raw::CELLS, parts.cells.as_bytes()),
+            (section::ENTRIES, parts.entries.as_bytes()),
+            (raw::NODES, parts.nodes.as_bytes()),
+            (section::THINGS, things.as_bytes()),
+            (raw::SPAWN_POINTS, spawn_points.as_bytes()),
+        ];
+        container(raw::SECTOR_KIND, raw::scalar_tag::<S>(), &sections)
     }
 }
 
