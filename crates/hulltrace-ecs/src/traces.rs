@@ -6,6 +6,7 @@ use crate::{Level, Moment, Mover, Pose};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use glam::DVec3;
+use hulltrace::convex::{Stop, earliest};
 
 /// A move of a point or a mover's box along a straight line.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -90,18 +91,15 @@ impl Traces<'_> {
     fn rewound(&self, moment: Moment, &Probe { start, end, ignored }: &Probe) -> Result<Option<Hit>, TraceError> {
         let bodies = self.history.at(moment).ok_or(TraceError::NotInHistory)?;
         let ignored_brush = self.level.brushes.iter().position(|brush| Some(brush.0) == ignored);
-        let first = self.level.stage.trace(&start, end, ignored_brush)?;
-        let mut first = first.map(|(impact, brush)| (impact, brush.map(|index| self.level.brushes[index].0)));
+        let of_level = self.level.stage.trace(&start, end, ignored_brush)?;
+        let of_level = of_level.map(|(impact, brush)| (impact, brush.map(|index| self.level.brushes[index].0)));
         let (space, travel) = (start.space(), end - start.origin);
         let boxes = bodies.map(|(entity, pose)| (entity, pose.space().sweep(&space, travel, MARGIN)));
         let props = self.history.props_at(moment).iter().map(|(entity, prop)| (*entity, prop.sweep(&space, travel)));
-        for (entity, impact) in boxes.chain(props).filter(|body| Some(body.0) != ignored) {
-            if let Some(impact) = impact
-                && first.is_none_or(|(first, _)| impact.fraction < first.fraction)
-            {
-                first = Some((impact, Some(entity)));
-            }
-        }
+        let of_bodies = boxes.chain(props).filter(|body| Some(body.0) != ignored);
+        let hits = of_level.into_iter().chain(of_bodies.filter_map(|(entity, impact)| Some((impact?, Some(entity)))));
+        // A start inside counts as a hit at 0, so a probe that is inside its own mover still finds the floor.
+        let first = earliest(hits.map(|hit| (Stop::At(hit.0.fraction), hit)));
         Ok(first.map(|(impact, entity)| Hit {
             fraction: impact.fraction,
             end: (start.origin + travel * impact.fraction).into(),

@@ -1,9 +1,10 @@
 //! What the fuzz target does with a WAD or a baked sector level. Tests replay its finds through the same code.
 
+use super::brute_force::checked_trace;
 use super::{number, random, vector};
 use fastrand::Rng;
 use hulltrace::baked::raw::{CHECKED_FROM, checksum};
-use hulltrace::sector::{Class, Command, Event, Movement, Mover, Side, Size, Thing, Trigger};
+use hulltrace::sector::{Class, Command, Event, Filter, Movement, Mover, Side, Size, Thing, Trigger};
 use hulltrace::{Fixed, Scalar};
 use hulltrace_maps::SectorMap;
 use hulltrace_maps::doom::Wad;
@@ -46,7 +47,7 @@ fn play<S: Scalar>(mut map: SectorMap<S>, seed: u64, has_sound_grid: bool) {
             && map.level().parts().slopes.is_empty()
             && map.level().parts().slabs.is_empty()
         {
-            assert_eq!(world.trace_by_brute_force(&query), Ok(trace), "{query:?}");
+            checked_trace(&map, map.things(), Filter::ALL, &query);
         }
     }
 

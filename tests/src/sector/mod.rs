@@ -1,5 +1,6 @@
 //! Sector levels for tests: a way to draw them, and a second opinion on what is solid in them.
 
+pub mod brute_force;
 pub mod draft;
 pub mod exercise;
 pub mod overlap;

@@ -63,7 +63,8 @@ fn check_map<S: Scalar>(name: &str, map: &Map) {
         };
         assert!(near.into_iter().any(agrees), "{name}: the sector at {x}, {y}");
     }
-    assert!(compare_with_brute_force(&world, name, 150 * effort()) > 0, "{name}");
+    println!("{name}");
+    assert!(compare_with_brute_force(&map, map.things(), 150 * effort()) > 0, "{name}");
     compare_with_overlaps(&map, name, if map.level().parts().slabs.is_empty() { 150 } else { 5000 } * effort());
     assert!(walk(&map, name, 12 * effort(), 50) > 1000.0, "{name}");
 }

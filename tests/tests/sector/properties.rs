@@ -3,9 +3,10 @@
 use crate::yard;
 use fastrand::Rng;
 use hulltrace::Scalar;
-use hulltrace::sector::{Class, Command, Filter, Movement, Mover, Pose, Query, Size, Thing, World};
+use hulltrace::sector::{Class, Command, Filter, Movement, Mover, Pose, Query, Size, Slot, Thing, Things};
 use hulltrace_maps::SectorMap;
 use hulltrace_tests::in_both_backends;
+use hulltrace_tests::sector::brute_force::checked_trace;
 use hulltrace_tests::sector::draft::{Draft, polygon, rectangle};
 use hulltrace_tests::sector::overlap::Solids;
 use hulltrace_tests::sector::random::{self, between};
@@ -69,16 +70,19 @@ fn any_move<S: Scalar>(rng: &mut Rng, size: Size<S>, start: [S; 3]) -> Query<S> 
 }
 
 /// Returns how many moves hit something from a free start.
-pub(crate) fn compare_with_brute_force<S: Scalar>(world: &World<'_, S>, name: &str, moves: usize) -> usize {
+pub(crate) fn compare_with_brute_force<S: Scalar>(
+    map: &SectorMap<S>,
+    things: &Things<S, Vec<Slot<S>>>,
+    moves: usize,
+) -> usize {
+    let world = &map.world().with_things(things);
     let (rng, mut hits) = (&mut Rng::with_seed(3), 0);
     for _ in 0..moves {
         let size = random::size(rng);
         let start = rng.bool().then(|| random::free_point(rng, world, size)).flatten();
         let start = start.unwrap_or_else(|| random::point(rng, world, size));
-        let (query, world) =
-            (any_move(rng, size, start), world.with_filter(Filter::ALL.for_class(Class::ALL[rng.usize(..6)])));
-        let trace = world.trace(&query).unwrap();
-        assert_eq!(Ok(trace), world.trace_by_brute_force(&query), "{name}: {query:?}");
+        let query = any_move(rng, size, start);
+        let trace = checked_trace(map, things, Filter::ALL.for_class(Class::ALL[rng.usize(..6)]), &query);
         hits += usize::from(trace.normal().is_some());
     }
     hits
@@ -99,7 +103,7 @@ fn the_grid_walk_equals_brute_force<S: Scalar>() {
             }
         }
         assert!(things.iter().count() > 8);
-        assert!(compare_with_brute_force(&map.world().with_things(&things), "", 3000) > 400);
+        assert!(compare_with_brute_force(&map, &things, 3000) > 400);
     }
 }
 

@@ -4,6 +4,7 @@ use super::load::{Frames, load};
 use crate::level::in_backend;
 use crate::sector::sweep::{Answer, Args, answer_rows};
 use anyhow::Result;
+use hulltrace::convex::{Stop, earliest};
 use hulltrace::movement::Sweep;
 use hulltrace::sector::{Query, QueryError, Size};
 use hulltrace::shape::Instance;
@@ -23,26 +24,21 @@ fn sweep_shape<S: Scalar>(args: &Args) -> Result<()> {
 fn answer<S: Scalar>(instances: &[Instance<'_, S>], query: &Query<S>) -> Result<Answer<S>, QueryError> {
     let Size { radius, height } = query.size;
     let mover = Aabb { min: [-radius, -radius, S::default()], max: [radius, radius, height] };
-    let whole = S::unit_from_f64(1.0).unwrap_or_default();
-    let mut first = Answer { fraction: whole, end: query.end, normal: None, body: None };
-    for (number, instance) in (0..).zip(instances) {
-        let body = |triangle| {
-            Some(if instances.len() == 1 { ("triangle", Some(triangle)) } else { ("instance", Some(number)) })
-        };
-        match instance.sweep(&mover, query.start, query.end)? {
-            Sweep::Hit { fraction, end, normal, surface } if first.body.is_none() || fraction < first.fraction => {
-                first = Answer { fraction, end, normal: Some(normal), body: body(surface) };
-            }
-            Sweep::StartSolid { surface, .. } => {
-                return Ok(Answer {
-                    fraction: Default::default(),
-                    end: query.start,
-                    normal: None,
-                    body: body(surface),
-                });
-            }
-            _ => {}
+    let sweeps = instances.iter().map(|instance| instance.sweep(&mover, query.start, query.end));
+    let sweeps = sweeps.collect::<Result<Vec<_>, _>>()?;
+    let first = earliest((0..).zip(sweeps).filter_map(|(number, sweep)| Some((Stop::of(&sweep)?, (number, sweep)))));
+    let (number, sweep) = first.unwrap_or((0, Sweep::Clear));
+    let body =
+        |triangle| Some(if instances.len() == 1 { ("triangle", Some(triangle)) } else { ("instance", Some(number)) });
+    Ok(match sweep {
+        Sweep::Clear => {
+            Answer { fraction: S::unit_from_f64(1.0).unwrap_or_default(), end: query.end, normal: None, body: None }
         }
-    }
-    Ok(first)
+        Sweep::Hit { fraction, end, normal, surface } => {
+            Answer { fraction, end, normal: Some(normal), body: body(surface) }
+        }
+        Sweep::StartSolid { surface, .. } => {
+            Answer { fraction: Default::default(), end: query.start, normal: None, body: body(surface) }
+        }
+    })
 }

@@ -5,6 +5,7 @@ use crate::bounds::{Bounds, Impact, MARGIN, widen};
 use bevy_ecs::entity::Entity;
 use glam::DVec3;
 use hulltrace::Scalar;
+use hulltrace::convex::{Stop, earliest};
 use hulltrace::movement::Sweep;
 
 #[derive(Debug)]
@@ -69,15 +70,12 @@ impl Near<'_> {
 
     /// The first body that stops a box.
     pub(crate) fn sweep(&self, space: &Bounds, travel: DVec3) -> Option<(Impact, u32)> {
-        let (mut first, path) = (None::<(Impact, u32)>, space.union(space.moved(travel)).grown(DVec3::splat(MARGIN)));
-        for (place, body) in self.iter().filter(|(_, body)| body.bounds.overlaps(&path)) {
-            if let Some(impact) = body.sweep(space, travel)
-                && first.is_none_or(|(first, _)| impact.fraction < first.fraction || impact.starts_inside())
-            {
-                first = Some((impact, place));
-            }
-        }
-        first
+        let path = space.union(space.moved(travel)).grown(DVec3::splat(MARGIN));
+        earliest(self.iter().filter(|(_, body)| body.bounds.overlaps(&path)).filter_map(|(place, body)| {
+            let impact = body.sweep(space, travel)?;
+            let stop = if impact.starts_inside() { Stop::Inside } else { Stop::At(impact.fraction) };
+            Some((stop, (impact, place)))
+        }))
     }
 
     /// The sweep of the box `space`, whose origin is at `start`, through these bodies and a level together.

@@ -90,7 +90,7 @@ impl Crowd {
                     self.relocate(&level.facts, place, Mover::at_spawn_point(0));
                 }
             }
-            batch.events[trial.events.clone()].iter().for_each(|event| self.report(level, place, event, outbox));
+            self.report(level, place, &batch.events[trial.events.clone()], outbox);
         }
         self.batches = all;
     }
@@ -136,24 +136,23 @@ impl Crowd {
         }
     }
 
-    fn report(&mut self, level: &mut Level, place: usize, event: &Event, outbox: &mut Outbox) {
+    fn report(&mut self, level: &mut Level, place: usize, events: &[Event], outbox: &mut Outbox) {
         let mover = self.bodies[place].entity;
-        match *event {
-            Event::Touch(surface, normal) => {
-                let other = match surface {
-                    Surface::Level => None,
-                    Surface::Brush(index) => Some(level.brushes[index].0),
-                    Surface::Body(other) => Some(self.bodies[other as usize].entity),
-                };
-                outbox.touched.write(Touched { mover, other, normal: normal.map(Into::into) });
-            }
-            // A mover that is to teleport never got to its later lines.
-            Event::Line(_) if self.sensing.teleports.last().is_some_and(|teleport| teleport.0 == place) => {}
-            Event::Line(event @ LineEvent { line, from_front, contact }) => {
-                outbox.crossed.write(Crossed { mover, line, from_front, contact });
-                self.sensing.teleports.extend(level.stage.activate(event).map(|destination| (place, destination)));
-            }
+        for event in events {
+            let Event::Touch(surface, normal) = *event else { continue };
+            let other = match surface {
+                Surface::Level => None,
+                Surface::Brush(index) => Some(level.brushes[index].0),
+                Surface::Body(other) => Some(self.bodies[other as usize].entity),
+            };
+            outbox.touched.write(Touched { mover, other, normal: normal.map(Into::into) });
         }
+        let mut lines = events.iter().filter_map(|event| {
+            let Event::Line(event @ LineEvent { line, from_front, contact }) = *event else { return None };
+            outbox.crossed.write(Crossed { mover, line, from_front, contact });
+            Some(event)
+        });
+        self.sensing.teleports.extend(level.stage.activate(&mut lines).map(|destination| (place, destination)));
     }
 }
 

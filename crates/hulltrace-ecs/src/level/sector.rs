@@ -8,7 +8,7 @@ use crate::{Contact, Input, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::convex::Outlines;
 use hulltrace::movement::Sweep;
-use hulltrace::sector::{self, Activation, Class, Command, Filter, Movement, Query, Side, Size, Slot};
+use hulltrace::sector::{self, Class, Command, Filter, Movement, Query, Side, Size, Slot};
 use hulltrace::sector::{State, TIC_RATE, Thing, ThingId, Things, World};
 use hulltrace::{Aabb, Scalar};
 use hulltrace_maps::{LevelKind, SectorMap};
@@ -17,9 +17,6 @@ use std::sync::Arc;
 
 /// The most bodies that one tic sees. One that it does not see still stops it.
 const MAX_NEAR: usize = 24;
-
-/// Doom's number for a push at full speed.
-const RUN: f64 = 50.0;
 
 /// Above the feet, in units.
 const EYE: f64 = 41.0;
@@ -52,7 +49,8 @@ impl Level {
             grain: None,
             lowest: f64::NEG_INFINITY,
             sizes: [box_of(Size::<S>::player()); 2],
-            spurt: (2.0 * RUN * settings.thrust.into()).max(settings.jump_speed.into()) * f64::from(TIC_RATE),
+            spurt: (2.0 * f64::from(Command::<S>::RUN) * settings.thrust.into()).max(settings.jump_speed.into())
+                * f64::from(TIC_RATE),
             leap: DVec3::new(0.25, 0.25, settings.step_height.into() + 1.0),
             spawn_points: map.spawn_points().iter().map(|point| widen(point.origin).into()).collect(),
             brushes: Vec::new(),
@@ -119,7 +117,8 @@ impl<S: Scalar> Stage for SectorStage<S> {
 
     fn step(&self, mover: &Mover, input: &Input, tics: u32, near: Near<'_>, events: &mut Vec<Event>) -> Option<Mover> {
         let mut player = Self::player(&mover.state)?;
-        let [forward, side, yaw] = narrow(widen([input.forward, input.side, input.yaw]) * DVec3::new(RUN, RUN, 1.0))?;
+        let run = f64::from(Command::<S>::RUN);
+        let [forward, side, yaw] = narrow(widen([input.forward, input.side, input.yaw]) * DVec3::new(run, run, 1.0))?;
         let command = Command::new().looking(yaw).moving(forward, side).jumping(input.jump).using(input.using);
 
         let (mut slots, mut places) = ([Slot::EMPTY; MAX_NEAR], [0; MAX_NEAR]);
@@ -158,13 +157,14 @@ impl<S: Scalar> Stage for SectorStage<S> {
         Ok(trace.hit().map(|_| (impact, None)))
     }
 
-    fn activate(&mut self, LineEvent { line, from_front, contact }: LineEvent) -> Option<DVec3> {
-        let &(_, trigger) = CONTACTS.iter().find(|pair| pair.0 == contact)?;
-        let event = sector::Event::new(line, if from_front { Side::Front } else { Side::Back }, trigger, Class::Player);
-        match self.state.activate(self.map.level(), event) {
-            Activation::Teleport { origin, .. } => Some(widen(origin)),
-            _ => None,
-        }
+    fn activate(&mut self, lines: &mut dyn Iterator<Item = LineEvent>) -> Option<DVec3> {
+        let events = lines.filter_map(|LineEvent { line, from_front, contact }| {
+            let &(_, trigger) = CONTACTS.iter().find(|pair| pair.0 == contact)?;
+            let side = if from_front { Side::Front } else { Side::Back };
+            Some(sector::Event::new(line, side, trigger, Class::Player))
+        });
+        // No teleporter is refused, since the crowd finds room near a far end that is taken.
+        self.state.activate_in_order(self.map.level(), events, |_, origin, _| Some(widen(origin)))
     }
 
     fn operate(&mut self, tics: u32, movers: &[Body], shifts: &mut Vec<(usize, Shift)>) {

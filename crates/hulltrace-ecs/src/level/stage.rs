@@ -105,8 +105,8 @@ pub(crate) trait Stage: Send + Sync {
         None
     }
 
-    /// Sets off a line's special, and returns where that sends the mover.
-    fn activate(&mut self, _event: LineEvent) -> Option<DVec3> {
+    /// Sets off the specials of one mover's lines in order, up to a teleporter, and returns where that sends it.
+    fn activate(&mut self, _lines: &mut dyn Iterator<Item = LineEvent>) -> Option<DVec3> {
         None
     }
 

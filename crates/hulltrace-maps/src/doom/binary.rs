@@ -120,12 +120,14 @@ fn when(flag: u16, bits: u32) -> u32 {
 }
 
 fn doom_line(record: &DoomLine) -> Line {
-    let (special, args) = (record.special.get().into(), [record.tag.get().into(), 0, 0, 0, 0]);
+    let special = record.special.get().into();
+    let args = [record.tag.get().into(), 0, 0, 0, 0];
     Line { special, args, ..line(record.vertices, record.sides, record.flags.get()) }
 }
 
 fn hexen_line(number: usize, record: &HexenLine, warnings: &mut Warnings) -> Line {
-    let (flags, args) = (record.flags.get(), record.args.map(i32::from));
+    let flags = record.flags.get();
+    let args = record.args.map(i32::from);
     let mut line = Line { special: record.special.into(), args, ..line(record.vertices, record.sides, flags) };
     line.flags |= when(flags & 0x4000, Class::Player.bit()) | when(flags & 0x8000, blocks::EVERYTHING);
 

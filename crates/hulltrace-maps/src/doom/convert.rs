@@ -179,7 +179,8 @@ impl Tables {
         }
 
         for (number, (sector, [low, high])) in map.records.sectors.iter().zip(bounds).enumerate() {
-            let (heights, mut slopes) = (sector.heights.map(length::<S>), [Word::new(NONE); 2]);
+            let heights = sector.heights.map(length::<S>);
+            let mut slopes = [Word::new(NONE); 2];
             for (part, plane) in sector.slopes.iter().enumerate() {
                 let Some(plane) = plane else { continue };
                 slopes[part] = Word::new(self.slopes.len() as u32);

@@ -151,7 +151,8 @@ impl Nodes {
             return refuse("there are no subsectors".into());
         }
         // If the root has no parent and nothing has two, no cycle can be reached from the root.
-        let (mut nodes, mut leaves) = (vec![false; self.nodes.len().saturating_sub(1)], vec![false; self.leaves.len()]);
+        let mut nodes = vec![false; self.nodes.len().saturating_sub(1)];
+        let mut leaves = vec![false; self.leaves.len()];
         for (number, child) in self.nodes.iter().enumerate().flat_map(|(at, node)| node.children.map(|own| (at, own))) {
             let has_parent = match child {
                 Child::Node(node) => nodes.get_mut(node as usize),
@@ -166,7 +167,8 @@ impl Nodes {
 }
 
 fn right_of(polygon: &[[f64; 3]], point: DVec2, direction: DVec2) -> Vec<[f64; 3]> {
-    let (left, mut kept) = (direction.perp().normalize_or_zero(), Vec::new());
+    let left = direction.perp().normalize_or_zero();
+    let mut kept = Vec::new();
     HalfSpace { normal: [left.x, left.y, 0.0], dist: left.dot(point) }.clip(polygon, &mut kept);
     kept
 }
@@ -247,7 +249,8 @@ fn extended(format: &'static str, mut reader: Reader<'_>, records: &Records) -> 
     };
     let leaves = reader.table("subsectors")?.iter().map(leaf).collect();
 
-    let (lump, is_closed) = (reader.lump, !format.ends_with("NOD"));
+    let lump = reader.lump;
+    let is_closed = !format.ends_with("NOD");
     let seg = |start: U32, line: Option<u32>, side: u8| {
         let start = match (start.get() as usize).checked_sub(old) {
             None => records.vertices.get(start.get() as usize).map(|vertex| vertex.at),

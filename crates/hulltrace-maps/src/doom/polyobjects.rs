@@ -30,7 +30,9 @@ pub(super) fn extract(records: &mut Records, warnings: &mut Warnings) -> Vec<Pol
     if !records.hexen_specials {
         return Vec::new();
     }
-    let (is_hexen, mut anchors, mut starts) = (is_hexen_game(records), BTreeMap::new(), BTreeMap::new());
+    let is_hexen = is_hexen_game(records);
+    let mut anchors = BTreeMap::new();
+    let mut starts = BTreeMap::new();
     for thing in &records.things {
         match (thing.kind, is_hexen) {
             (9300, _) | (3000, true) => _ = anchors.entry(thing.angle).or_insert(thing.at),
@@ -38,7 +40,8 @@ pub(super) fn extract(records: &mut Records, warnings: &mut Warnings) -> Vec<Pol
             _ => {}
         }
     }
-    let (mut marked, mut leaving) = (BTreeMap::<i32, Vec<u32>>::new(), FxHashMap::<_, Vec<u32>>::default());
+    let mut marked = BTreeMap::<i32, Vec<u32>>::new();
+    let mut leaving = FxHashMap::<_, Vec<u32>>::default();
     for (number, line) in (0..).zip(&records.lines).filter(|(_, line)| !line.is_loose()) {
         if matches!(line.special, 1 | 5) {
             marked.entry(line.args[0]).or_default().push(number);
@@ -85,7 +88,9 @@ pub(super) fn extract(records: &mut Records, warnings: &mut Warnings) -> Vec<Pol
 
 /// Follows lines end to start until the loop closes or breaks off, and marks each as loose.
 fn follow(records: &mut Records, leaving: &mut FxHashMap<[u64; 2], Vec<u32>>, first: u32) -> Vec<u32> {
-    let (home, mut lines, mut next) = (records.ends(&records.lines[first as usize])[0], Vec::new(), Some(first));
+    let home = records.ends(&records.lines[first as usize])[0];
+    let mut lines = Vec::new();
+    let mut next = Some(first);
     while let Some(line) = next {
         records.lines[line as usize].flags |= raw::Line::LOOSE;
         lines.push(line);

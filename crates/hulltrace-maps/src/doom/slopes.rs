@@ -116,7 +116,8 @@ impl Tilter<'_> {
     fn align_to_lines(&mut self) -> Result<(), Error> {
         for number in 0..self.records.lines.len() {
             let line = &self.records.lines[number];
-            let (sides, [a, b]) = (alignment(line, self.records.hexen_specials), self.ends(number));
+            let sides = alignment(line, self.records.hexen_specials);
+            let [a, b] = self.ends(number);
             let [Some(front), Some(back)] = line.sectors else { continue };
             for (part, side) in sides.into_iter().enumerate().filter(|(_, side)| matches!(side, 1 | 2)) {
                 let (own, other) = if side == 1 { (front, back) } else { (back, front) };
@@ -142,8 +143,10 @@ impl Tilter<'_> {
                 self.warnings.note(place, "it defines a slope but is outside the map");
                 continue;
             };
-            let (part, own) = (thing.kind as usize % 2, &self.records.sectors[sector as usize]);
-            let (point, level) = (thing.at.extend(own.height_at(part, thing.at) + thing.height), own.heights[part]);
+            let part = thing.kind as usize % 2;
+            let own = &self.records.sectors[sector as usize];
+            let point = thing.at.extend(own.height_at(part, thing.at) + thing.height);
+            let level = own.heights[part];
             match thing.kind {
                 1500 | 1501 => {
                     self.spend(self.outlines[sector as usize].len())?;

@@ -70,7 +70,9 @@ fn is_marker(number: i32) -> bool {
 }
 
 pub(super) fn solids(records: &Records, index: &Index, warnings: &mut Warnings) -> Vec<Solid> {
-    let (is_hexen, mut unknown, mut solids) = (is_hexen_game(records), BTreeSet::new(), Vec::new());
+    let is_hexen = is_hexen_game(records);
+    let mut unknown = BTreeSet::new();
+    let mut solids = Vec::new();
     for thing in records.things.iter().filter(|thing| thing.appears && !is_marker(thing.kind)) {
         let kind = match thing.kind {
             3000..=3002 if is_hexen => Kind::Passable,

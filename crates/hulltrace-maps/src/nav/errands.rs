@@ -86,7 +86,8 @@ pub(super) fn propose<'s, 'a, S: Scalar>(site: &'s Site<'a, S>, weave: &Weave<'s
 
 impl<S: Scalar> Planner<'_, '_, '_, S> {
     fn errands(&self, surveyor: &mut Surveyor<'_, '_, S>, line: u32, start: Start<S>, before: &Heights) -> Vec<Link> {
-        let (links, switch) = (&self.weave.links, &self.site.machinery.switches[&line]);
+        let links = &self.weave.links;
+        let switch = &self.site.machinery.switches[&line];
         let (from, first) = match start {
             Start::Press(place, _) => (place, place),
             Start::Cross(link) => (links[link as usize].from, links[link as usize].to),
@@ -108,7 +109,8 @@ impl<S: Scalar> Planner<'_, '_, '_, S> {
         }
         exits.sort_unstable();
 
-        let (mut otherwise, mut errands) = (Reached::default(), Vec::new());
+        let mut otherwise = Reached::default();
+        let mut errands = Vec::new();
         self.flood(from, 0, budget + SAVING, before, &mut otherwise);
         for (cost, to) in exits {
             let place = &self.weave.places.all[to as usize];
@@ -134,7 +136,9 @@ impl<S: Scalar> Planner<'_, '_, '_, S> {
 
     /// What opens the nearest ways on, for a switch that is cut off from its door by another which starts shut.
     fn release(&self, place: u32, switch: &Switch) -> Vec<Heights> {
-        let (mut reached, at_start, mut found) = (Reached::default(), Vec::new(), Vec::<Heights>::new());
+        let mut reached = Reached::default();
+        let at_start = Vec::new();
+        let mut found = Vec::<Heights>::new();
         self.flood(place, 0, NEAR, &at_start, &mut reached);
         let mut places: Vec<(u32, u32)> = reached.iter().map(|(&place, own)| (own.0, place)).collect();
         places.sort_unstable();
@@ -158,7 +162,9 @@ impl<S: Scalar> Planner<'_, '_, '_, S> {
         let mut draft = Draft { line, ..Draft::default() };
         draft.flags = if switch.is_once { Way::ONCE } else { 0 } | if switch.is_lasting { Way::LASTING } else { 0 };
         if let Start::Press(_, yaw) = start {
-            (draft.flags, draft.aim, draft.fires) = (draft.flags | Way::PRESS, word(yaw).get(), vec![line]);
+            draft.flags |= Way::PRESS;
+            draft.aim = word(yaw).get();
+            draft.fires = vec![line];
         }
         for &step in &steps {
             let Some(way) = &self.weave.links[step as usize].way else { continue };
@@ -217,14 +223,19 @@ pub(super) fn time<S: Scalar>(
     edge: &Edge,
     steps: usize,
 ) -> Option<u32> {
-    let (site, movement, start) = (surveyor.site, graph.movement(), graph.point(node)?);
-    let (level, mut state, mut things) = (site.level, surveyor.state.clone(), Things::new([Slot::EMPTY]));
+    let site = surveyor.site;
+    let movement = graph.movement();
+    let start = graph.point(node)?;
+    let level = site.level;
+    let mut state = surveyor.state.clone();
+    let mut things = Things::new([Slot::EMPTY]);
     let mover = Mover::new(start).with_size(site.size).with_thing(things.insert(Thing::new(site.size, start)).ok()?);
     let mut mover = movement.locate(&surveyor.world(), mover).ok()?;
     let mut follower = Follower::new(vec![Waypoint::EMPTY; steps + 1]);
     follower.take(&Navigator::new(graph, level, &state), node, edge).ok()?;
     for tic in 0..MAX_TICS {
-        let (navigator, world) = (Navigator::new(graph, level, &state), World::new(level).with_state(&state));
+        let navigator = Navigator::new(graph, level, &state);
+        let world = World::new(level).with_state(&state);
         let Some(command) = follower.command(&navigator, &world, &mover, &mut []).ok()? else {
             return Some(tic * TIC_COST);
         };

@@ -51,7 +51,8 @@ pub(super) struct Machinery<'a, S: Scalar> {
 
 impl<'a, S: Scalar> Machinery<'a, S> {
     pub(super) fn new(level: &'a Level<'a, S>) -> Self {
-        let (parts, planes) = (level.parts(), 2 * level.sector_count());
+        let parts = level.parts();
+        let planes = 2 * level.sector_count();
         let mut own = Self {
             level,
             switches: BTreeMap::new(),
@@ -94,12 +95,18 @@ impl<'a, S: Scalar> Machinery<'a, S> {
     }
 
     fn read_switch(&self, line: u32) -> Option<Switch> {
-        let (parts, special) = (self.level.parts(), self.level.special(line)?);
+        let parts = self.level.parts();
+        let special = self.level.special(line)?;
         let actions = run(parts.actions, parts.specials[parts.lines[line as usize].special.get() as usize].actions)?;
-        let (mut during, mut after, mut destination, mut is_lasting) = (Vec::new(), Vec::new(), None, false);
+        let mut during = Vec::new();
+        let mut after = Vec::new();
+        let mut destination = None;
+        let mut is_lasting = false;
         for action in actions {
             let [to, back] = [0, 1].map(|index| real(number::<S>(action.values[index])));
-            let (kind, course, target) = (action.kind.get(), action.course.get(), action.target.get());
+            let kind = action.kind.get();
+            let course = action.course.get();
+            let target = action.target.get();
             if kind == Action::TELEPORT {
                 destination = Some((target, DVec2::new(to, back)));
             } else if kind <= Action::CEILING {
@@ -114,8 +121,10 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         during.sort_by_key(|&(plane, _)| plane);
         after.sort_by_key(|&(plane, _)| plane);
         let answers = |trigger| special.answers(trigger, Side::Front, Class::Player);
-        let (is_used, is_crossed) = (answers(Trigger::Use) && !during.is_empty(), answers(Trigger::Cross));
-        let (ends, is_once) = (self.level.line(line)?.ends.map(flat), !special.repeats());
+        let is_used = answers(Trigger::Use) && !during.is_empty();
+        let is_crossed = answers(Trigger::Cross);
+        let ends = self.level.line(line)?.ends.map(flat);
+        let is_once = !special.repeats();
         (!actions.is_empty()).then_some(Switch {
             ends,
             is_used,
@@ -248,7 +257,8 @@ pub(super) fn height_in(heights: &Heights, plane: u32) -> Option<f64> {
 /// Whether a square that moves along a path overlaps a line: whether no axis separates them.
 pub(super) fn touches([from, to]: [DVec2; 2], radius: f64, [a, b]: [DVec2; 2]) -> bool {
     [DVec2::X, DVec2::Y, (b - a).perp(), (to - from).perp()].into_iter().all(|axis| {
-        let (reach, [from, to, a, b]) = (radius * axis.abs().element_sum(), [from, to, a, b].map(|own| own.dot(axis)));
+        let reach = radius * axis.abs().element_sum();
+        let [from, to, a, b] = [from, to, a, b].map(|own| own.dot(axis));
         from.min(to) - reach <= a.max(b) && a.min(b) <= from.max(to) + reach
     })
 }

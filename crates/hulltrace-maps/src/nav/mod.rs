@@ -91,7 +91,7 @@ impl<S: Scalar> Builder<S> {
         self.build_with_progress(level, |_, _| ())
     }
 
-    /// The same, telling `progress` now and then how many steps of how many are done.
+    /// Builds the graph, telling `progress` now and then how many steps of how many are done.
     pub fn build_with_progress(
         &self,
         level: &Level<'_, S>,
@@ -105,16 +105,14 @@ impl<S: Scalar> Builder<S> {
             gait: Gait::new(&header).ok_or_else(|| Error::Choice(needs.into()))?,
             settings: *self.movement.settings(),
             size: self.size,
-            threads: self
-                .threads
-                .or_else(|| std::thread::available_parallelism().ok())
-                .unwrap_or(NonZero::<usize>::MIN),
+            pool: self.pool(),
             state: State::new(level, vec![0; level.state_words()]).map_err(|cause| Error::damaged("level", cause))?,
         };
         let mut progress = Progress { report: &mut progress, done: 0 };
         let weave = Weave::new(&site, &mut progress)?;
         let errands = errands::propose(&site, &weave);
-        let (places, mut links) = (weave.places.all, weave.links);
+        let places = weave.places.all;
+        let mut links = weave.links;
         if places.len().max(links.len() + errands.len()) > raw::MAX_RECORDS {
             return Err(Error::too_large(
                 "navigation",
@@ -129,7 +127,8 @@ impl<S: Scalar> Builder<S> {
         let trial = OwnedGraph::check(trial, level)?;
         let errands: Vec<_> = errands.into_iter().zip(&whereabouts[walks..]).collect();
         let timed = site.survey(&errands, &mut progress.stage(99), |own, ((link, before), (node, place))| {
-            let (edge, steps) = (trial.view().edges(*node).nth(*place)?, link.way.as_ref()?.steps.len());
+            let edge = trial.view().edges(*node).nth(*place)?;
+            let steps = link.way.as_ref()?.steps.len();
             let cost = own.with(before, |own| errands::time(own, trial.view(), *node, &edge, steps))?;
             Some(proof::Link { cost, ..link.clone() })
         });
@@ -138,6 +137,12 @@ impl<S: Scalar> Builder<S> {
         tables.add_landmarks();
         progress.stage(100)(1.0);
         OwnedGraph::check(tables, level)
+    }
+
+    /// `None` for one thread, and where no thread can be started.
+    fn pool(&self) -> Option<rayon::ThreadPool> {
+        let threads = self.threads.or_else(|| std::thread::available_parallelism().ok())?.get();
+        (threads > 1).then(|| rayon::ThreadPoolBuilder::new().num_threads(threads).build().ok())?
     }
 
     fn header(&self, level: &Level<'_, S>) -> Header {

@@ -2,11 +2,11 @@
 
 use glam::DVec2;
 use hulltrace::Scalar;
-use hulltrace::sector::Settings;
+use hulltrace::sector::{Command, Settings};
 
 /// The speed that a running player gains in a tic.
 pub(super) fn running_push<S: Scalar>(settings: &Settings<S>) -> f64 {
-    50.0 * real(settings.thrust)
+    f64::from(Command::<S>::RUN) * real(settings.thrust)
 }
 
 pub(super) fn real<S: Scalar>(value: S) -> f64 {

@@ -60,7 +60,9 @@ pub(super) fn partition(
 ) -> Result<(Vec<Subsector>, Vec<Border>), Error> {
     let [low, high] = bounds(lines.iter().flatten().copied());
     let whole = [low, DVec2::new(high.x, low.y), high, DVec2::new(low.x, high.y)].map(|corner| (corner, None));
-    let (mut subsectors, mut cuts, mut all_sides) = (Vec::new(), Vec::new(), Vec::new());
+    let mut subsectors = Vec::new();
+    let mut cuts = Vec::new();
+    let mut all_sides = Vec::new();
     let mut regions: Vec<(Vec<Corner>, _)> = if lines.is_empty() { Vec::new() } else { vec![(whole.into(), lines)] };
     while let Some((region, lines)) = regions.pop() {
         let cut = if let Some(cut) = best_cut(&lines) {
@@ -110,7 +112,9 @@ impl Cut {
 fn best_cut(lines: &[[DVec2; 2]]) -> Option<Cut> {
     let trials = lines.iter().step_by(lines.len().div_ceil(TRIALS).max(1)).map(|&[origin, end]| {
         let cut = Cut { origin, direction: (end - origin).normalize() };
-        let (mut splits, mut balance, mut along) = (0.0, 0.0, 0.0);
+        let mut splits = 0.0;
+        let mut balance = 0.0;
+        let mut along = 0.0;
         for &[a, b] in lines {
             let (from, to) = (cut.left_of(a), cut.left_of(b));
             if from * to < 0.0 {

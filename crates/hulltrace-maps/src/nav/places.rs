@@ -57,7 +57,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     fn middle(&self, subsector: &Subsector, support: u32, rise: f64) -> Option<Place> {
         let trial = |at: DVec2, margin: f64| {
             let fits = |at: DVec2| {
-                let (at, floor) = (rounded(at), self.height(support, at));
+                let floor = self.height(support, at);
+                let at = rounded(at);
                 let is_low = |z: f64| z <= floor + rise;
                 (subsector.holds(at) && is_low(self.stand(at, support, margin)?)).then(|| self.place(at, support))?
             };
@@ -137,9 +138,11 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
 
     /// Places from which a line can be used, at different heights, each with the yaw at which to face it.
     pub(super) fn stands(&self, line: u32, switch: &Switch) -> Vec<(Place, S)> {
-        let ([a, b], range) = (switch.ends, super::real(self.site.settings.use_range));
+        let [a, b] = switch.ends;
+        let range = super::real(self.site.settings.use_range);
         let outward = -(b - a).normalize().perp();
-        let (yaw, reach) = (heading(exact::<S>(-outward * 64.0)), self.site.radius() * outward.abs().element_sum());
+        let yaw = heading(exact::<S>(-outward * 64.0));
+        let reach = self.site.radius() * outward.abs().element_sum();
         let mut found: Vec<(Place, S)> = Vec::new();
         for distance in [reach + ROOMY + 2.0, (reach + range) / 2.0, range - 4.0, reach + 1.0, reach / 2.0] {
             for share in [0.5, 0.2, 0.8] {
@@ -150,7 +153,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
                     let beside =
                         || pushed().and_then(|own| self.place(own, self.storey_at(own, self.height(support, at))?));
                     let Some(place) = self.place(rounded(at), support).or_else(beside) else { continue };
-                    let ([x, y], hand) = (exact(place.at), length(place.z + super::real(self.site.size.height) / 2.0));
+                    let [x, y] = exact(place.at);
+                    let hand = length(place.z + super::real(self.site.size.height) / 2.0);
                     let used = self.world().usable_line([x, y, hand], yaw, length(range - 1.0)).ok().flatten();
                     if used.is_some_and(|used| used.line == line && used.side == Side::Front)
                         && found.iter().all(|(other, _)| (other.z - place.z).abs() > self.site.step())
@@ -165,7 +169,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
 
     /// The place off the corner that hides two places from each other, from which both can be seen; or else one.
     pub(super) fn bend(&self, a: &Place, b: &Place) -> Option<Place> {
-        let (z, floor) = (length(a.z.max(b.z)), self.height(b.support, b.at));
+        let z = length(a.z.max(b.z));
+        let floor = self.height(b.support, b.at);
         let hit = |from: DVec2, to: DVec2| {
             let [from, to] = [from, to].map(exact).map(|[x, y]| [x, y, z]);
             self.world().trace(&Query::new(self.site.size, from, to)).ok().filter(|trace| trace.hit().is_some())
@@ -195,10 +200,13 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     /// Where a teleporter puts the mover.
     pub(super) fn arrival(&mut self, sector: u32, at: DVec2) -> Option<Place> {
         let arrive = |own: &Self| {
-            let (site, [x, y], z) = (own.site, exact(at), own.height(2 * sector, at));
+            let site = own.site;
+            let [x, y] = exact(at);
+            let z = own.height(2 * sector, at);
             let mover = Mover::new([x, y, length(z)]).with_size(site.size);
             let [x, y, _] = site.gait.movement().teleport(&own.world(), mover, mover.origin())?.origin();
-            let (at, support) = (flat([x, y]), own.storey_at(flat([x, y]), z)?);
+            let at = flat([x, y]);
+            let support = own.storey_at(flat([x, y]), z)?;
             Some(Place { at, z: own.stand(at, support, 0.0)?, support, moves: own.moves(at) })
         };
         self.extremes([at; 2], 0.0).iter().find_map(|heights| self.with(heights, arrive))
@@ -262,7 +270,7 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
         [2 * sector].into_iter().chain(slabs.iter().map(|slab| 2 * slab.control.get() + slab.top.get())).collect()
     }
 
-    /// The highest of those at a point that is not above `z`, or else the floor.
+    /// The highest plane that can be stood on at a point and is not above `z`, or else the floor.
     fn storey_at(&self, at: DVec2, z: f64) -> Option<u32> {
         let storeys = self.storeys(self.site.level.sector_at(exact(at))?);
         let below = storeys.iter().filter(|&&plane| self.height(plane, at) <= z + 1.0);
@@ -271,7 +279,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
 
     /// The planes near a path as they start; then with doors open and floors down; then with floors up.
     fn extremes(&self, path: [DVec2; 2], reach: f64) -> Vec<Heights> {
-        let (machinery, mut planes) = (&self.site.machinery, Vec::new());
+        let machinery = &self.site.machinery;
+        let mut planes = Vec::new();
         machinery.add_planes(path, reach + self.site.radius() + ROOMY, &mut planes);
         let extreme = |lowers: bool| {
             let height = |plane: u32| {

@@ -70,7 +70,8 @@ struct Walk {
 impl<S: Scalar> Surveyor<'_, '_, S> {
     /// `are_adjacent` says that there is no floor between those of the two places.
     pub(super) fn prove(&mut self, places: &Places, [from, to]: [u32; 2], are_adjacent: bool) -> Proof {
-        let (site, mut planes) = (self.site, Vec::new());
+        let site = self.site;
+        let mut planes = Vec::new();
         let path = [from, to].map(|place| places.all[place as usize].at);
         let tripwires = site.machinery.tripwires(path, 2.0 * LEEWAY);
         site.machinery.add_planes(path, site.radius() + LEEWAY, &mut planes);
@@ -83,7 +84,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
             }
         }
 
-        let (arrangements, mut has_failed) = (site.machinery.arrangements(&planes), false);
+        let arrangements = site.machinery.arrangements(&planes);
+        let mut has_failed = false;
         let mut walks = Vec::new();
         for heights in &arrangements {
             match self.with(heights, |own| own.attempt(places, [from, to], are_adjacent, &planes)) {
@@ -113,7 +115,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
 
     /// A floor must be just where it was. A ceiling need only clear the mover's head.
     fn conditions(&self, heights: &Heights, top: f64) -> Vec<(u32, [f64; 2])> {
-        let (machinery, parts) = (&self.site.machinery, self.site.level.parts());
+        let machinery = &self.site.machinery;
+        let parts = self.site.level.parts();
         let condition = |&(plane, height): &(u32, f64)| {
             let is_plain_ceiling = plane % 2 == 1
                 && parts.sectors[plane as usize / 2].slopes[1].get() == NONE
@@ -129,7 +132,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
 
     /// `None` if there is nothing to try: the mover does not fit at an end, or the rise is more than it can climb.
     fn attempt(&self, places: &Places, ends: [u32; 2], are_adjacent: bool, planes: &[u32]) -> Option<Option<Walk>> {
-        let (site, [a, b]) = (self.site, ends.map(|place| &places.all[place as usize]));
+        let site = self.site;
+        let [a, b] = ends.map(|place| &places.all[place as usize]);
         let (from, to) = (self.feet(a)?, self.feet(b)?);
         let is_level = |place: &Place| {
             site.level.parts().sectors[place.support as usize / 2].slopes[place.support as usize % 2].get() == NONE
@@ -151,8 +155,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     }
 
     fn feet(&self, place: &Place) -> Option<[S; 3]> {
-        let ([x, y], z) =
-            (exact(place.at), if place.moves { self.stand(place.at, place.support, 0.0)? } else { place.z });
+        let [x, y] = exact(place.at);
+        let z = if place.moves { self.stand(place.at, place.support, 0.0)? } else { place.z };
         Some([x, y, length(z)])
     }
 
@@ -165,16 +169,22 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
         ledge: Option<S>,
         planes: &[u32],
     ) -> Option<Walk> {
-        let (site, path) = (self.site, ends.map(|place| places.all[place as usize].at));
-        let (mut trail, mut way) = (vec![path[0]], Draft::default());
-        let (mut top, mut last_z, mut air_tics, mut is_delicate) = (real(from[2]), real(from[2]), 0, ledge.is_some());
+        let site = self.site;
+        let path = ends.map(|place| places.all[place as usize].at);
+        let mut trail = vec![path[0]];
+        let mut way = Draft::default();
+        let mut top = real(from[2]);
+        let mut last_z = real(from[2]);
+        let mut air_tics = 0;
+        let mut is_delicate = ledge.is_some();
         let leg = ledge.map_or(Leg::new(from, to), |ledge| Leg::new(from, to).jumping(ledge));
         let mut bottom = top;
         let arrived = site.gait.rehearse(&self.world(), from, leg, |mover, report| {
             let [x, y, z] = mover.origin();
             trail.push(flat([x, y]));
             bottom = bottom.min(real(z));
-            (top, air_tics) = (top.max(real(z)), air_tics + u32::from(!mover.on_ground()));
+            top = top.max(real(z));
+            air_tics += u32::from(!mover.on_ground());
             if mover.on_ground() {
                 // Steering allows only for steps down to the floor that it is heading for.
                 is_delicate |= last_z - real(z) > site.step() || (real(z) < last_z && real(z) < real(to[2]) - 1.0);
@@ -196,7 +206,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
                     way.flags |= if switch.is_lasting { Way::LASTING } else { 0 };
                 }
                 if answers && teleports {
-                    (way.line, way.aim) = (event.line, ends[1]);
+                    way.line = event.line;
+                    way.aim = ends[1];
                     way.flags |= Way::TELEPORT | if switch.is_once { Way::ONCE } else { 0 };
                     return false;
                 }
@@ -232,7 +243,8 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
             [direction + aside, -direction - aside].into_iter().all(works).then_some(())?;
         }
         if let Some(ledge) = ledge {
-            (way.flags, way.aim) = (way.flags | Way::JUMP, hulltrace::nav::raw::word(ledge).get());
+            way.flags |= Way::JUMP;
+            way.aim = hulltrace::nav::raw::word(ledge).get();
         }
         // A plain walk is part of a run, so the time that it took to start and to stop is not counted.
         let is_tight = |place: &Place| self.stand(place.at, place.support, LEEWAY).is_none();
@@ -252,9 +264,11 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     }
 }
 
-/// Those of `heights` that a walk depends on, and the highest that the feet come wherever the other planes are.
+/// The entries of `heights` that a walk depends on, and the highest that the feet come wherever the other planes are.
 fn needed(heights: &Heights, walk: &Walk, arrangements: &[Heights], walks: &[(&Heights, Walk)]) -> (Heights, f64) {
-    let (mut needed, mut top, plain) = (heights.clone(), walk.top, Box::default());
+    let mut needed = heights.clone();
+    let mut top = walk.top;
+    let plain = Box::default();
     let is_alike = |own: &Link| {
         own.to == walk.link.to && own.way.as_ref().unwrap_or(&plain) == walk.link.way.as_ref().unwrap_or(&plain)
     };
@@ -267,7 +281,8 @@ fn needed(heights: &Heights, walk: &Walk, arrangements: &[Heights], walks: &[(&H
             walks.iter().find(|own| own.0 == other && is_alike(&own.1.link)).map(|own| top.max(own.1.top))
         });
         if let Some(highest) = highest.filter(|_| was_varied) {
-            (needed, top) = (rest, highest);
+            needed = rest;
+            top = highest;
         }
     }
     let always_works = walks.len() == arrangements.len() && walks.iter().all(|own| is_alike(&own.1.link));

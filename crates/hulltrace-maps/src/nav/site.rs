@@ -6,10 +6,13 @@ use glam::DVec2;
 use hulltrace::Scalar;
 use hulltrace::nav::raw::{Gait, rest};
 use hulltrace::sector::{Level, Part, Settings, Size, State, World};
-use std::num::NonZero;
-use std::sync::atomic::{AtomicUsize, Ordering};
+use rayon::ThreadPool;
+use rayon::prelude::*;
 
-/// The jobs that a thread takes at a time.
+/// The jobs that are done between two reports of progress.
+const ROUND: usize = 2048;
+
+/// The fewest jobs that are worth a thread and its copy of the state.
 const BATCH: usize = 16;
 
 pub(super) struct Site<'a, S: Scalar> {
@@ -18,7 +21,8 @@ pub(super) struct Site<'a, S: Scalar> {
     pub(super) gait: Gait<S>,
     pub(super) settings: Settings<S>,
     pub(super) size: Size<S>,
-    pub(super) threads: NonZero<usize>,
+    /// With none, the calling thread does all the work.
+    pub(super) pool: Option<ThreadPool>,
     /// As the level starts.
     pub(super) state: State<S, Vec<u32>>,
 }
@@ -51,28 +55,19 @@ impl<'a, S: Scalar> Site<'a, S> {
         progress: &mut dyn FnMut(f64),
         work: impl Fn(&mut Surveyor<'_, 'a, S>, &J) -> T + Sync,
     ) -> Vec<T> {
-        let next = AtomicUsize::new(0);
-        let run = |progress: &mut dyn FnMut(f64)| {
-            let (mut surveyor, mut done) = (Surveyor { site: self, state: self.state.clone() }, Vec::new());
-            loop {
-                let first = next.fetch_add(BATCH, Ordering::Relaxed);
-                let Some(batch) = jobs.get(first..).filter(|rest| !rest.is_empty()) else { return done };
-                progress(first as f64 / jobs.len() as f64);
-                done.push((first, batch.iter().take(BATCH).map(|job| work(&mut surveyor, job)).collect::<Vec<_>>()));
+        let surveyor = || Surveyor { site: self, state: self.state.clone() };
+        let mut done = Vec::with_capacity(jobs.len());
+        let mut own = surveyor();
+        for round in jobs.chunks(ROUND) {
+            progress(done.len() as f64 / jobs.len() as f64);
+            match &self.pool {
+                Some(pool) => {
+                    pool.install(|| done.par_extend(round.par_iter().with_min_len(BATCH).map_init(surveyor, &work)))
+                }
+                None => done.extend(round.iter().map(|job| work(&mut own, job))),
             }
-        };
-        let mut done = std::thread::scope(|scope| {
-            // Where no thread can be started, this one does it all.
-            let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, || run(&mut |_| ())).ok();
-            let others: Vec<_> = (1..self.threads.get().min(jobs.len() / BATCH)).filter_map(spawn).collect();
-            let mut done = run(progress);
-            for other in others {
-                done.extend(other.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
-            }
-            done
-        });
-        done.sort_by_key(|&(first, _)| first);
-        done.into_iter().flat_map(|(_, batch)| batch).collect()
+        }
+        done
     }
 }
 
@@ -101,13 +96,15 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
 
     /// The height at which a box that is `margin` wider than the mover's stands, with its middle over `support`.
     pub(super) fn stand(&self, at: DVec2, support: u32, margin: f64) -> Option<f64> {
-        let ([x, y], size) = (exact(at), Size::new(length(self.site.radius() + margin), self.site.size.height));
+        let [x, y] = exact(at);
+        let size = Size::new(length(self.site.radius() + margin), self.site.size.height);
         rest(&self.world(), size, [x, y, length(self.height(support, at))]).map(real)
     }
 
-    /// Where the same box is pushed to by the walls that it is in, if it is in any.
+    /// Where a box that is `margin` wider than the mover's is pushed to by the walls that it is in, if it is in any.
     pub(super) fn pushed(&self, at: DVec2, z: f64, margin: f64) -> Option<DVec2> {
-        let ([x, y], size) = (exact(at), Size::new(length(self.site.radius() + margin), self.site.size.height));
+        let [x, y] = exact(at);
+        let size = Size::new(length(self.site.radius() + margin), self.site.size.height);
         let [x, y, _] = self.world().push_out(size, [x, y, length(z)]).ok()??;
         Some(DVec2::new(real(x), real(y))).filter(|&push| push != DVec2::ZERO).map(|push| at + push)
     }

@@ -36,7 +36,8 @@ impl Tables {
         let (order, node_of) = sorted(places, cell_of);
         let (edge_order, edge_of) = sorted(links, |link| node_of[link.from as usize]);
 
-        let (corner, cells) = (low.to_array().map(Word::from_signed), size.to_array().map(Word::from_signed));
+        let corner = low.to_array().map(Word::from_signed);
+        let cells = size.to_array().map(Word::from_signed);
         let mut tables = Self { header: Header { corner, cells, ..header }, ..Self::default() };
         let first = |cell| Word::new(order.partition_point(|place| cell_of(place) < cell) as u32);
         tables.cells = (0..=size.x * size.y).map(first).collect();
@@ -95,7 +96,8 @@ impl Tables {
 
     /// Picks each landmark as far as can be from those before it, in the part of the graph that most nodes are in.
     pub(super) fn add_landmarks(&mut self) {
-        let (mut forward, mut backward) = (vec![Vec::new(); self.nodes.len()], vec![Vec::new(); self.nodes.len()]);
+        let mut forward = vec![Vec::new(); self.nodes.len()];
+        let mut backward = vec![Vec::new(); self.nodes.len()];
         for (from, node) in self.nodes.iter().enumerate() {
             for edge in hulltrace::nav::raw::run(&self.edges, node.edges).unwrap_or_default() {
                 forward[from].push((edge.to.get() as usize, edge.cost.get()));
@@ -155,7 +157,8 @@ impl Tables {
 
 /// Records in the order of a key, and where each has gone.
 fn sorted<T, K: Ord>(records: &[T], key: impl Fn(&T) -> K) -> (Vec<&T>, Vec<u32>) {
-    let (mut order, mut places) = ((0..records.len()).collect::<Vec<_>>(), vec![0; records.len()]);
+    let mut order = (0..records.len()).collect::<Vec<_>>();
+    let mut places = vec![0; records.len()];
     order.sort_by_cached_key(|&index| key(&records[index]));
     (0..).zip(&order).for_each(|(place, &index)| places[index] = place);
     (order.into_iter().map(|index| &records[index]).collect(), places)
@@ -163,7 +166,8 @@ fn sorted<T, K: Ord>(records: &[T], key: impl Fn(&T) -> K) -> (Vec<&T>, Vec<u32>
 
 /// The least cost from one node to each.
 fn distances(edges: &[Vec<(usize, u32)>], from: usize) -> Vec<u32> {
-    let (mut least, mut queue) = (vec![FURTHEST; edges.len()], BinaryHeap::from([Reverse((0, from))]));
+    let mut least = vec![FURTHEST; edges.len()];
+    let mut queue = BinaryHeap::from([Reverse((0, from))]);
     least[from] = 0;
     while let Some(Reverse((cost, node))) = queue.pop() {
         for &(to, more) in if cost == least[node] { &edges[node][..] } else { &[] } {

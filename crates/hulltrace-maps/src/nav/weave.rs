@@ -144,7 +144,8 @@ impl<'s, 'a, S: Scalar> Weave<'s, 'a, S> {
         let bends = self.site.survey(&hidden, &mut |_| (), |own, &(_, [a, b])| {
             own.bend(&self.places.all[a as usize], &self.places.all[b as usize])
         });
-        let (mut pairs, mut known) = (Vec::new(), FxHashMap::default());
+        let mut pairs = Vec::new();
+        let mut known = FxHashMap::default();
         for ((subsector, [a, b]), place) in hidden.into_iter().zip(bends).filter_map(|(own, bend)| Some((own, bend?))) {
             let bend = *known.entry(key(&place)).or_insert_with(|| self.add(place));
             if !self.members[subsector as usize].contains(&bend) {
@@ -173,7 +174,8 @@ impl<'s, 'a, S: Scalar> Weave<'s, 'a, S> {
 
     /// The middle of the storey of a subsector onto which a mover comes from a place.
     fn middle_under(&self, subsector: u32, place: &Place) -> Option<u32> {
-        let (middles, z) = (&self.middles[subsector as usize], |index: u32| self.places.all[index as usize].z);
+        let middles = &self.middles[subsector as usize];
+        let z = |index: u32| self.places.all[index as usize].z;
         let below = middles.iter().filter(|&&index| z(index) <= place.z + self.site.step());
         below.max_by(|&&a, &&b| z(a).total_cmp(&z(b))).or(middles.first()).copied()
     }

@@ -24,9 +24,6 @@ const WANDERING: u32 = TIC_RATE;
 /// It shoots in one of this many tics.
 const SHOTS: u32 = 24;
 
-/// Doom's number for a push at full speed.
-const RUN: f64 = 50.0;
-
 /// Walks from one random place to the next, through doors, lifts and teleporters, and shoots at whom it sees.
 pub(super) struct Traveller {
     arena: Arena,
@@ -154,7 +151,8 @@ impl<S: Scalar> Brain for Journey<S> {
             self.wandering = self.wandering.checked_sub(1).unwrap_or(WANDERING);
             return self.wanderer.think(client);
         };
-        let [forward, side] = [command.forward, command.side].map(|push| (push.into() / RUN) as f32);
+        let [forward, side] = [command.forward, command.side]
+            .map(|push| (push.into() / f64::from(hulltrace::sector::Command::<S>::RUN)) as f32);
         let input = Input::default().looking(0.0, command.yaw.into() as f32).moving(forward, side, 0.0);
         self.held = input.jumping(command.jump).using(command.using);
         // A shot turns the bot, which would make it miss a switch.

@@ -119,7 +119,10 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
             }
             let enter = [plane.from.above(guard), plane.from.above(plane.to)];
             if !self.enters || S::is_smaller_share(self.enter, enter) {
-                (self.plane, self.tag, self.enter, self.enters) = (plane, tag, enter, true);
+                self.plane = plane;
+                self.tag = tag;
+                self.enter = enter;
+                self.enters = true;
             }
             return Some(());
         }
@@ -129,7 +132,9 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
         if !self.enters {
             let clearance = plane.from.minus(plane.dist);
             if clearance > self.clearance {
-                (self.plane, self.tag, self.clearance) = (plane, tag, clearance);
+                self.plane = plane;
+                self.tag = tag;
+                self.clearance = clearance;
             }
         }
         Some(())

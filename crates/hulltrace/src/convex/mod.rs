@@ -21,8 +21,11 @@
 //! ```
 
 mod clip;
+mod earliest;
 
 pub(crate) use clip::{Along, Clip, Meeting};
+#[doc(hidden)]
+pub use earliest::{Stop, earliest};
 
 use crate::geometry::{Aabb, Plane, each, in_range, lerp};
 use crate::movement::Sweep;

@@ -71,3 +71,10 @@ fn bad_numbers_are_refused() {
     assert_eq!(push_out([Plane { normal: [1.0; 3], dist: 0.0 }], &mover(), [0.0f32; 3]), Err(QueryError::OutOfRange));
     assert_eq!(push_out(cube(), &Aabb { min: [1.0; 3], max: [0.0f32; 3] }, [0.0; 3]), Err(QueryError::BadMover));
 }
+
+#[test]
+fn a_start_inside_beats_every_hit_and_the_first_of_equal_hits_wins() {
+    assert_eq!(earliest([(Stop::At(0.5), 'a'), (Stop::At(0.25), 'b'), (Stop::At(0.25), 'c')]), Some('b'));
+    assert_eq!(earliest([(Stop::At(0.0), 'a'), (Stop::Inside, 'b'), (Stop::Inside, 'c')]), Some('b'));
+    assert_eq!(earliest::<f32, char>([]), None);
+}

@@ -27,12 +27,14 @@ impl<S: Scalar> Navigator<'_, S> {
         let filter = Filter::ALL.for_class(Class::Player);
         let world = world.with_filter(mover.thing().map_or(filter, |own| filter.ignoring(own)));
         let Some(thing) = self.thing_ahead(&world, mover, target) else { return Obstacle::None };
-        let ([x, y, _], origin) = (thing.origin(), mover.origin());
+        let [x, y, _] = thing.origin();
+        let origin = mover.origin();
         let reach = thing.size().radius.plus(mover.size().radius);
         if across(thing.origin(), target).iter().all(|part| part.magnitude() <= reach) {
             return Obstacle::Occupied;
         }
-        let (reach, mut best) = (reach.plus(S::from_int(BERTH)), None::<(S, [S; 3])>);
+        let reach = reach.plus(S::from_int(BERTH));
+        let mut best = None::<(S, [S; 3])>;
         for corner in [[reach, reach], [reach, -reach], [-reach, reach], [-reach, -reach]] {
             let corner = [x.plus(corner[0]), y.plus(corner[1]), origin[2]];
             let there = S::length(across(origin, corner));
@@ -49,7 +51,8 @@ impl<S: Scalar> Navigator<'_, S> {
 
     /// The thing that the mover is about to run into, unless it can step onto it.
     fn thing_ahead(&self, world: &World<'_, S>, mover: &Mover<S>, target: [S; 3]) -> Option<Thing<S>> {
-        let (origin, (direction, distance)) = (mover.origin(), S::direction(across(mover.origin(), target)));
+        let origin = mover.origin();
+        let (direction, distance) = S::direction(across(mover.origin(), target));
         origin.iter().all(|part| part.in_range()).then_some(())?;
         let ahead = add(origin, stretch(direction, distance.at_most(S::from_int(FORESIGHT))));
         let trace = world.trace(&Query::new(mover.size(), origin, ahead)).ok().filter(|trace| !trace.start_solid())?;

@@ -48,7 +48,7 @@ pub struct Follower<S, B> {
     yaw: S,
     /// Where the mover was at the last tic.
     last: [S; 3],
-    /// For this leg.
+    /// The tics spent waiting on this leg, and the turns made round things on it.
     waited: u32,
     detours: u32,
     /// If a new plan is due, the tics until it is made.
@@ -111,7 +111,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         self.stop();
         let mut route = navigator.legs_of(node, edge, self.waypoints.as_mut())?;
         navigator.smooth(&mut route);
-        (self.len, self.last) = (route.waypoints().len(), route.start());
+        self.len = route.waypoints().len();
+        self.last = route.start();
         Ok(())
     }
 
@@ -143,24 +144,38 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         let outcome = self.advance(navigator, world, mover, visits);
         self.last = mover.origin();
         if !matches!(outcome, Ok(Some(_))) {
-            (self.goal, self.next, self.pause) = (None, self.len, None);
+            self.goal = None;
+            self.next = self.len;
+            self.pause = None;
         }
         outcome
     }
 
     fn stop(&mut self) {
-        (self.goal, self.len, self.next, self.pause) = (None, 0, 0, None);
-        (self.smooths, self.bans, self.plans, self.misses) = (true, [NONE; BANS], 0, 0);
+        self.goal = None;
+        self.len = 0;
+        self.next = 0;
+        self.pause = None;
+        self.smooths = true;
+        self.bans = [NONE; BANS];
+        self.plans = 0;
+        self.misses = 0;
         self.end_leg();
     }
 
     fn end_leg(&mut self) {
-        (self.leg, self.detour, self.waited, self.detours) = (None, None, 0, 0);
+        self.leg = None;
+        self.detour = None;
+        self.waited = 0;
+        self.detours = 0;
     }
 
     fn plan(&mut self, navigator: &Navigator<'_, S>, mover: &Mover<S>, visits: &mut [Visit]) -> Result<(), RouteError> {
         let goal = self.goal.filter(|_| self.plans < MAX_PLANS).ok_or(RouteError::Stuck)?;
-        (self.len, self.next, self.plans, self.last) = (0, 0, self.plans + 1, mover.origin());
+        self.len = 0;
+        self.next = 0;
+        self.plans += 1;
+        self.last = mover.origin();
         self.end_leg();
         let bans = self.bans.split(|&ban| ban == NONE).next().unwrap_or_default();
         let mut route = navigator.plan(mover.origin(), goal, bans, visits, self.waypoints.as_mut())?;
@@ -190,8 +205,9 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
                 // What was in the way may be gone in a while.
                 Err(RouteError::Unreachable) if self.misses < MAX_MISSES => {
                     self.smooths = false;
-                    (self.pause, self.bans, self.misses) =
-                        (Some(self.misses * TIC_RATE), [NONE; BANS], self.misses + 1);
+                    self.pause = Some(self.misses * TIC_RATE);
+                    self.bans = [NONE; BANS];
+                    self.misses += 1;
                     return Ok(Some(halt));
                 }
                 outcome => outcome?,
@@ -202,7 +218,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
             match self.walk(navigator, world, mover, &waypoint) {
                 Outcome::Go(command) => return Ok(Some(command)),
                 Outcome::Done => {
-                    (self.next, self.last) = (self.next + 1, mover.origin());
+                    self.next += 1;
+                    self.last = mover.origin();
                     self.end_leg();
                     continue;
                 }
@@ -214,7 +231,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
                 }
             }
             self.goal.ok_or(RouteError::Stuck)?;
-            (self.pause, self.waited) = (Some(0), 0);
+            self.pause = Some(0);
+            self.waited = 0;
             break;
         }
         Ok(Some(halt))
@@ -228,7 +246,9 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         mover: &Mover<S>,
         waypoint: &Waypoint<S>,
     ) -> Outcome<S> {
-        let (gait, origin, way) = (&navigator.graph.gait, mover.origin(), navigator.graph.way(waypoint.way));
+        let gait = &navigator.graph.gait;
+        let origin = mover.origin();
+        let way = navigator.graph.way(waypoint.way);
         let has = |flag| way.is_some_and(|way| way.has(flag));
         if has(Way::TELEPORT) && self.leg.is_some() && S::length(across(origin, waypoint.point)) <= S::from_int(2) {
             return Outcome::Done;
@@ -236,7 +256,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
             return Outcome::Lost;
         } else if let Some(way) = way.filter(|way| way.has(Way::PRESS)) {
             // A tic with the button up comes first, in case it was held.
-            (self.yaw, self.waited) = (number(way.aim), self.waited + 1);
+            self.yaw = number(way.aim);
+            self.waited += 1;
             return if self.waited > 2 {
                 Outcome::Done
             } else {
@@ -298,8 +319,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         if self.detour.is_none() && self.detours < MAX_DETOURS {
             match navigator.obstacle(world, mover, target) {
                 Obstacle::Around(corner) => {
-                    (self.detour, self.detours) =
-                        (Some(Leg::new(mover.origin(), corner).passing(S::ONE)), self.detours + 1);
+                    self.detour = Some(Leg::new(mover.origin(), corner).passing(S::ONE));
+                    self.detours += 1;
                 }
                 Obstacle::Occupied => {
                     let is_plain = |waypoint: &Waypoint<S>| waypoint.footing != Footing::Delicate;
@@ -313,7 +334,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         {
             return Some(Outcome::Go(command));
         }
-        (self.detour, self.leg) = (None, None);
+        self.detour = None;
+        self.leg = None;
         None
     }
 }

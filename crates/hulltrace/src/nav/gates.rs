@@ -29,7 +29,7 @@ impl<S: Scalar> Navigator<'_, S> {
         let mut gate = Gate::Open;
         for condition in self.conditions(way) {
             if !world.plane_height(condition.plane.get()).is_some_and(|height| admits(condition, height)) {
-                if self.state.errand(self.level, condition.plane.get()).is_none() {
+                if self.state.running_action(self.level, condition.plane.get()).is_none() {
                     return Gate::Shut;
                 }
                 gate = Gate::Moving;
@@ -51,7 +51,9 @@ impl<S: Scalar> Navigator<'_, S> {
             }
         }
         for condition in self.conditions(way) {
-            let (plane, mut is_stopped, mut last) = (condition.plane.get(), false, None);
+            let plane = condition.plane.get();
+            let mut is_stopped = false;
+            let mut last = None;
             for line in fired.clone() {
                 let action = self.level.raw_actions(line).iter().find(|action| action.plane() == Some(plane));
                 match action.filter(|_| !self.state.is_spent(self.level, line)) {
@@ -63,7 +65,7 @@ impl<S: Scalar> Navigator<'_, S> {
                     None => {}
                 }
             }
-            let is_met = match last.or_else(|| self.state.errand(self.level, plane)) {
+            let is_met = match last.or_else(|| self.state.running_action(self.level, plane)) {
                 Some(action) => {
                     let [there, back] = [0, 1].map(|end| admits(condition, number::<S>(action.values[end])));
                     match action.course.get() {

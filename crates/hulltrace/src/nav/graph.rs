@@ -61,7 +61,8 @@ impl Need {
         if way.has(Way::TELEPORT) {
             return Some(Self::Teleporter { line });
         }
-        let (sector, line) = (plane / 2, (line != NONE).then_some(line));
+        let sector = plane / 2;
+        let line = (line != NONE).then_some(line);
         (plane != NONE).then_some(if plane % 2 == 0 {
             Self::Lift { sector, line }
         } else {
@@ -166,7 +167,8 @@ impl<'a, S: Scalar> Graph<'a, S> {
     pub fn edges(&self, node: u32) -> impl Iterator<Item = Edge> {
         self.records(node).map(|(index, edge)| {
             let way = self.way(edge.way.get());
-            let (need, jumps) = (way.and_then(Need::of), way.is_some_and(|way| way.has(Way::JUMP)));
+            let need = way.and_then(Need::of);
+            let jumps = way.is_some_and(|way| way.has(Way::JUMP));
             Edge { index, to: edge.to.get(), cost: edge.cost.get(), need, jumps }
         })
     }

@@ -64,7 +64,8 @@ impl<S: Scalar> Navigator<'_, S> {
         if support == NONE {
             return Some(point);
         }
-        let (world, part) = (self.geometry(), if support.is_multiple_of(2) { Part::Floor } else { Part::Ceiling });
+        let world = self.geometry();
+        let part = if support.is_multiple_of(2) { Part::Floor } else { Part::Ceiling };
         Some([x, y, rest(&world, self.graph.size(), [x, y, world.height(support / 2, part, [x, y])?])?])
     }
 
@@ -101,7 +102,7 @@ impl<S: Scalar> Navigator<'_, S> {
     pub(super) fn is_pinned(&self, feet: [S; 3]) -> bool {
         let Size { radius, height } = self.graph.size();
         let above = self.geometry().test_position(Size::new(radius, height.plus(half(half(S::ONE)))), feet);
-        matches!(above, Ok(Some(Body::Ceiling(sector))) if self.state.errand(self.level, 2 * sector + 1).is_some())
+        matches!(above, Ok(Some(Body::Ceiling(sector))) if self.state.running_action(self.level, 2 * sector + 1).is_some())
     }
 
     /// Joins a point to the nearest node that is `usable`, and that the mover can walk to from a start, or from
@@ -115,7 +116,8 @@ impl<S: Scalar> Navigator<'_, S> {
         if !in_range(point) {
             return Err(RouteError::Outside(end));
         }
-        let (world, step) = (self.geometry(), self.graph.gait.step_height());
+        let world = self.geometry();
+        let step = self.graph.gait.step_height();
         let nodes = self.nearest(point, usable);
         let candidates =
             || nodes.iter().filter_map(|&(_, node)| Some((node, self.graph.parts.nodes.get(node as usize)?)));
@@ -162,7 +164,8 @@ impl<S: Scalar> Navigator<'_, S> {
 
     /// The nearest nodes, each after the square of its distance.
     fn nearest(&self, point: [S; 3], usable: impl Fn(u32) -> bool) -> heapless::Vec<(i64, u32), CANDIDATES> {
-        let (mut nearest, middle) = (heapless::Vec::<(i64, u32), CANDIDATES>::new(), point.map(S::whole));
+        let mut nearest = heapless::Vec::<(i64, u32), CANDIDATES>::new();
+        let middle = point.map(S::whole);
         for node in self.graph.nodes_around(point, REACH).flatten() {
             let Some(record) = self.graph.parts.nodes.get(node as usize) else { break };
             let own = vector::<S>(record.point).map(S::whole);
@@ -180,10 +183,11 @@ impl<S: Scalar> Navigator<'_, S> {
 
     /// Where a mover that is put at a point comes to stand, if there is room; or `None` outside the level.
     fn footing(&self, point @ [x, y, z]: [S; 3]) -> Option<Option<[S; 3]>> {
-        let (world, size) = (self.geometry(), self.graph.size());
+        let world = self.geometry();
+        let size = self.graph.size();
         let sector = self.level.sector_at([x, y])?;
-        let (floor, ceiling) =
-            (world.height(sector, Part::Floor, [x, y])?, world.height(sector, Part::Ceiling, [x, y])?);
+        let floor = world.height(sector, Part::Floor, [x, y])?;
+        let ceiling = world.height(sector, Part::Ceiling, [x, y])?;
         if z < floor.minus(self.graph.gait.step_height()) || z > ceiling.at_least(floor) {
             return None;
         }

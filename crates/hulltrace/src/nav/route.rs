@@ -64,7 +64,7 @@ pub enum RouteError {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Waypoint<S> {
     pub(super) point: [S; 3],
-    /// As for a node.
+    /// The plane under it if its height can change, or else [`NONE`].
     pub(super) support: u32,
     /// The height of the lowest floor that the leg may come down on.
     pub(super) low: S,
@@ -119,7 +119,8 @@ impl<S: Scalar> Waypoint<S> {
     }
 
     fn at(node: &raw::Node, edge: u32, is_plain: bool) -> Self {
-        let (point, footing) = (vector(node.point), if is_plain { Footing::Plain } else { Footing::Delicate });
+        let point = vector(node.point);
+        let footing = if is_plain { Footing::Plain } else { Footing::Delicate };
         Self { point, support: node.support.get(), low: point[2], edge, footing, ..Self::EMPTY }
     }
 }
@@ -138,7 +139,7 @@ impl<S: Scalar> Route<'_, S> {
         self.start
     }
 
-    /// The ends of its legs, in order. The last is the goal, likewise on the ground.
+    /// The ends of its legs, in order. The last is the place on the ground at, under or beside the goal.
     pub fn waypoints(&self) -> &[Waypoint<S>] {
         self.waypoints
     }
@@ -232,7 +233,8 @@ impl<'a, S: Scalar> Navigator<'a, S> {
         if last.point != goal.point {
             legs.push(Waypoint { point: goal.point, low: goal.point[2], ..last })?;
         }
-        let (mut at, mut cost) = (goal.node, 0u32);
+        let mut at = goal.node;
+        let mut cost = 0u32;
         // Each visit comes from one that was done before it, so this ends.
         while let Some(visit) = visits.get(at as usize).filter(|visit| visit.edge != NONE) {
             cost = cost.saturating_add(self.unfold(visit.from, visit.edge, &mut legs)?);
@@ -250,17 +252,21 @@ impl<'a, S: Scalar> Navigator<'a, S> {
         waypoints: &'w mut [Waypoint<S>],
     ) -> Result<Route<'w, S>, RouteError> {
         let mut legs = Legs { waypoints, len: 0 };
-        let (cost, start) = (self.unfold(from, edge.index, &mut legs)?, self.graph.point(from));
+        let cost = self.unfold(from, edge.index, &mut legs)?;
+        let start = self.graph.point(from);
         Ok(Route { start: start.ok_or(RouteError::Unreachable)?, waypoints: legs.into_order(), cost })
     }
 
     /// Adds the legs of an edge, the last first, and returns its cost.
     fn unfold(&self, from: u32, index: u32, legs: &mut Legs<'_, S>) -> Result<u32, RouteError> {
-        let (graph, parts) = (self.graph, &self.graph.parts);
+        let graph = self.graph;
+        let parts = &graph.parts;
         let record = |edge: u32| parts.edges.get(edge as usize).ok_or(RouteError::Unreachable);
         let leg = |to: u32, way: u32| {
-            let (node, record) = (parts.nodes.get(to as usize).ok_or(RouteError::Unreachable)?, graph.way(way));
-            let (need, jumps) = (record.and_then(Need::of), record.is_some_and(|way| way.has(Way::JUMP)));
+            let node = parts.nodes.get(to as usize).ok_or(RouteError::Unreachable)?;
+            let record = graph.way(way);
+            let need = record.and_then(Need::of);
+            let jumps = record.is_some_and(|way| way.has(Way::JUMP));
             Ok(Waypoint { way, need, jumps, ..Waypoint::at(node, index, record.is_none()) })
         };
         let edge = record(index)?;

@@ -86,7 +86,8 @@ impl<S: Scalar> Navigator<'_, S> {
 
     /// Returns whether any edge was shut by the route to it.
     fn explore(&self, Quest { start, goal, banned }: Quest<'_>, caution: u32, visits: &mut [Visit]) -> bool {
-        let (graph, mut is_spoilt) = (self.graph, false);
+        let graph = self.graph;
+        let mut is_spoilt = false;
         let target = goal.and_then(|goal| graph.parts.nodes.get(goal as usize));
         let mut queue = Queue { visits, len: 0 };
         queue.offer(start, 0, Visit { cost: 0, ..Visit::EMPTY });
@@ -94,7 +95,9 @@ impl<S: Scalar> Navigator<'_, S> {
         // A node leaves the queue once.
         while let Some((node, here)) = queue.pop().filter(|&(node, _)| Some(node) != goal) {
             for (index, edge) in graph.records(node) {
-                let (to, mut cost, mut fired) = (edge.to.get(), here.cost.saturating_add(edge.cost.get()), here.fired);
+                let to = edge.to.get();
+                let mut cost = here.cost.saturating_add(edge.cost.get());
+                let mut fired = here.fired;
                 let way = graph.way(edge.way.get());
                 if way.is_some_and(|way| way.has(Way::LASTING)) {
                     cost = cost.saturating_add(caution);
@@ -133,7 +136,8 @@ impl<S: Scalar> Navigator<'_, S> {
 #[inline]
 fn at_least(node: &raw::Node, goal: &raw::Node) -> u32 {
     node.landmarks.iter().zip(&goal.landmarks).fold(0, |most, (node, goal)| {
-        let (node, goal) = (node.get(), goal.get());
+        let node = node.get();
+        let goal = goal.get();
         most.max((goal & 0xFFFF).saturating_sub(node & 0xFFFF)).max((node >> 16).saturating_sub(goal >> 16))
     })
 }
@@ -152,7 +156,8 @@ impl Queue<'_> {
         *visit = Visit { place: visit.place, was_done: visit.was_done, entry: visit.entry, ..way };
         let mut place = visit.place as usize;
         if visit.place == UNSEEN {
-            (place, self.len) = (self.len, self.len + 1);
+            place = self.len;
+            self.len += 1;
         }
         while place > 0 {
             let parent = self.visits.get((place - 1) / 2)?.entry;
@@ -172,7 +177,8 @@ impl Queue<'_> {
         let mut place = 0;
         while 2 * place + 1 < self.len {
             // The entry at `len` is `last` itself, which is never preferred to itself.
-            let (left, right) = (self.visits.get(2 * place + 1)?.entry, self.visits.get(2 * place + 2)?.entry);
+            let left = self.visits.get(2 * place + 1)?.entry;
+            let right = self.visits.get(2 * place + 2)?.entry;
             let is_right = right.estimate < left.estimate;
             let child = if is_right { right } else { left };
             if last.estimate <= child.estimate {

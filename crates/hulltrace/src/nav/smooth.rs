@@ -9,7 +9,7 @@ use crate::scalar::Scalar;
 /// The room that a shortcut leaves on each side, in units. A mover that swings round a corner needs it.
 const MARGIN: i16 = 4;
 
-/// The same along an axis, from lines that set something off.
+/// The room that a shortcut leaves from lines that set something off, in units along an axis.
 const TRIGGER_MARGIN: i16 = 6;
 
 /// The most waypoints that one shortcut stands for.
@@ -23,12 +23,16 @@ impl<S: Scalar> Navigator<'_, S> {
     /// over no line that sets something off. Legs with a door, a lift, a drop or a jump stay as they are.
     pub fn smooth(&self, route: &mut Route<'_, S>) {
         let waypoints = core::mem::take(&mut route.waypoints);
-        let (mut from, mut next, mut len) = (route.start, 0, 0);
+        let mut from = route.start;
+        let mut next = 0;
+        let mut len = 0;
         while let Some((skipped, waypoint)) = waypoints.get(next..).and_then(|ahead| self.furthest(from, ahead)) {
             if let Some(kept) = waypoints.get_mut(len) {
                 *kept = waypoint;
             }
-            (from, next, len) = (waypoint.point, next + skipped + 1, len + 1);
+            from = waypoint.point;
+            next = next + skipped + 1;
+            len += 1;
         }
         route.waypoints = waypoints.get_mut(..len).unwrap_or_default();
         self.set_paces(route);
@@ -50,11 +54,13 @@ impl<S: Scalar> Navigator<'_, S> {
     }
 
     fn furthest_clear(&self, from: [S; 3], ahead: &[Waypoint<S>]) -> Option<(usize, Waypoint<S>)> {
-        let (step, mut best) = (self.graph.gait.step_height(), (0, *ahead.first()?));
+        let step = self.graph.gait.step_height();
+        let mut best = (0, *ahead.first()?);
         let (mut bottom, mut top) = (from[2], from[2]);
         let is_free = |waypoint: &&Waypoint<S>| waypoint.footing != Footing::Delicate && waypoint.support == NONE;
         for (skipped, waypoint) in ahead.iter().take_while(is_free).enumerate() {
-            (bottom, top) = (bottom.at_most(waypoint.point[2]), top.at_least(waypoint.point[2]));
+            bottom = bottom.at_most(waypoint.point[2]);
+            top = top.at_least(waypoint.point[2]);
             // Level ground is tried first, since the mover must slow down early wherever it might fall.
             let is_clear =
                 |low: S| self.is_clear(self.geometry(), [from, waypoint.point], [low, top], S::from_int(MARGIN));

@@ -5,8 +5,7 @@ use crate::geometry::{each, flat};
 use crate::scalar::{Number, Scalar};
 use crate::sector::{Class, Command, Filter, Movement, Mover, Report, Settings, Size, World};
 
-/// The pushes of a running player, ahead and sideways.
-const RUN: i16 = 50;
+/// The sideways push of a running player.
 const STRAFE: i16 = 40;
 
 /// The speed at which a mover takes off, in units a tic.
@@ -67,7 +66,7 @@ impl<S: Scalar> Gait<S> {
         let movement = Movement::new(settings).ok()?;
         let [radius, height, brake, hang] =
             [header.size[0], header.size[1], header.brake, header.hang].map(number::<S>);
-        let push = settings.thrust.times(S::from_int(RUN));
+        let push = settings.thrust.times(S::from_int(Command::<S>::RUN));
         let is_valid = [radius, height, brake, hang, push].iter().all(|&own| own > S::ZERO && own <= S::from_int(2048));
         is_valid.then_some(Self { movement, size: Size::new(radius, height), push, brake, hang })
     }
@@ -129,9 +128,9 @@ impl<S: Scalar> Gait<S> {
         let (sin, cos) = yaw.sin_cos_degrees();
         let push = |axis: [S::Unit; 2], most: i16| {
             let share = S::flat_dot(change, axis).at_most(self.push).at_least(-self.push).ratio(self.push);
-            S::from_int(RUN).scaled(share).at_most(S::from_int(most)).at_least(S::from_int(-most))
+            S::from_int(Command::<S>::RUN).scaled(share).at_most(S::from_int(most)).at_least(S::from_int(-most))
         };
-        Command::new().looking(yaw).moving(push([cos, sin], RUN), push([sin, -cos], STRAFE))
+        Command::new().looking(yaw).moving(push([cos, sin], Command::<S>::RUN), push([sin, -cos], STRAFE))
     }
 
     /// The command that brings a mover to rest.
@@ -161,7 +160,8 @@ impl<S: Scalar> Leg<S> {
     /// One tic. `yaw` is the direction faced, which is kept on the last unit of the way. The mover is stuck after
     /// `patience` tics on the ground in which it comes no nearer.
     pub(super) fn steer(&mut self, gait: &Gait<S>, mover: &Mover<S>, yaw: &mut S, patience: u32) -> Stride<S> {
-        let (offset, speed) = (across(mover.origin(), self.target), S::length(flat(mover.velocity())));
+        let offset = across(mover.origin(), self.target);
+        let speed = S::length(flat(mover.velocity()));
         let (direction, distance) = S::direction(offset);
         let has_arrived = if self.pace > S::ZERO {
             distance <= half(speed.at_most(self.pace)).plus(S::ONE)
@@ -174,8 +174,8 @@ impl<S: Scalar> Leg<S> {
 
         if !mover.on_ground() || distance.plus(half(half(S::ONE))) < self.nearest || distance <= S::ONE {
             // A fall may carry the mover past its target, so progress counts afresh from where it lands.
-            (self.nearest, self.idle) =
-                (if mover.on_ground() { distance } else { distance.plus(speed).plus(speed) }, 0);
+            self.nearest = if mover.on_ground() { distance } else { distance.plus(speed).plus(speed) };
+            self.idle = 0;
         } else if speed <= gait.push || distance <= self.nearest.plus(S::ONE) {
             self.idle += 1;
         }
@@ -193,7 +193,8 @@ impl<S: Scalar> Leg<S> {
         let mut jump = false;
         if let Some(ledge) = self.ledge.filter(|_| mover.on_ground()) {
             // A mover that meets the ledge too soon loses its speed, so it is timed to do so at the top of the jump.
-            let (gap, run) = (distance.minus(ledge).at_least(S::ZERO), S::from_int(JUMP_RUN));
+            let gap = distance.minus(ledge).at_least(S::ZERO);
+            let run = S::from_int(JUMP_RUN);
             let rise = gait.rising_tics();
             let runway = gap.minus(run.times(rise.plus(S::from_int(2)))).at_least(S::ZERO);
             jump = gap <= speed.plus(gait.push).at_most(run).times(rise);
@@ -213,7 +214,8 @@ impl<S: Scalar> Gait<S> {
     fn rising_tics(&self) -> S {
         /// The longest rise that is timed.
         const MOST: i16 = 64;
-        let (settings, most) = (self.movement.settings(), S::from_int(MOST));
+        let settings = self.movement.settings();
+        let most = S::from_int(MOST);
         let limit = settings.gravity.times(most).at_least(settings.jump_speed).at_least(S::TOUCH);
         most.scaled(settings.jump_speed.ratio(limit)).scaled(S::thousandths(940))
     }

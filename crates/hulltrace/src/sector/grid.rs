@@ -17,7 +17,9 @@ pub(super) type Area = [[i32; 2]; 2];
 /// A rectangle that holds a square of this radius.
 #[inline(always)]
 pub(super) fn around<S: Scalar>([x, y, _]: [S; 3], radius: S) -> Area {
-    let (x, y, reach) = (x.whole(), y.whole(), radius.whole() + ROUNDING);
+    let x = x.whole();
+    let y = y.whole();
+    let reach = radius.whole() + ROUNDING;
     [[x - reach, y - reach], [x + reach, y + reach]]
 }
 
@@ -61,7 +63,8 @@ impl Walk {
 
     #[cfg_attr(small, inline(never))]
     fn aim(&mut self, minor: i32) {
-        let (run, rise) = (self.to - self.from[0], minor - self.from[1]);
+        let run = self.to - self.from[0];
+        let rise = minor - self.from[1];
         let slope = (u64::from(rise.unsigned_abs()) << 16).checked_div(run.unsigned_abs().into()).unwrap_or(0) as i32;
         self.slope = if (run < 0) == (rise < 0) { slope } else { -slope };
         let reach = if run < 0 { -self.reach } else { self.reach };
@@ -91,8 +94,10 @@ impl Walk {
         let (a, b) = (minor(near - self.reach), minor(far + self.reach));
         // The rounded move strays from the true one by up to 2 units, and its slope by up to 3 more.
         let width = self.reach + 5;
-        let (near, far, low, high) =
-            (near.max(least - self.reach), far.min(most + self.reach), a.min(b) - width, a.max(b) + width);
+        let near = near.max(least - self.reach);
+        let far = far.min(most + self.reach);
+        let low = a.min(b) - width;
+        let high = a.max(b) + width;
         if self.steep { [[low, near], [high, far]] } else { [[near, low], [far, high]] }
     }
 
@@ -170,7 +175,8 @@ impl Sieve {
             if left <= WINDOW {
                 return;
             }
-            (rest, left) = (rest.get(WINDOW..).unwrap_or_default(), left - WINDOW);
+            rest = rest.get(WINDOW..).unwrap_or_default();
+            left -= WINDOW;
         }
     }
 
@@ -195,7 +201,9 @@ impl<'a> Parts<'a> {
     #[inline(always)]
     pub(super) fn cell_at(&self, point: [i32; 2]) -> Option<&'a Cell> {
         let place = |axis: usize| (point[axis] >> CELL_SHIFT).wrapping_sub(self.grid.corner[axis].signed()) as u32;
-        let (column, row, columns) = (place(0), place(1), self.grid.size[0].get());
+        let column = place(0);
+        let row = place(1);
+        let columns = self.grid.size[0].get();
         if column >= columns || row >= self.grid.size[1].get() {
             return None;
         }
@@ -212,12 +220,14 @@ impl<'a> Parts<'a> {
         };
         // The greatest insets that a line may have from the cell's two sides on one axis.
         let limits = |axis: usize, cell: i32| {
-            let (first, last) = (cell * CELL, cell * CELL + CELL - 1);
+            let first = cell * CELL;
+            let last = cell * CELL + CELL - 1;
             (high[axis] - first).min(CELL) as u32 | ((last - low[axis]).min(CELL) as u32) << 16
         };
         let columns = span(0);
         for y in span(1) {
-            let (row, of_row) = ((y - corner[1]) * self.grid.size[0].signed() - corner[0], limits(1, y) << 8 | SPARE);
+            let row = (y - corner[1]) * self.grid.size[0].signed() - corner[0];
+            let of_row = limits(1, y) << 8 | SPARE;
             for x in columns.clone() {
                 if let Some(cell) = self.cells.get((row + x) as usize) {
                     sieve.sift(self.entries, cell, of_row | limits(0, x), &mut visit);

@@ -13,7 +13,7 @@ use crate::scalar::{Number, Scalar};
 pub enum Side {
     /// Its right, looking from its first vertex to its second. A point on the line is in front.
     Front,
-    /// Its left.
+    /// Its left, looking from its first vertex to its second.
     Back,
 }
 
@@ -56,7 +56,8 @@ impl<S: Scalar> Level<'_, S> {
     ) -> Option<Crossing<S>> {
         let order = |crossing: &Crossing<S>| (crossing.fraction, crossing.line);
         let mut first: Option<Crossing<S>> = None;
-        let (mut walk, mut sieve) = (Walk::new(start, end, S::ZERO), Sieve::new());
+        let mut walk = Walk::new(start, end, S::ZERO);
+        let mut sieve = Sieve::new();
         while let Some(area) = walk.next() {
             self.parts.lines_in(area, &mut sieve, |line| {
                 let record = self.parts.lines.get(line as usize).filter(|record| wanted(record));
@@ -76,7 +77,8 @@ impl<S: Scalar> Level<'_, S> {
 }
 
 fn cross<S: Scalar>(line: u32, record: &raw::Line, start: [S; 2], end: [S; 2]) -> Option<Crossing<S>> {
-    let (normal, dist) = (pair(record.normal), number(record.dist));
+    let normal = pair(record.normal);
+    let dist = number(record.dist);
     let (from, to) = (S::flat_dot(start, normal), S::flat_dot(end, normal));
     // A vertex on the path counts as right of it, so just one of two lines that meet there is crossed.
     let path = [end[0] - start[0], end[1] - start[1]];
@@ -100,7 +102,8 @@ impl<S: Scalar> World<'_, S> {
         if !in_range(reach) {
             return Err(QueryError::OutOfRange);
         }
-        let (start, end) = ([origin[0], origin[1]], [reach[0], reach[1]]);
+        let start = [origin[0], origin[1]];
+        let end = [reach[0], reach[1]];
         let is_usable = |line: &raw::Line| {
             let by_anyone = raw::Special::USE << raw::Special::PLAYER | raw::Special::USE << raw::Special::MONSTER;
             let special = self.level.parts.specials.get(line.special.get() as usize);

@@ -135,7 +135,8 @@ impl<'a, S: Scalar> Special<'a, S> {
     /// What [`State::activate`](super::State::activate) does for it. Lights, exits and scripts have no actions.
     pub fn actions(&self) -> impl Iterator<Item = Action<S>> + use<'a, S> {
         self.actions.iter().map(|action| {
-            let (sector, value) = (action.target.get(), |index: usize| number(action.values[index]));
+            let sector = action.target.get();
+            let value = |index: usize| number(action.values[index]);
             match (action.kind.get(), action.course.get()) {
                 (raw::Action::TELEPORT, _) => Action::Teleport { sector, point: [value(0), value(1)], yaw: value(3) },
                 (raw::Action::SLIDE | raw::Action::TURN, _) => Action::Polyobject(action.target.get()),

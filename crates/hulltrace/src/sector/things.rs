@@ -95,7 +95,8 @@ impl<'a, S: Scalar> Lists<'a, S> {
         let mut link = cell.map_or(self.large, head) as usize;
         // A link is in one list, once, so every list ends.
         core::iter::from_fn(move || {
-            let (id, slot) = (link / LINKS, self.slots.get(link / LINKS)?);
+            let id = link / LINKS;
+            let slot = self.slots.get(link / LINKS)?;
             link = slot.next[link % LINKS] as usize;
             Some((ThingId(id as u32), slot.thing.as_ref()?))
         })

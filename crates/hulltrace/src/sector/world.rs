@@ -103,15 +103,6 @@ impl<'a, S: Scalar> World<'a, S> {
         Ok(answer(query, search.found.as_ref()))
     }
 
-    /// The same answer with no help from the grid, for tests.
-    #[doc(hidden)]
-    pub fn trace_by_brute_force(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        check(query)?;
-        let mut search = Search::new(self, query);
-        search.try_everything();
-        Ok(answer(query, search.found.as_ref()))
-    }
-
     /// What a box at `origin` is deepest inside, or `None` if it is free. Touching is free.
     pub fn test_position(&self, size: Size<S>, origin: [S; 3]) -> Result<Option<Body>, QueryError> {
         Ok(self.contact(size, origin, origin)?.map(|contact| contact.body))
@@ -180,7 +171,8 @@ fn check<S: Scalar>(query: &Query<S>) -> Result<(), QueryError> {
 #[inline(always)]
 fn answer<S: Scalar>(query: &Query<S>, contact: Option<&Contact<S>>) -> Trace<S> {
     let Some(contact) = contact else { return Trace::clear(query.end) };
-    let (fraction, start_solid) = (contact.fraction(), contact.depth.is_some());
+    let fraction = contact.fraction();
+    let start_solid = contact.depth.is_some();
     let end = lerp(query.start, query.end, fraction);
     Trace { end, fraction, normal: contact.normal, hit: Some(contact.body), line: contact.line, start_solid }
 }

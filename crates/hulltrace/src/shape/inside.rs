@@ -61,7 +61,8 @@ impl<S: Scalar> Instance<'_, S> {
     #[inline(never)]
     fn around(&self, point: [i32; 3]) -> Option<u32> {
         let rise = i64::from(self.extent[1][2]) - i64::from(point[2]);
-        let (mut winding, mut nearest) = (0, None);
+        let mut winding = 0;
+        let mut nearest = None;
         let count = |_: &mut Probe, triangle: &Triangle| {
             let crossing = crossing(&Corners::new(&self.grid, triangle), point);
             if crossing != 0 {
@@ -80,7 +81,8 @@ impl<S: Scalar> Instance<'_, S> {
 fn crossing(corners: &Corners, point: [i32; 3]) -> i32 {
     let towards = |corner: usize| each(|axis| i64::from(corners.0[corner][axis]) - i64::from(point[axis]));
     let [first, second, third] = each(|from| {
-        let ([x, y, _], [to_x, to_y, _]) = (corners.edge(from).map(i64::from), towards(from));
+        let [x, y, _] = corners.edge(from).map(i64::from);
+        let [to_x, to_y, _] = towards(from);
         // A point on an edge's line is taken to lie a hair towards +x, and far less towards +y. So of the
         // triangles that meet over it, just one counts.
         let side = [y * to_x - x * to_y, -y, x].into_iter().find(|&side| side != 0);
@@ -89,7 +91,8 @@ fn crossing(corners: &Corners, point: [i32; 3]) -> i32 {
     if first != second || second != third {
         return 0;
     }
-    let (area, towards) = (corners.area(), towards(0));
+    let area = corners.area();
+    let towards = towards(0);
     let [x, y, z] = each(|axis| i128::from(area[axis]) * i128::from(towards[axis]));
     if (x + y + z).signum() == i128::from(first) { first } else { 0 }
 }

@@ -115,7 +115,7 @@ impl<'a, S: Scalar> Instance<'a, S> {
         }
     }
 
-    /// For a cast that goes nowhere.
+    /// Whether the box of a cast that goes nowhere overlaps the instance.
     pub(crate) fn is_solid(&self, cast: &Cast<S>) -> bool {
         let local = self.about_base(cast);
         self.is_near(cast) && (self.first_contact(&local).is_break() || self.holding(&local).is_some())
@@ -125,7 +125,8 @@ impl<'a, S: Scalar> Instance<'a, S> {
     #[inline(always)]
     fn is_near(&self, cast: &Cast<S>) -> bool {
         all(|axis| {
-            let (low, high) = (cast.start[axis].at_most(cast.end[axis]), cast.start[axis].at_least(cast.end[axis]));
+            let low = cast.start[axis].at_most(cast.end[axis]);
+            let high = cast.start[axis].at_least(cast.end[axis]);
             (low + cast.mover.min[axis] <= self.bounds.max[axis] + S::SKIN)
                 & (high + cast.mover.max[axis] >= self.bounds.min[axis] - S::SKIN)
         })
@@ -158,7 +159,7 @@ impl<'a, S: Scalar> Instance<'a, S> {
     }
 }
 
-/// The same answer, about another surface.
+/// A sweep with its triangle replaced by `surface`.
 pub(super) fn named<S: Scalar, T>(sweep: Sweep<S, u32>, surface: T) -> Sweep<S, T> {
     match sweep {
         Sweep::Clear => Sweep::Clear,

@@ -2,7 +2,7 @@
 
 use super::Instance;
 use super::instance::named;
-use crate::convex::{Cast, Outlines};
+use crate::convex::{Cast, Outlines, Stop, earliest};
 use crate::geometry::{Aabb, stretch};
 use crate::hull::{Body, Contents, Hull, QueryError};
 use crate::movement::raw::{Ladder, Queries};
@@ -54,16 +54,11 @@ impl<S: Scalar, W: Surroundings<S>> Queries<S> for WithShapes<'_, S, W> {
     }
 
     fn sweep(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, (Body, Option<u32>)>, QueryError> {
-        let (mut first, cast) = (self.world.sweep(hull, start, end)?, self.cast(hull, start, end)?);
-        for instance in self.instances {
-            first = match (first, named(instance.cast(&cast), (Body::World, None))) {
-                (Sweep::StartSolid { .. }, _) => break,
-                (_, Sweep::Clear) => first,
-                (Sweep::Hit { fraction: least, .. }, Sweep::Hit { fraction, .. }) if least <= fraction => first,
-                (_, earlier) => earlier,
-            };
-        }
-        Ok(first)
+        let of_world = self.world.sweep(hull, start, end)?;
+        let cast = self.cast(hull, start, end)?;
+        let of_shapes = self.instances.iter().map(|instance| named(instance.cast(&cast), (Body::World, None)));
+        let hits = core::iter::once(of_world).chain(of_shapes).filter_map(|sweep| Some((Stop::of(&sweep)?, sweep)));
+        Ok(earliest(hits).unwrap_or(Sweep::Clear))
     }
 
     fn is_free(&self, hull: Hull, origin: [S; 3]) -> Result<bool, QueryError> {

@@ -32,8 +32,8 @@ pub(super) struct Probe {
     /// pass by half.
     rate: [i64; 3],
     lead: [i64; 3],
-    /// The same for the grid: the time that half a grid step adds on each axis, its magnitude, and when the middle
-    /// of the box passes the grid's centre.
+    /// The time that half a step of the frame's grid adds on each axis, its magnitude, and when the middle of the box
+    /// passes the grid's centre.
     rows: [[i64; 3]; 3],
     magnitudes: [[i64; 3]; 3],
     centre: [i64; 3],
@@ -45,7 +45,8 @@ pub(super) struct Probe {
 impl Probe {
     #[inline]
     pub(super) fn new<S: Scalar>(grid: &Grid, cast: &Cast<S>) -> Self {
-        let (start, mover) = (each(|axis| to_bits(cast.start[axis])), &cast.mover);
+        let start = each(|axis| to_bits(cast.start[axis]));
+        let mover = &cast.mover;
         let [low, high] = [&mover.min, &mover.max].map(|corner| each(|axis| start[axis] + to_bits(corner[axis])));
         Self::from_bits(grid, low, high, each(|axis| to_bits(cast.end[axis]) - start[axis]))
     }
@@ -111,7 +112,8 @@ impl Probe {
     #[inline(always)]
     fn within(&self, passing: [i64; 3], reach: [i64; 3]) -> [i64; 2] {
         let reach = each(|axis| reach[axis] + self.lead[axis]);
-        let (enter, leave) = (each(|axis| passing[axis] - reach[axis]), each(|axis| passing[axis] + reach[axis]));
+        let enter = each(|axis| passing[axis] - reach[axis]);
+        let leave = each(|axis| passing[axis] + reach[axis]);
         [enter[0].max(enter[1]).max(enter[2]), leave[0].min(leave[1]).min(leave[2])]
     }
 
@@ -123,12 +125,13 @@ impl Probe {
         let radius = each(|axis| spans[axis][1] - middle[axis]);
         let passing = each(|axis| (middle[axis] - self.middle[axis]) * self.rate[axis]);
         let [enter, leave] = self.within(passing, each(|axis| radius[axis] * self.rate[axis].abs()));
-        let (enter, leave) = (enter.max(0), leave.min(self.horizon));
+        let enter = enter.max(0);
+        let leave = leave.min(self.horizon);
         if enter <= leave { self.planes_between(corners, middle, radius, [enter, leave]) } else { None }
     }
 
-    /// The same for the part of the move that is within the triangle's bounds. A plane that has the mover in front
-    /// of it all that time rules the triangle out, and one that has it behind all that time does not matter.
+    /// The planes of a triangle that matter during the part of the move that is within its bounds. A plane that has
+    /// the mover in front of it all that time rules the triangle out, and one that has it behind does not matter.
     #[inline(never)]
     fn planes_between(&self, corners: &Corners, middle: [i64; 3], radius: [i64; 3], times: [i64; 2]) -> Option<Planes> {
         let [first, last] = times.map(|time| each(|axis| (self.travel[axis] * time) >> TIME_BITS));
@@ -141,14 +144,16 @@ impl Probe {
         let along = |a: [i64; 3], b: [i64; 3]| a[0] * b[0] + a[1] * b[1] + a[2] * b[2];
         let magnitudes = each(|axis| normal[axis].abs());
         let slack = along(normal, half).abs() + along(magnitudes, [SLACK; 3]);
-        let (height, reach) = (along(normal, from(0)), along(magnitudes, self.radius));
+        let height = along(normal, from(0));
+        let reach = along(magnitudes, self.radius);
         if height.abs() - reach > slack {
             return None;
         }
         let mut planes = Planes::face(height - reach >= -slack, -height - reach >= -slack);
 
         for corner in 0..3 {
-            let (edge, from) = (corners.edge(corner), from(corner));
+            let edge = corners.edge(corner);
+            let from = from(corner);
             let [x, y, z] = each(
                 #[inline(always)]
                 |axis| {
@@ -165,8 +170,8 @@ impl Probe {
             }
         }
         for axis in 0..3 {
-            let (height, depth) =
-                (midway[axis] - middle[axis], radius[axis] + self.radius[axis] - half[axis].abs() - SLACK);
+            let height = midway[axis] - middle[axis];
+            let depth = radius[axis] + self.radius[axis] - half[axis].abs() - SLACK;
             planes.add_axial(axis, height >= depth, -height >= depth);
         }
         Some(planes)

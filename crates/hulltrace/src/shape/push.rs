@@ -26,7 +26,7 @@ const DETOUR: u16 = 250;
 /// The most slides back after one march. Most settle in one.
 const MAX_SLIDES: usize = 4;
 
-/// The longest of those slides, in units, which keeps within the speeds that [`slide`] takes.
+/// The longest slide back, in units, which keeps within the speeds that [`slide`] takes.
 const MAX_PULL: i16 = 2048;
 
 /// A box, and the shortest way out that is known.
@@ -47,7 +47,7 @@ impl<S: Scalar> Instance<'_, S> {
         Ok(self.push(&Cast::new(mover, origin, origin)?))
     }
 
-    /// For a cast that goes nowhere.
+    /// The push that frees the box of a cast that goes nowhere, or `None` if it is free.
     pub(crate) fn push(&self, cast: &Cast<S>) -> Option<Push<S>> {
         if !self.is_solid(cast) {
             return None;
@@ -98,7 +98,7 @@ impl<S: Scalar> Search<'_, S> {
         mut visit: impl FnMut(Corners) -> ControlFlow<B>,
     ) -> ControlFlow<B> {
         let Instance { grid, root, .. } = self.instance;
-        // Those are the ones that a box which came the other way met first.
+        // The furthest triangles are those that a box which came the other way would meet first.
         let mut probe = Probe::new(grid, &Cast { end: sub(cast.start, stretch(direction, S::ONE)), ..*cast });
         probe.shorten::<S>(S::Unit::ZERO);
         probe.walk(&self.instance.shape().parts, root, false, |probe, triangle| {
@@ -110,9 +110,10 @@ impl<S: Scalar> Search<'_, S> {
         })
     }
 
-    /// The longest of the shortest pushes out of each of those, at the origin.
+    /// The longest of the shortest pushes out of each triangle that the box crosses at the origin.
     fn deepest(&self) -> Option<Push<S>> {
-        let (cast, mut deepest) = (self.standing(self.origin), None::<Push<S>>);
+        let cast = self.standing(self.origin);
+        let mut deepest = None::<Push<S>>;
         let ControlFlow::Continue(()) = self.crossed::<Infallible>(&cast, [S::Unit::ONE; 3], |corners| {
             if let Some(Meeting::Inside(depth, normal)) = corners.meet(Planes::ALL, &cast) {
                 deepest = deepest.filter(|deepest| deepest.depth >= depth).or(Some(Push { normal, depth }));
@@ -138,7 +139,8 @@ impl<S: Scalar> Search<'_, S> {
             if slid.is_err() || depth >= way.depth - S::HALF_MARGIN {
                 break;
             }
-            (at, way) = (motion.origin, Push { normal, depth });
+            at = motion.origin;
+            way = Push { normal, depth };
         }
         if way.depth < self.best.depth {
             self.best = way;
@@ -149,7 +151,8 @@ impl<S: Scalar> Search<'_, S> {
     fn march(&self, direction: [S::Unit; 3], limit: S) -> Option<([S; 3], S)> {
         let mut depth = S::ZERO;
         for _ in 0..MAX_STRIDES {
-            let (at, left) = (moved(self.origin, direction, depth)?, limit - depth);
+            let at = moved(self.origin, direction, depth)?;
+            let left = limit - depth;
             let cast = self.standing(at);
             let next = match self.crossed(&cast, direction, ControlFlow::Break) {
                 ControlFlow::Break(crossed) => crossed,
@@ -181,7 +184,8 @@ impl<S: Scalar> Sweeper<S> for Search<'_, S> {
 fn exit<S: Scalar>(corners: &Corners, cast: &Cast<S>, direction: [S::Unit; 3], limit: S) -> S {
     corners.planes::<S>(Planes::ALL).fold(limit, |exit, plane| {
         let [x, y, z] = each(|axis| S::mul_unit(plane.normal[axis], direction[axis]));
-        let (rate, along) = (x + y + z, cast.along(&plane));
+        let rate = x + y + z;
+        let along = cast.along(&plane);
         if rate > S::Unit::ZERO { exit.at_most(along.dist.plus(S::SKIN).minus(along.from).over(rate)) } else { exit }
     })
 }

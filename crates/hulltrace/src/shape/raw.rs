@@ -146,7 +146,7 @@ pub struct PoseRecord {
     pub flags: Word,
     /// The origin, the angles and the scale, as `f32`.
     pub float: [[Word; 3]; 3],
-    /// The same as 16.16, saturated.
+    /// The origin, the angles and the scale, as 16.16, saturated.
     pub fixed: [[Word; 3]; 3],
 }
 

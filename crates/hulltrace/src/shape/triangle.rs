@@ -89,7 +89,8 @@ impl Corners {
             }
             FACES..BEVELS => (narrowed(each(|axis| if is_back { -area[axis] } else { area[axis] })), 0),
             BEVELS.. => {
-                let (corner, axis) = ((number - BEVELS) as usize / 3 % 3, (number - BEVELS) as usize % 3);
+                let corner = (number - BEVELS) as usize / 3 % 3;
+                let axis = (number - BEVELS) as usize % 3;
                 let mut outward = [0; 3];
                 [outward[(axis + 1) % 3], outward[(axis + 2) % 3]] = Self::bevel(self.edge(corner), axis, area[axis]);
                 (outward, corner)

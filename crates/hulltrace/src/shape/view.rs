@@ -64,7 +64,7 @@ impl<'a> Shape<'a> {
         self.parts.triangles.len() / self.parts.frames.len().max(1)
     }
 
-    /// How many of those belong to closed parts, which are solid inside. Finding it reads a frame's tree.
+    /// How many of a frame's triangles belong to closed parts, which are solid inside. Finding it reads a frame's tree.
     pub fn closed_triangle_count(&self) -> usize {
         let end = self.parts.frames.get(1).map_or(usize::MAX, |next| next.root.get() as usize);
         let closed = self.parts.nodes.iter().take(end).filter(|node| node.link.is_closed());

@@ -26,7 +26,8 @@ impl Probe {
                     visit(self, triangle)?;
                 }
             } else if let Some([a, b]) = parts.nodes.get(first..first + 2) {
-                let (a, b) = ((self.entry(a, only_closed), a.link), (self.entry(b, only_closed), b.link));
+                let a = (self.entry(a, only_closed), a.link);
+                let b = (self.entry(b, only_closed), b.link);
                 let (near, far) = select_unpredictable(b.0 < a.0, (b, a), (a, b));
                 if self.is_in_time(far.0) {
                     let _ = pending.push(far);

@@ -52,8 +52,10 @@ pub(super) fn build(records: &Records, warnings: &mut Warnings) -> Result<Index,
     let mut roots = vec![None; size.element_product() as usize];
     index.cells = vec![Cell::default(); roots.len()];
     for group in meetings.chunk_by(|a, b| a.0 == b.0) {
-        let (cell, first) = (group[0].0 as usize, index.entries.len());
-        let (origin, mut pieces) = (index.origin(cell), Vec::with_capacity(group.len()));
+        let cell = group[0].0 as usize;
+        let first = index.entries.len();
+        let origin = index.origin(cell);
+        let mut pieces = Vec::with_capacity(group.len());
         for &(_, line) in group {
             let ends = records.ends(&records.lines[line as usize]);
             pieces.extend(within(ends, origin - MARGIN, origin + CELL + MARGIN).map(|ends| tree::Piece { line, ends }));
@@ -85,11 +87,14 @@ fn touched_cells(ends @ [a, b]: [DVec2; 2], mut visit: impl FnMut(IVec2)) {
 
 /// The part of a line within a rectangle.
 fn within([a, b]: [DVec2; 2], low: DVec2, high: DVec2) -> Option<[DVec2; 2]> {
-    let (mut enter, mut leave, run) = (0.0f64, 1.0f64, b - a);
+    let mut enter = 0.0f64;
+    let mut leave = 1.0f64;
+    let run = b - a;
     for axis in 0..2 {
         if run[axis] != 0.0 {
             let [first, second] = [low, high].map(|side| (side[axis] - a[axis]) / run[axis]);
-            (enter, leave) = (enter.max(first.min(second)), leave.min(first.max(second)));
+            enter = enter.max(first.min(second));
+            leave = leave.min(first.max(second));
         } else if !(low[axis]..=high[axis]).contains(&a[axis]) {
             return None;
         }
@@ -102,7 +107,8 @@ fn insets(ends: [DVec2; 2], origin: DVec2) -> Option<u32> {
     // A line along the border between two cells need only be in one.
     let [a, b] = within(ends, origin - 0.25, origin + CELL - 0.125)?;
     let whole = |at: DVec2| (at - origin).floor().clamp(DVec2::ZERO, DVec2::splat(CELL - 1.0));
-    let (low, high) = (whole(a.min(b)), CELL - 1.0 - whole(a.max(b)));
+    let low = whole(a.min(b));
+    let high = CELL - 1.0 - whole(a.max(b));
     Some(u32::from_le_bytes([low.x, low.y, high.x, high.y].map(|inset| inset as u8)))
 }
 
@@ -152,7 +158,9 @@ impl Index {
             if std::mem::replace(&mut is_reached[start], true) {
                 continue;
             }
-            let (mut stretch, mut done, mut votes) = (vec![start], 0, BTreeMap::<i32, usize>::new());
+            let mut stretch = vec![start];
+            let mut done = 0;
+            let mut votes = BTreeMap::<i32, usize>::new();
             while let Some(&place) = stretch.get(done) {
                 done += 1;
                 for step in [IVec2::X, IVec2::Y, IVec2::NEG_X, IVec2::NEG_Y] {

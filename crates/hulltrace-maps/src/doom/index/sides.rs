@@ -21,7 +21,8 @@ pub(super) fn leaves(records: &Records, warnings: &mut Warnings) -> Vec<Option<[
     let mut walls = Groups((0..merged.len() as u32).collect());
     let mut is_bounded = vec![None; records.sectors.len()];
     for (number, line) in records.lines.iter().enumerate() {
-        let ([a, b], [front, back]) = (ends(number), line.sectors);
+        let [a, b] = ends(number);
+        let [front, back] = line.sectors;
         for (sector, sign) in [(front, 1), (back, -1)] {
             *balance.entry((sector, a)).or_default() += sign;
             *balance.entry((sector, b)).or_default() -= sign;

@@ -91,7 +91,8 @@ impl<'a> Builder<'a> {
 
     /// The pieces in front of a line and behind it, and the leaves that those which lie on it give.
     fn divide(&self, line: u32, pieces: &[Piece]) -> ([Vec<Piece>; 2], [i32; 2]) {
-        let (partition, mut sides) = (self.partition(line), [Vec::new(), Vec::new()]);
+        let partition = self.partition(line);
+        let mut sides = [Vec::new(), Vec::new()];
         // Two walls may stand back to back, so a sector outweighs the void; and then the longer piece wins.
         let mut leaves = [(VOID, (false, 0.0)); 2];
         for piece @ &Piece { ends: [a, b], .. } in pieces {
@@ -105,7 +106,8 @@ impl<'a> Builder<'a> {
             } else {
                 let is_reversed = partition.normal.dot((a - b).perp()) < 0.0;
                 for (side, &leaf) in self.leaves[piece.line as usize].iter().flatten().enumerate() {
-                    let (best, weight) = (&mut leaves[side ^ usize::from(is_reversed)], (leaf != VOID, a.distance(b)));
+                    let best = &mut leaves[side ^ usize::from(is_reversed)];
+                    let weight = (leaf != VOID, a.distance(b));
                     if weight > best.1 {
                         *best = (leaf, weight);
                     }

@@ -22,7 +22,8 @@ const BOOM_DOORS: i32 = 0x3C00;
 const BOOM_CEILINGS: i32 = 0x4000;
 
 pub(super) fn meaning(line: &Line) -> Meaning {
-    let (number, tag) = (line.special, line.args[0]);
+    let number = line.special;
+    let tag = line.args[0];
     if number >= BOOM_CRUSHERS {
         return generalised(number, tag);
     }

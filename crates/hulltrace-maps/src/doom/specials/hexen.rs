@@ -28,7 +28,8 @@ pub(super) fn meaning(line: &Line) -> Option<Meaning> {
 
 fn polyobject(line: &Line) -> Option<Effect> {
     let [number, speed, angle, fourth, fifth] = line.args;
-    let (speed, degrees) = (f64::from(speed) / 8.0, f64::from(angle) * BYTE_ANGLE);
+    let speed = f64::from(speed) / 8.0;
+    let degrees = f64::from(angle) * BYTE_ANGLE;
     let slide = |course, to, wait| Effect::Polyobject { number, course, angle: Some(degrees), to, speed, wait };
     let turn =
         |course, to, wait| Effect::Polyobject { number, course, angle: None, to, speed: speed * BYTE_ANGLE, wait };
@@ -51,7 +52,9 @@ fn polyobject(line: &Line) -> Option<Effect> {
 
 fn plane(line: &Line) -> Effect {
     let [_, speed, third, fourth, fifth] = line.args;
-    let (speed, value, lip) = (f64::from(speed) / 8.0, f64::from(third), f64::from(fourth));
+    let speed = f64::from(speed) / 8.0;
+    let value = f64::from(third);
+    let lip = f64::from(fourth);
     let octics = |count: i32| count.saturating_mul(35) / 8;
     match line.special {
         10 => Effect::door(Door::Close, speed, 0),

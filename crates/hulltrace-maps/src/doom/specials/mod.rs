@@ -36,7 +36,8 @@ pub(super) fn translate(
     warnings: &mut Warnings,
 ) -> Result<Specials, Error> {
     let translator = Translator::new(records, index, tags, polyobjects);
-    let (mut specials, mut runs) = (Specials::default(), FxHashMap::default());
+    let mut specials = Specials::default();
+    let mut runs = FxHashMap::default();
     let (mut not_run, mut not_supported) = (BTreeSet::new(), BTreeSet::new());
     for line in &records.lines {
         let meaning = match line.special {
@@ -65,7 +66,8 @@ pub(super) fn translate(
                 format_args!("they move more than the limit of {MAX_ACTIONS} bodies"),
             ));
         }
-        let (number, args) = (Word::from_signed(line.special), line.args.map(Word::from_signed));
+        let number = Word::from_signed(line.special);
+        let args = line.args.map(Word::from_signed);
         let (flags, lock) = (Word::new(meaning.triggers), Word::new(meaning.lock));
         specials.records.push(raw::Special { number, args, flags, lock, actions });
     }
@@ -122,15 +124,16 @@ impl<'a> Translator<'a> {
                 }
             }
             Effect::Polyobject { mut number, course, angle, mut to, speed, wait } => {
-                let (kind, mut moved) =
-                    (if angle.is_some() { raw::Action::SLIDE } else { raw::Action::TURN }, Vec::new());
+                let kind = if angle.is_some() { raw::Action::SLIDE } else { raw::Action::TURN };
+                let mut moved = Vec::new();
                 while let Ok(index) = self.polyobjects.binary_search_by_key(&number, |own| own.number)
                     && !moved.contains(&index)
                     && moved.len() < MAX_MIRRORS
                 {
                     add(kind, course, index as u32, wait, [to, 0.0, speed.max(0.0), angle.unwrap_or(0.0) % 360.0]);
                     moved.push(index);
-                    (number, to) = (self.polyobjects[index].mirror, -to);
+                    number = self.polyobjects[index].mirror;
+                    to = -to;
                     if number == 0 {
                         break;
                     }

@@ -51,7 +51,8 @@ impl Neighbours {
         for ([lowest, highest], height) in
             self.extremes.get_or_insert(heights.map(|own| [own; 2])).iter_mut().zip(heights)
         {
-            (*lowest, *highest) = (lowest.min(height), highest.max(height));
+            *lowest = lowest.min(height);
+            *highest = highest.max(height);
         }
         if floor > own_floor {
             self.next_up = Some(self.next_up.map_or(floor, |next| next.min(floor)));

@@ -12,8 +12,11 @@ use hulltrace::sector::raw::{self, Special};
 use syntax::{Block, Field, Item, Parser};
 
 pub(super) fn read(text: &[u8], warnings: &mut Warnings) -> Result<Records, Error> {
-    let (mut records, mut sides, mut namespace) = (Records::default(), Vec::new(), None);
-    let (mut parser, name) = (Parser::new(text), &mut [0; 32]);
+    let mut records = Records::default();
+    let mut sides = Vec::new();
+    let mut namespace = None;
+    let mut parser = Parser::new(text);
+    let name = &mut [0; 32];
     while let Some(item) = parser.next()? {
         let block = match item {
             Item::Block(block) => block,
@@ -85,7 +88,9 @@ fn side(block: &Block<'_, '_>) -> Result<u32, Error> {
 
 fn thing(block: &Block<'_, '_>) -> Result<Thing, Error> {
     block.require(&["x", "y", "type"])?;
-    let (mut thing, mut hard, mut single) = (Thing::default(), false, false);
+    let mut thing = Thing::default();
+    let mut hard = false;
+    let mut single = false;
     for field in block.fields {
         match field.key(&mut [0; 32]) {
             "x" => thing.at.x = field.coordinate()?,
@@ -118,7 +123,8 @@ fn add_ids(field: &Field<'_>, key: &str, ids: &mut Vec<i32>) -> Result<(), Error
 
 fn line(block: &Block<'_, '_>, number: usize, warnings: &mut Warnings) -> Result<Line, Error> {
     block.require(&["v1", "v2"])?;
-    let (mut line, mut monsters_too) = (Line::default(), false);
+    let mut line = Line::default();
+    let mut monsters_too = false;
     for field in block.fields {
         let mut buffer = [0; 32];
         match field.key(&mut buffer) {
@@ -138,9 +144,11 @@ fn line(block: &Block<'_, '_>, number: usize, warnings: &mut Warnings) -> Result
             "monsteractivate" => monsters_too = field.flag()?,
             "midtex3d" if field.flag()? => warnings.note(format_args!("line {number}"), SOLID_TEXTURE),
             key => {
-                let (flags, triggers) = (blocking_flag(key), trigger_flag(key));
+                let flags = blocking_flag(key);
+                let triggers = trigger_flag(key);
                 if flags | triggers != 0 && field.flag()? {
-                    (line.flags, line.triggers) = (line.flags | flags, line.triggers | triggers);
+                    line.flags |= flags;
+                    line.triggers |= triggers;
                 }
             }
         }
@@ -187,7 +195,8 @@ fn trigger_flag(key: &str) -> u32 {
 }
 
 fn sector(block: &Block<'_, '_>, number: usize, warnings: &mut Warnings) -> Result<Sector, Error> {
-    let (mut sector, mut planes) = (Sector::default(), [[None; 4]; 2]);
+    let mut sector = Sector::default();
+    let mut planes = [[None; 4]; 2];
     for field in block.fields {
         let mut buffer = [0; 32];
         match field.key(&mut buffer) {

@@ -61,7 +61,8 @@ impl<'a> Parser<'a> {
         if self.peek()?.is_none() {
             return Ok(None);
         }
-        let (line, name) = (self.line, self.word("a name")?);
+        let line = self.line;
+        let name = self.word("a name")?;
         if !self.take(b'{')? {
             return Ok(Some(Item::Global(self.assignment(name)?)));
         }
@@ -83,7 +84,8 @@ impl<'a> Parser<'a> {
 
     fn assignment(&mut self, key: &'a [u8]) -> Result<Field<'a>, Error> {
         self.expect(b'=')?;
-        let (is_string, line) = (self.take(b'"')?, self.line);
+        let is_string = self.take(b'"')?;
+        let line = self.line;
         let value = if is_string { self.string()? } else { self.word("a value")? };
         self.expect(b';')?;
         Ok(Field { key, value, is_string, line })

@@ -11,8 +11,10 @@ use crate::sector::state::footing;
 impl<S: Scalar> Tic<'_, S> {
     /// Finds what the mover stands on. One that has walked `distance` keeps to a slope that falls away under it.
     pub(super) fn find_ground(&mut self, distance: S) -> Result<(), QueryError> {
-        let (mover, z) = (self.mover, self.mover.origin[2]);
-        (self.mover.on_ground, self.mover.on_slope) = (false, false);
+        let mover = self.mover;
+        let z = self.mover.origin[2];
+        self.mover.on_ground = false;
+        self.mover.on_slope = false;
         if mover.velocity[2] > S::ZERO {
             return Ok(());
         }
@@ -32,14 +34,16 @@ impl<S: Scalar> Tic<'_, S> {
         if self.mover.on_ground {
             return Ok(());
         }
-        let (origin, speed) = (self.mover.origin, self.mover.velocity[2]);
+        let origin = self.mover.origin;
+        let speed = self.mover.velocity[2];
         if speed != S::ZERO {
             let (height, contact) = self.world.shift(self.mover.size, origin, origin[2].plus(speed))?;
             match contact {
                 Some(contact) if speed < S::ZERO && self.is_ground(&contact) => self.land(height, &contact),
                 Some(contact) if speed < S::ZERO && contact.depth.is_none() => self.slip(&contact)?,
                 Some(contact) => {
-                    (self.mover.origin[2], self.mover.velocity[2]) = (height, S::ZERO);
+                    self.mover.origin[2] = height;
+                    self.mover.velocity[2] = S::ZERO;
                     self.report.go(origin, Some(&contact));
                 }
                 None => self.mover.origin[2] = height,
@@ -47,7 +51,8 @@ impl<S: Scalar> Tic<'_, S> {
         }
         if !self.mover.on_ground {
             // As in Doom, a fall's first tic gets twice the gravity.
-            let (speed, gravity) = (self.mover.velocity[2], self.settings.gravity);
+            let speed = self.mover.velocity[2];
+            let gravity = self.settings.gravity;
             self.mover.velocity[2] = speed - if speed == S::ZERO { gravity + gravity } else { gravity };
             self.mover.velocity = self.settings.limited(self.mover.velocity);
         }
@@ -56,8 +61,10 @@ impl<S: Scalar> Tic<'_, S> {
 
     /// Slides down a slope that is too steep to stand on. A mover that is wedged between two stands there.
     fn slip(&mut self, slope: &Contact<S>) -> Result<(), QueryError> {
-        let (origin, [x, y, z]) = (self.mover.origin, self.mover.velocity);
-        let (mut motion, legs) = (Motion { origin, velocity: [S::ZERO, S::ZERO, z] }, self.report.legs.len());
+        let origin = self.mover.origin;
+        let [x, y, z] = self.mover.velocity;
+        let mut motion = Motion { origin, velocity: [S::ZERO, S::ZERO, z] };
+        let legs = self.report.legs.len();
         let recorder = Recorder::new(&self.world, self.mover.size, &mut self.report, origin[2]);
         slide(&recorder, Clipping::Robust, &mut motion, S::Unit::ONE, &mut |(), _| ())?;
         if self.world.level.sector_at([motion.origin[0], motion.origin[1]]).is_none() {
@@ -77,8 +84,10 @@ impl<S: Scalar> Tic<'_, S> {
     }
 
     fn land(&mut self, height: S, ground: &Contact<S>) {
-        (self.mover.origin[2], self.mover.velocity[2]) = (height, S::ZERO);
-        (self.mover.on_ground, self.mover.on_slope) = (true, ground.normal[2] < S::Unit::ONE);
+        self.mover.origin[2] = height;
+        self.mover.velocity[2] = S::ZERO;
+        self.mover.on_ground = true;
+        self.mover.on_slope = ground.normal[2] < S::Unit::ONE;
         self.report.ground = Some(ground.body);
     }
 }

@@ -11,13 +11,10 @@ pub use report::Report;
 pub use settings::Settings;
 
 use super::search::Overlaps;
-use super::{Activation, Body, Class, Event, Level, QueryError, Size, Slot, State, Things, Trigger, World};
+use super::{Body, Class, Event, Level, QueryError, Size, Slot, State, Things, Trigger, World};
 use crate::geometry::{each, in_range, raised};
 use crate::movement::SettingsError;
 use crate::scalar::{Number, Scalar};
-
-/// A [`Command`] asks for at most this much of a move, which is a run.
-const RUN: i16 = 50;
 
 /// Moves movers by one set of [`Settings`].
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -84,10 +81,11 @@ impl<S: Scalar> Movement<S> {
             tic.accelerate(command);
             let distance = tic.walk()?;
             tic.find_ground(distance)?;
-            tic.rub(command);
+            tic.apply_friction(command);
             tic.fall()?;
         } else {
-            (tic.mover.velocity, tic.report.stuck) = ([S::ZERO; 3], true);
+            tic.mover.velocity = [S::ZERO; 3];
+            tic.report.stuck = true;
         }
         *mover = tic.mover;
         Ok(tic.report)
@@ -110,17 +108,15 @@ impl<S: Scalar> Movement<S> {
             moved.origin = thing.origin();
         }
         let mut report = self.frame(&World::new(level).with_state(state).with_things(things), &mut moved, command)?;
-        let mut arrival = None;
-        for event in report.events(level).filter(|&event| allow(event)) {
-            if let Activation::Teleport { origin, yaw } = state.activate(level, event) {
-                let world = World::new(level).with_state(state).with_things(things);
-                if let Some(arrived) = self.teleport(&world, moved, origin) {
-                    (moved, arrival) = (arrived, Some(yaw));
-                    break;
-                }
-            }
+        let events = report.events(level).filter(|&event| allow(event));
+        let arrival = state.activate_in_order(level, events, |state, origin, yaw| {
+            let world = World::new(level).with_state(state).with_things(things);
+            Some((self.teleport(&world, moved, origin)?, yaw))
+        });
+        if let Some((arrived, yaw)) = arrival {
+            moved = arrived;
+            report.teleported = Some(yaw);
         }
-        report.teleported = arrival;
         if let Some(id) = moved.thing {
             // A mover whose thing has been removed goes on without it.
             let _ = things.place(id, moved.origin);
@@ -177,20 +173,22 @@ impl<S: Scalar> Tic<'_, S> {
         }
         let [mut x, mut y, mut z] = self.mover.velocity;
         if command.is_moving() {
-            let thrust =
-                |wish: S| wish.at_most(S::from_int(RUN)).at_least(S::from_int(-RUN)).times(self.settings.thrust);
-            let (forward, side, (sin, cos)) =
-                (thrust(command.forward), thrust(command.side), command.yaw.sin_cos_degrees());
+            let run = S::from_int(Command::<S>::RUN);
+            let thrust = |wish: S| wish.at_most(run).at_least(-run).times(self.settings.thrust);
+            let forward = thrust(command.forward);
+            let side = thrust(command.side);
+            let (sin, cos) = command.yaw.sin_cos_degrees();
             x = x + forward.scaled(cos) + side.scaled(sin);
             y = y + forward.scaled(sin) - side.scaled(cos);
         }
         if command.jump && self.settings.jump_speed > S::ZERO {
-            (z, self.report.jumped) = (self.settings.jump_speed, true);
+            z = self.settings.jump_speed;
+            self.report.jumped = true;
         }
         self.mover.velocity = self.settings.limited([x, y, z]);
     }
 
-    fn rub(&mut self, command: &Command<S>) {
+    fn apply_friction(&mut self, command: &Command<S>) {
         if self.mover.on_ground || self.report.jumped {
             let velocity = self.mover.velocity;
             let is_slow = velocity[0].magnitude().at_least(velocity[1].magnitude()) < self.settings.stop_speed;

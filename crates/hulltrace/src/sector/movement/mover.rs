@@ -105,7 +105,7 @@ impl<S: Scalar> Mover<S> {
         [x, y, z, vx, vy, vz, radius, height, self.thing.map_or(NONE, |id| id.0), flags | (self.class as u32) << 3]
     }
 
-    /// The reverse, or `None` if no mover has these words.
+    /// The mover that [`Mover::to_words`] gave these words for, or `None` if no mover has them.
     #[doc(hidden)]
     pub fn from_words([x, y, z, vx, vy, vz, radius, height, thing, flags]: [u32; 10]) -> Option<Self> {
         let mover = Self {
@@ -132,7 +132,7 @@ pub struct Command<S> {
     pub yaw: S,
     /// The push ahead, in Doom's numbers: 25 walks and 50 runs. More counts as 50.
     pub forward: S,
-    /// The push to the right, likewise.
+    /// The push to the right, in Doom's numbers: up to [`Command::RUN`] either way.
     pub side: S,
     /// Whether jump is held.
     pub jump: bool,
@@ -147,6 +147,9 @@ impl<S: Scalar> Default for Command<S> {
 }
 
 impl<S: Scalar> Command<S> {
+    /// Doom's number for a push at a run, which is the most that counts.
+    pub const RUN: i16 = 50;
+
     /// No input, facing +x.
     pub const fn new() -> Self {
         Self { yaw: S::ZERO, forward: S::ZERO, side: S::ZERO, jump: false, using: false }

@@ -46,7 +46,8 @@ impl<S: Scalar> Report<S> {
 
     pub(super) fn go(&mut self, [x, y, _]: [S; 3], contact: Option<&Contact<S>>) {
         if contact.is_some() || [x, y] != self.legs.last().map_or(self.from, |leg| leg.to) {
-            let (body, line) = (contact.map(|contact| contact.body), contact.map_or(NONE, |contact| contact.line));
+            let body = contact.map(|contact| contact.body);
+            let line = contact.map_or(NONE, |contact| contact.line);
             let pushed = self.legs.push(Leg { to: [x, y], body, line });
             debug_assert!(pushed.is_ok(), "a tic has more legs than its slides can make");
         }

@@ -27,7 +27,9 @@ pub(super) struct Recorder<'w, 'a, S: Scalar> {
 
 impl<'w, 'a, S: Scalar> Recorder<'w, 'a, S> {
     pub(super) fn new(world: &'w World<'a, S>, size: Size<S>, report: &'w mut Report<S>, limit: S) -> Self {
-        let (report, sweeps, ledge) = (Cell::new(Some(report)), Cell::new(0), Cell::new(None));
+        let report = Cell::new(Some(report));
+        let sweeps = Cell::new(0);
+        let ledge = Cell::new(None);
         Self { world, size, report, sweeps, skipped: 0, limit, ledge }
     }
 }
@@ -68,7 +70,9 @@ impl<S: Scalar> Tic<'_, S> {
     /// Doom lets a mover onto any step that it fits above. So a step is only as high as the ledge in the way: the
     /// full height would strike the lintel of a low doorway.
     pub(super) fn walk(&mut self) -> Result<S, QueryError> {
-        let (origin @ [.., z], size, settings) = (self.mover.origin, self.mover.size, self.settings);
+        let origin @ [.., z] = self.mover.origin;
+        let size = self.mover.size;
+        let settings = self.settings;
         let start = Motion { origin, velocity: flat(self.mover.velocity) };
         if start.velocity == [S::ZERO; 3] {
             return Ok(S::ZERO);
@@ -83,16 +87,19 @@ impl<S: Scalar> Tic<'_, S> {
         let mut low = start;
         let recorder = Recorder::new(&world, size, &mut self.report, limit);
         slide(&recorder, Clipping::Robust, &mut low, S::Unit::ONE, &mut |(), _| ())?;
-        let (skipped, mut ledge) = (recorder.sweeps.get(), recorder.ledge.get());
+        let skipped = recorder.sweeps.get();
+        let mut ledge = recorder.ledge.get();
 
-        let (mut best, mut tried) = (low, z);
+        let mut best = low;
+        let mut tried = z;
         for attempt in 1..=MAX_STEPS {
             let Some(top) = ledge.filter(|&top| top > tried) else { break };
             tried = if attempt == MAX_STEPS { limit } else { top };
             let rise = tried.minus(z);
             let rise = if z.plus(rise) < tried { rise.plus(S::TOUCH) } else { rise };
 
-            let (mut motion, mut report) = (start, self.report.clone());
+            let mut motion = start;
+            let mut report = self.report.clone();
             report.legs.truncate(legs_before);
             // A step begins with the slide that has just been made.
             let recorder = Recorder { skipped, ..Recorder::new(&world, size, &mut report, limit) };
@@ -100,7 +107,8 @@ impl<S: Scalar> Tic<'_, S> {
             step(&recorder, Clipping::Robust, stairs, &mut motion, S::Unit::ONE, &mut |(), _| ())?;
             ledge = recorder.ledge.get();
             if motion != low && travel(&motion) >= travel(&best) {
-                (best, self.report) = (motion, report);
+                best = motion;
+                self.report = report;
             }
         }
 

@@ -11,7 +11,7 @@ pub(super) struct Extent<S> {
     high: [S; 2],
     /// The mover clears a floor that is no higher than this.
     sole: S,
-    /// The same for a ceiling, as its plane measures it: downwards, and to the feet.
+    /// The mover clears a ceiling whose plane is no further than this. That is measured downwards, and to the feet.
     crown: S,
 }
 
@@ -19,7 +19,8 @@ impl<S: Scalar> Extent<S> {
     /// From a query's start to `stop`.
     #[inline(always)]
     pub(super) fn new(query: &Query<S>, stop: [S; 3]) -> Self {
-        let (Query { start, end, .. }, margin) = (query, S::SKIN + S::SKIN);
+        let Query { start, end, .. } = query;
+        let margin = S::SKIN + S::SKIN;
         let reach = query.size.radius.plus(margin);
         Self {
             low: [start[0].at_most(stop[0]).minus(reach), start[1].at_most(stop[1]).minus(reach)],
@@ -53,7 +54,8 @@ impl<S: Scalar> Corridor<S> {
         let (minor, major) = if is_steep { (x, y) } else { (y, x) };
         let slope = if major > S::ZERO { -minor } else { minor }.ratio(major.magnitude());
         let across = if is_steep { [S::Unit::ONE, slope] } else { [slope, S::Unit::ONE] };
-        let (middle, width) = (S::flat_dot([start[0], start[1]], across), size.radius + S::ONE);
+        let middle = S::flat_dot([start[0], start[1]], across);
+        let width = size.radius + S::ONE;
         let reach = width.plus(width.scaled(slope.magnitude()));
         Self { across, low: middle.minus(reach), high: middle.plus(reach) }
     }
@@ -74,7 +76,8 @@ impl<S: Scalar> Search<'_, '_, S> {
         let world = self.world;
         let Some(record) = world.level.parts.lines.get(line as usize) else { return false };
         let (a, b): ([S; 2], [S; 2]) = (pair(record.ends[0]), pair(record.ends[1]));
-        let (low, high) = ([a[0].at_most(b[0]), a[1].at_most(b[1])], [a[0].at_least(b[0]), a[1].at_least(b[1])]);
+        let low = [a[0].at_most(b[0]), a[1].at_most(b[1])];
+        let high = [a[0].at_least(b[0]), a[1].at_least(b[1])];
         let is_near = !(self.extent.avoids(low, high) | corridor.is_some_and(|corridor| corridor.avoids(a, b)));
         if cfg!(small) && !is_near {
             return false;

@@ -5,14 +5,16 @@
 mod extent;
 mod polyobject;
 mod surface;
+#[cfg(test)]
+mod tests;
 mod thing;
 mod wall;
 
 pub(super) use surface::endless;
 
 use super::grid::{Sieve, Walk};
-use super::raw::{self, NONE};
-use super::{Body, Query, ThingId, World};
+use super::raw::NONE;
+use super::{Body, Query, World};
 use crate::convex::{Along, Clip, Meeting};
 use crate::geometry::{each, lerp};
 use crate::scalar::{Number, Scalar};
@@ -87,9 +89,9 @@ fn axial_normal<S: Scalar>(face: Face) -> [S::Unit; 3] {
 pub(super) struct Search<'w, 'a, S: Scalar> {
     world: &'w World<'a, S>,
     query: &'w Query<S>,
-    /// What the box covers, up to the first hit so far unless the search is by brute force.
+    /// What the box covers, up to the first hit so far.
     extent: Extent<S>,
-    is_brute: bool,
+
     /// Whether the middle of the box starts in no sector.
     in_void: bool,
     /// Whether the box may have passed into another sector.
@@ -102,13 +104,14 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     #[inline(always)]
     pub(super) fn new(world: &'w World<'a, S>, query: &'w Query<S>) -> Self {
         let extent = Extent::new(query, query.end);
-        Self { world, query, extent, is_brute: false, in_void: false, may_cross: false, found: None }
+        Self { world, query, extent, in_void: false, may_cross: false, found: None }
     }
 
     /// Tries the lines and things of each cell along the move, until none that is left could be hit first.
     #[inline(never)]
     pub(super) fn walk(&mut self) {
-        let (world, Query { start, end, size }) = (self.world, self.query);
+        let world = self.world;
+        let Query { start, end, size } = self.query;
         let first = self.begin();
         let mut walk = Walk::new([start[0], start[1]], [end[0], end[1]], size.radius);
         if !world.poses.is_empty() {
@@ -138,22 +141,6 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
         self.finish(first);
     }
 
-    /// Tries every solid in the level.
-    pub(super) fn try_everything(&mut self) {
-        (self.is_brute, self.may_cross) = (true, true);
-        let first = self.begin();
-        self.polyobjects(&[[i32::MIN; 2], [i32::MAX; 2]]);
-        for (line, record) in self.world.level.parts.lines.iter().enumerate().rev() {
-            if record.flags.get() & raw::Line::LOOSE == 0 {
-                self.line(line as u32);
-            }
-        }
-        for (id, slot) in self.world.things.slots.iter().enumerate().filter(|_| !self.world.filter.world_only) {
-            slot.thing.inspect(|thing| self.thing(ThingId(id as u32), thing));
-        }
-        self.finish(first);
-    }
-
     /// Finds the sector that the move starts in, and tries its slopes and slabs.
     #[inline(always)]
     fn begin(&mut self) -> Option<u32> {
@@ -169,7 +156,9 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     #[cold]
     fn start_in_void(&mut self) {
         self.in_void = true;
-        let (time, normal, body) = (S::Unit::ZERO, [S::Unit::ZERO; 3], Body::Void);
+        let time = S::Unit::ZERO;
+        let normal = [S::Unit::ZERO; 3];
+        let body = Body::Void;
         self.keep(Contact { time, depth: Some(S::ZERO), plane: None, normal, body, line: NONE, top: Top::Endless });
     }
 
@@ -215,7 +204,9 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     /// Adds the two planes that bound a solid on a level axis.
     #[inline(always)]
     fn bound(&self, clip: &mut Clip<S, Face>, axis: usize, low: S, high: S) -> Option<()> {
-        let (from, to, radius) = (self.query.start[axis], self.query.end[axis], self.query.size.radius);
+        let from = self.query.start[axis];
+        let to = self.query.end[axis];
+        let radius = self.query.size.radius;
         clip.bevel(Along { from, to, dist: high.plus(radius) }, 2 * axis as Face)?;
         clip.bevel(Along { from: -from, to: -to, dist: radius.minus(low) }, 2 * axis as Face + 1)
     }
@@ -227,7 +218,8 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
             Meeting::Hit(entry, tag) => (entry.time, None, tag),
             Meeting::Inside(depth, tag) => (S::Unit::ZERO, Some(depth), tag),
         };
-        let (plane, normal) = (Some(clip.plane()), [S::Unit::ZERO; 3]);
+        let plane = Some(clip.plane());
+        let normal = [S::Unit::ZERO; 3];
         Some((Contact { time, depth, plane, normal, body, line: NONE, top }, tag))
     }
 
@@ -253,9 +245,7 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
         };
         if wins {
             self.found = Some(contact);
-            if !self.is_brute {
-                self.extent = Extent::new(self.query, lerp(self.query.start, self.query.end, contact.time));
-            }
+            self.extent = Extent::new(self.query, lerp(self.query.start, self.query.end, contact.time));
         }
     }
 

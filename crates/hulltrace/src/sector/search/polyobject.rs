@@ -11,13 +11,15 @@ use crate::sector::{Body, World};
 impl raw::Pose {
     /// A point that is measured from the pivot, in world space.
     pub(in crate::sector) fn place<S: Scalar>(&self, point: [S; 2]) -> [S; 2] {
-        let ([x, y], [cos, sin]): ([S; 2], [S::Unit; 2]) = (pair(self.origin), pair(self.turn));
+        let [x, y]: [S; 2] = pair(self.origin);
+        let [cos, sin]: [S::Unit; 2] = pair(self.turn);
         [x.plus(S::flat_dot(point, [cos, -sin])), y.plus(S::flat_dot(point, [sin, cos]))]
     }
 
-    /// The reverse.
+    /// A point in world space, measured from the pivot as the polyobject is drawn.
     pub(in crate::sector) fn locate<S: Scalar>(&self, point: [S; 2]) -> [S; 2] {
-        let ([x, y], [cos, sin]): ([S; 2], [S::Unit; 2]) = (pair(self.origin), pair(self.turn));
+        let [x, y]: [S; 2] = pair(self.origin);
+        let [cos, sin]: [S::Unit; 2] = pair(self.turn);
         let offset = [point[0].minus(x), point[1].minus(y)];
         [S::flat_dot(offset, [cos, sin]), S::flat_dot(offset, [-sin, cos])]
     }
@@ -35,9 +37,10 @@ impl<S: Scalar> World<'_, S> {
         let parts = &self.level.parts;
         let lines = parts.polyobjects.get(polyobject).and_then(|polyobject| run(parts.outlines, polyobject.lines));
         lines.unwrap_or_default().iter().filter_map(move |line| {
-            let (pose, local) =
-                (self.poses.get(polyobject)?, Segment::<S>::of(line.get(), parts.lines.get(line.get() as usize)?));
-            let ([x, y], [cos, sin]) = (local.normal, pair(pose.turn));
+            let pose = self.poses.get(polyobject)?;
+            let local = Segment::<S>::of(line.get(), parts.lines.get(line.get() as usize)?);
+            let [x, y] = local.normal;
+            let [cos, sin] = pair(pose.turn);
             let normal = [S::mul_unit(x, cos) - S::mul_unit(y, sin), S::mul_unit(x, sin) + S::mul_unit(y, cos)];
             let ends = [pose.place(local.ends[0]), pose.place(local.ends[1])];
             Some(Segment { ends, normal, dist: S::flat_dot(ends[0], normal), ..local })
@@ -66,9 +69,11 @@ impl<S: Scalar> Search<'_, '_, S> {
 
     #[inline(never)]
     pub(in crate::sector) fn polyobject(&mut self, index: usize) -> Option<()> {
-        let (world, body) = (self.world, Body::Polyobject(index as u32));
+        let world = self.world;
+        let body = Body::Polyobject(index as u32);
         let [bottom, top] = pair(world.poses.get(index)?.heights);
-        let (over, under) = (self.over(top), self.under(bottom));
+        let over = self.over(top);
+        let under = self.under(bottom);
         let cap = |clip: &mut Clip<S, Face>| clip.face(over, TOP).and_then(|()| clip.face(under, BOTTOM));
 
         let mut inside = Clip::new();

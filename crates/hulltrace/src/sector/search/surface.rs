@@ -62,7 +62,8 @@ impl<S: Scalar> World<'_, S> {
         let parts = &self.level.parts;
         let slabs = parts.sectors.get(sector as usize).and_then(|sector| run(parts.slabs, sector.slabs));
         slabs.unwrap_or_default().iter().filter_map(|slab| {
-            let (control, top) = (slab.control.get(), slab.top.get() as usize);
+            let control = slab.control.get();
+            let top = slab.top.get() as usize;
             match (self.surface(control, top ^ 1)?, self.surface(control, top)?) {
                 (Surface::Level(bottom), Surface::Level(top)) if bottom > top => None,
                 (bottom, top) => Some((control, bottom, top)),
@@ -138,7 +139,8 @@ impl<S: Scalar> Search<'_, '_, S> {
         }
 
         let is_over_sector = |time| {
-            let (middle, radius) = (self.point_at(time), self.query.size.radius);
+            let middle = self.point_at(time);
+            let radius = self.query.size.radius;
             let corner = |axis: usize| match normal[axis] {
                 lean if lean > S::Unit::ZERO => middle[axis].minus(radius),
                 lean if lean < S::Unit::ZERO => middle[axis].plus(radius),

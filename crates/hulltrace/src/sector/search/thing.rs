@@ -31,8 +31,9 @@ impl<S: Scalar> Search<'_, '_, S> {
     }
 
     #[inline(always)]
-    pub(super) fn thing(&mut self, id: ThingId, thing: &Thing<S>) {
-        let ([x, y, _], radius) = (thing.origin, thing.size.radius);
+    fn thing(&mut self, id: ThingId, thing: &Thing<S>) {
+        let [x, y, _] = thing.origin;
+        let radius = thing.size.radius;
         let (low, high) = ([x - radius, y - radius], [x + radius, y + radius]);
         if !self.extent.avoids(low, high) && self.world.filter.sees(id, thing.tags) {
             self.near_thing(id, thing, low, high);
@@ -58,7 +59,8 @@ impl<S: Scalar> Search<'_, '_, S> {
 
     #[inline(never)]
     fn shape(&mut self, id: ThingId, shapes: &dyn Outlines<S>, shape: u32) -> Option<()> {
-        let (mover, start) = (self.query.size.aabb(), self.query.start);
+        let mover = self.query.size.aabb();
+        let start = self.query.start;
         let (time, depth, normal) = match shapes.sweep(shape, &mover, start, self.query.end) {
             Sweep::Clear => return None,
             Sweep::Hit { fraction, normal, .. } => (fraction, None, normal),

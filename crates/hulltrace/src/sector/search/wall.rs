@@ -70,7 +70,9 @@ impl<S: Scalar> Search<'_, '_, S> {
 
         let (front, back): ([S; 2], [S; 2]) = (pair(front), pair(back));
         let (floor, ceiling) = (front[0].at_least(back[0]), front[1].at_most(back[1]));
-        let (step, lintel, is_shut) = (self.over(floor), self.under(ceiling), floor >= ceiling);
+        let step = self.over(floor);
+        let lintel = self.under(ceiling);
+        let is_shut = floor >= ceiling;
         if step.clears() & lintel.clears() & !is_shut {
             return None;
         }
@@ -125,7 +127,8 @@ impl<S: Scalar> Search<'_, '_, S> {
     /// A line beside a slope or a slab, or one that may be a barrier.
     #[inline(never)]
     fn unusual_line(&mut self, segment: &Segment<S>, sectors: [u32; 2], flags: u32) -> Option<()> {
-        let (world, outline) = (self.world, self.outline(segment, false)?);
+        let world = self.world;
+        let outline = self.outline(segment, false)?;
         let (mut floor, mut ceiling) = (None::<S>, None::<S>);
         for sector in sectors {
             let (lower, upper) = (world.surface(sector, 0)?, world.surface(sector, 1)?);
@@ -148,7 +151,8 @@ impl<S: Scalar> Search<'_, '_, S> {
         }
 
         let is_barred = flags & !(raw::Line::DETAILED | raw::Line::RAILING) != 0 || self.is_brink(segment, sectors);
-        let (mut barrier, mut top) = (outline, Top::Endless);
+        let mut barrier = outline;
+        let mut top = Top::Endless;
         if !is_barred {
             let height = floor.filter(|_| flags & raw::Line::RAILING != 0)?.plus(S::from_int(RAILING_HEIGHT));
             barrier.face(self.over(height), TOP)?;
@@ -190,7 +194,9 @@ impl<S: Scalar> Search<'_, '_, S> {
         let [a @ [ax, ay], b @ [bx, by]] = segment.ends;
         for (side, surface) in [top, bottom].iter().enumerate() {
             let Some(surface) = surface else { continue };
-            let (az, bz, is_top) = (surface.height_at(a), surface.height_at(b), side == 0);
+            let az = surface.height_at(a);
+            let bz = surface.height_at(b);
+            let is_top = side == 0;
             if is_top {
                 clip.face(self.over(az.at_least(bz)), TOP)?;
                 reaches = if az == bz { Top::Level(az) } else { Top::Uneven };

@@ -1,6 +1,6 @@
 //! Runs the actions of specials: doors, lifts, polyobjects and teleporters.
 
-use super::{Crush, Journey, Pose, ShiftError, State};
+use super::{Crush, PolyobjectMotion, Pose, ShiftError, State};
 use crate::scalar::Scalar;
 use crate::sector::raw::{self, Action, MAX_WAIT, Word, number, word};
 use crate::sector::{Event, Level, Part, Side, Slot, Things, World};
@@ -24,26 +24,28 @@ pub enum Activation<S> {
     },
 }
 
-/// What a floor, a ceiling or a polyobject is doing. At rest it has none, and its word is 0.
+/// The action that a floor, a ceiling or a polyobject is carrying out, which Doom calls a thinker. A body at rest has
+/// none, and its word is 0.
 #[derive(Clone, Copy)]
-pub(super) struct Errand {
+pub(super) struct Thinker {
     pub(super) action: u32,
     returning: bool,
     /// Tics until it moves on.
     wait: u32,
 }
 
-impl Errand {
+impl Thinker {
     const WAIT_BITS: u32 = MAX_WAIT.count_ones();
 
     pub(super) fn of(word: Word) -> Option<Self> {
-        let (rest, wait) = (word.get() >> Self::WAIT_BITS, word.get() & MAX_WAIT);
+        let rest = word.get() >> Self::WAIT_BITS;
+        let wait = word.get() & MAX_WAIT;
         Some(Self { action: (rest >> 1).checked_sub(1)?, returning: rest & 1 != 0, wait })
     }
 
-    fn word(errand: Option<Self>) -> Word {
+    fn word(thinker: Option<Self>) -> Word {
         Word::new(
-            errand.map_or(0, |own| ((own.action + 1) << 1 | u32::from(own.returning)) << Self::WAIT_BITS | own.wait),
+            thinker.map_or(0, |own| ((own.action + 1) << 1 | u32::from(own.returning)) << Self::WAIT_BITS | own.wait),
         )
     }
 
@@ -58,7 +60,8 @@ impl Errand {
         if self.wait > 0 {
             return Some(Self { wait: self.wait - 1, ..self });
         }
-        let (goal, speed): (S, S) = (number(action.values[usize::from(self.returning)]), number(action.values[2]));
+        let goal: S = number(action.values[usize::from(self.returning)]);
+        let speed: S = number(action.values[2]);
         let next = goal.at_most(now.plus(speed)).at_least(now.minus(speed));
         let course = action.course.get();
         match shift(next) {
@@ -81,10 +84,26 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         self.try_to_activate(level, event).unwrap_or(Activation::Ignored)
     }
 
+    /// Sets off the events of one mover's tic in order, until it takes a teleporter: it never got to the lines after
+    /// that. `arrive` is given the far end's feet and yaw, and refuses the teleporter by returning `None`. Returns what
+    /// it gave for the one that was taken.
+    pub fn activate_in_order<T>(
+        &mut self,
+        level: &Level<'_, S>,
+        events: impl IntoIterator<Item = Event>,
+        mut arrive: impl FnMut(&Self, [S; 3], S) -> Option<T>,
+    ) -> Option<T> {
+        events.into_iter().find_map(|event| match self.activate(level, event) {
+            Activation::Teleport { origin, yaw } => arrive(self, origin, yaw),
+            Activation::Ignored | Activation::Started => None,
+        })
+    }
+
     fn try_to_activate(&mut self, level: &Level<'_, S>, event: Event) -> Option<Activation<S>> {
         let special = level.special(event.line).filter(|own| own.answers(event.trigger, event.side, event.class))?;
         let index = level.parts.lines.get(event.line as usize)?.special.get() as usize;
-        let (spent, bit) = (self.tables().spent.get(index / 32)?.get(), 1 << (index % 32));
+        let spent = self.tables().spent.get(index / 32)?.get();
+        let bit = 1 << (index % 32);
         if spent & bit != 0 {
             return None;
         }
@@ -109,25 +128,27 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
 
     /// `None` if the action's target is busy.
     fn start(&mut self, level: &Level<'_, S>, action: u32, record: &Action) -> Option<()> {
-        let (tables, target, kind) = (self.tables(), record.target.get() as usize, record.kind.get());
-        let errand = Errand::word(Some(Errand { action, returning: false, wait: 0 }));
+        let tables = self.tables();
+        let target = record.target.get() as usize;
+        let kind = record.kind.get();
+        let thinker = Thinker::word(Some(Thinker { action, returning: false, wait: 0 }));
         if kind > Action::CEILING {
-            let journey = tables.journeys.get_mut(target).filter(|journey| journey.errand.get() == 0)?;
+            let motion = tables.motions.get_mut(target).filter(|motion| motion.thinker.get() == 0)?;
             let raw::Pose { origin: [x, y], angle, .. } = *tables.poses.get(target)?;
-            *journey = Journey { errand, progress: word(S::ZERO), base: [x, y, angle] };
+            *motion = PolyobjectMotion { thinker, progress: word(S::ZERO), base: [x, y, angle] };
             return Some(());
         }
-        let own = tables.errands.get_mut(target)?.get_mut(kind as usize)?;
-        let running = Errand::of(*own).and_then(|own| Some((own, level.parts.actions.get(own.action as usize)?)));
+        let own = tables.thinkers.get_mut(target)?.get_mut(kind as usize)?;
+        let running = Thinker::of(*own).and_then(|own| Some((own, level.parts.actions.get(own.action as usize)?)));
         *own = match (running, record.course.get()) {
-            (Some((_, running)), Action::STOP) if running.course.get() == Action::PERPETUAL => Errand::word(None),
+            (Some((_, running)), Action::STOP) if running.course.get() == Action::PERPETUAL => Thinker::word(None),
             (_, Action::STOP) => return None,
-            (None, _) => errand,
+            (None, _) => thinker,
             // A door that is closing opens again.
             (Some((own, running)), Action::RETURN)
                 if kind == Action::CEILING && own.returning && running.course == record.course =>
             {
-                errand
+                thinker
             }
             _ => return None,
         };
@@ -145,7 +166,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         mut crushed: impl FnMut(Crush),
     ) {
         let mut from = 0;
-        while let Some(idle) = self.tables().errands.as_flattened().iter().skip(from).position(|own| own.get() != 0) {
+        while let Some(idle) = self.tables().thinkers.as_flattened().iter().skip(from).position(|own| own.get() != 0) {
             self.run_surface(level, things, from + idle, &mut crushed);
             from += idle + 1;
         }
@@ -158,7 +179,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     pub fn is_moving(&self, sector: u32, part: Part) -> bool {
         let before = 2 * self.layout.sectors + self.layout.polyobjects * size_of::<raw::Pose>() / size_of::<Word>();
         (sector as usize) < self.layout.sectors
-            && self.words().get(before + 2 * sector as usize + part as usize).is_some_and(|&errand| errand != 0)
+            && self.words().get(before + 2 * sector as usize + part as usize).is_some_and(|&thinker| thinker != 0)
     }
 
     fn run_surface<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
@@ -168,14 +189,15 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         index: usize,
         crushed: &mut impl FnMut(Crush),
     ) -> Option<()> {
-        let (sector, part) = ((index / 2) as u32, if index.is_multiple_of(2) { Part::Floor } else { Part::Ceiling });
+        let sector = (index / 2) as u32;
+        let part = if index.is_multiple_of(2) { Part::Floor } else { Part::Ceiling };
         let tables = self.tables();
         let now = number(*tables.heights.as_flattened().get(index)?);
-        let errand = Errand::of(*tables.errands.as_flattened().get(index)?).and_then(|errand| {
-            let action = level.parts.actions.get(errand.action as usize)?;
-            errand.advance(action, now, crushed, |height| self.shift(level, things, sector, part, height))
+        let thinker = Thinker::of(*tables.thinkers.as_flattened().get(index)?).and_then(|thinker| {
+            let action = level.parts.actions.get(thinker.action as usize)?;
+            thinker.advance(action, now, crushed, |height| self.shift(level, things, sector, part, height))
         });
-        *self.tables().errands.as_flattened_mut().get_mut(index)? = Errand::word(errand);
+        *self.tables().thinkers.as_flattened_mut().get_mut(index)? = Thinker::word(thinker);
         Some(())
     }
 
@@ -187,12 +209,13 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         crushed: &mut impl FnMut(Crush),
     ) -> Option<()> {
         let tables = self.tables();
-        let (mut journey, mut pose) = (*tables.journeys.get(index)?, Pose::<S>::of(tables.poses.get(index)?));
-        let errand = Errand::of(journey.errand)?;
-        let base = |index: usize| number::<S>(journey.base[index]);
-        let mut progress: S = number(journey.progress);
-        let errand = level.parts.actions.get(errand.action as usize).and_then(|action| {
-            errand.advance(action, progress, crushed, |next| {
+        let mut motion = *tables.motions.get(index)?;
+        let mut pose = Pose::<S>::of(tables.poses.get(index)?);
+        let thinker = Thinker::of(motion.thinker)?;
+        let base = |index: usize| number::<S>(motion.base[index]);
+        let mut progress: S = number(motion.progress);
+        let thinker = level.parts.actions.get(thinker.action as usize).and_then(|action| {
+            thinker.advance(action, progress, crushed, |next| {
                 if !next.in_range() {
                     return Err(ShiftError::OutOfRange);
                 } else if action.kind.get() == Action::TURN {
@@ -204,19 +227,22 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
                 self.shift_polyobject(level, things, index as u32, pose).map(|()| progress = next)
             })
         });
-        (journey.errand, journey.progress) = (Errand::word(errand), word(progress));
+        motion.thinker = Thinker::word(thinker);
+        motion.progress = word(progress);
 
         // Whole turns are taken off, so that one can follow another for ever.
-        let (mut pose, full) = (Pose::<S>::of(self.tables().poses.get(index)?), S::from_int(360));
-        let is_endless = errand
-            .and_then(|errand| level.parts.actions.get(errand.action as usize))
+        let mut pose = Pose::<S>::of(self.tables().poses.get(index)?);
+        let full = S::from_int(360);
+        let is_endless = thinker
+            .and_then(|thinker| level.parts.actions.get(thinker.action as usize))
             .is_some_and(|own| own.course.get() == Action::PERPETUAL && own.kind.get() == Action::TURN);
-        if (errand.is_none() || is_endless) && pose.angle.magnitude() >= full {
+        if (thinker.is_none() || is_endless) && pose.angle.magnitude() >= full {
             pose.angle = if pose.angle > S::ZERO { pose.angle - full } else { pose.angle + full };
             self.put_pose(index, pose.record());
-            (journey.progress, journey.base[2]) = (word(S::ZERO), word(pose.angle));
+            motion.progress = word(S::ZERO);
+            motion.base[2] = word(pose.angle);
         }
-        *self.tables().journeys.get_mut(index)? = journey;
+        *self.tables().motions.get_mut(index)? = motion;
         Some(())
     }
 }

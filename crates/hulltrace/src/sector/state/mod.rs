@@ -77,8 +77,8 @@ pub enum ShiftError {
 
 records! {
     /// What a polyobject is doing.
-    struct Journey {
-        errand: Word,
+    struct PolyobjectMotion {
+        thinker: Word,
         /// How far it has come from `base`.
         progress: Word,
         /// Its x, y and angle when it set out.
@@ -98,8 +98,8 @@ struct Tables<'a> {
     heights: &'a mut [[Word; 2]],
     poses: &'a mut [raw::Pose],
     /// What each floor and ceiling is doing.
-    errands: &'a mut [[Word; 2]],
-    journeys: &'a mut [Journey],
+    thinkers: &'a mut [[Word; 2]],
+    motions: &'a mut [PolyobjectMotion],
     /// A bit for each special that is used up.
     spent: &'a mut [Word],
 }
@@ -110,7 +110,7 @@ impl Layout {
     }
 
     fn words(&self) -> usize {
-        let each_polyobject = (size_of::<raw::Pose>() + size_of::<Journey>()) / size_of::<Word>();
+        let each_polyobject = (size_of::<raw::Pose>() + size_of::<PolyobjectMotion>()) / size_of::<Word>();
         4 * self.sectors + each_polyobject * self.polyobjects + self.specials.div_ceil(32)
     }
 
@@ -130,8 +130,8 @@ impl Layout {
         Tables {
             heights: take(rest, self.sectors),
             poses: take(rest, self.polyobjects),
-            errands: take(rest, self.sectors),
-            journeys: take(rest, self.polyobjects),
+            thinkers: take(rest, self.sectors),
+            motions: take(rest, self.polyobjects),
             spent: take(rest, self.specials.div_ceil(32)),
         }
     }
@@ -159,7 +159,8 @@ impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
 impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     /// The level as its map has it, with everything at rest.
     pub fn new(level: &Level<'_, S>, mut words: B) -> Result<Self, StateError> {
-        let (needed, found) = (level.state_words(), words.as_ref().len());
+        let needed = level.state_words();
+        let found = words.as_ref().len();
         if found < needed {
             return Err(StateError::WrongLength { needed, found });
         }
@@ -173,7 +174,8 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
 
     /// Restores what [`State::words`] gave. After an error the state is as it was.
     pub fn load(&mut self, level: &Level<'_, S>, words: &[u32]) -> Result<(), StateError> {
-        let (needed, found) = (self.layout.words(), words.len());
+        let needed = self.layout.words();
+        let found = words.len();
         let wrong_length = StateError::WrongLength { needed, found };
         let (heights, poses) = self.layout.geometry(words).filter(|_| found == needed).ok_or(wrong_length)?;
         let mut poses = poses.iter().zip(level.parts.polyobjects);

@@ -2,7 +2,7 @@
 //! one for its ceiling.
 
 use super::State;
-use super::machinery::Errand;
+use super::machinery::Thinker;
 use crate::scalar::Scalar;
 use crate::sector::raw::{self, Action, Word, number};
 use crate::sector::{Level, Size, Thing, ThingId, World};
@@ -16,10 +16,10 @@ impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
     }
 
     /// The action that a plane is carrying out.
-    pub(crate) fn errand<'a>(&self, level: &Level<'a, S>, plane: u32) -> Option<&'a Action> {
+    pub(crate) fn running_action<'a>(&self, level: &Level<'a, S>, plane: u32) -> Option<&'a Action> {
         let (heights, poses) = self.geometry();
-        let errand = self.word((size_of_val(heights) + size_of_val(poses)) / size_of::<Word>() + plane as usize)?;
-        level.parts.actions.get(Errand::of(errand)?.action as usize)
+        let thinker = self.word((size_of_val(heights) + size_of_val(poses)) / size_of::<Word>() + plane as usize)?;
+        level.parts.actions.get(Thinker::of(thinker)?.action as usize)
     }
 
     /// Whether a line that works once has done so.

@@ -141,7 +141,8 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         carried: Option<[S; 3]>,
     ) -> Option<[S; 3]> {
         let Thing { mut origin, size, .. } = *things.get(id)?;
-        let (strict, bare) = (World::new(level).with_state(self), self.lenient_world(level));
+        let strict = World::new(level).with_state(self);
+        let bare = self.lenient_world(level);
         let world = bare.with_things(things).with_filter(Filter::ALL.ignoring(id));
         let approach = |from @ [x, y, z]: [S; 3], [to_x, to_y, to_z]: [S; 3]| {
             // Things above a rising one are pushed afterwards.

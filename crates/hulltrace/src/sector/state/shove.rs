@@ -121,7 +121,8 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
 
 /// What a plane that goes from `old` to `new` does to a thing. The world has it at `old`, and nothing else solid.
 fn shove<S: Scalar>(world: &World<'_, S>, thing: &Thing<S>, part: Part, old: S, new: S) -> Option<Shove<S>> {
-    let (z, rise) = (thing.origin[2], new.minus(old));
+    let z = thing.origin[2];
+    let rise = new.minus(old);
     // The height at which the thing would meet the plane, by moving this far up or down instead.
     let meets = |travel: S| {
         let (reached, contact) = world.shift(thing.size, thing.origin, z.plus(travel)).ok()?;
@@ -151,7 +152,8 @@ fn knock_on<S: Scalar>(moved: &Thing<S>, from: S, thing: &Thing<S>, was: S) -> O
     if dx >= reach || dy >= reach {
         return None;
     }
-    let (z, gap_above) = (moved.origin[2], was.minus(from.plus(moved.size.height)));
+    let z = moved.origin[2];
+    let gap_above = was.minus(from.plus(moved.size.height));
     if gap_above >= -S::TOUCH && z > from {
         (thing.origin[2] < moved.top()).then(|| Shove::Push(moved.top()))
     } else if gap_above >= -S::TOUCH {
