@@ -1,21 +1,22 @@
 //! The `hulltrace` command: parses arguments, calls the crates, prints.
 
 mod commands;
+mod graph;
 mod level;
-mod nav;
 mod output;
 mod queries;
 mod replay;
-mod sector;
+mod rows;
+mod rule_flags;
+mod sector_bodies;
 mod serving;
-mod shape;
+mod shapes;
 #[cfg(test)]
 mod snapshot;
 mod table;
-mod tile;
+mod tiles;
 
 use clap::{CommandFactory, Parser};
-use std::io::{self, Write};
 use std::process::ExitCode;
 
 /// Exact collision in GoldSrc and Quake maps, Doom levels and tile worlds.
@@ -35,20 +36,25 @@ enum Command {
     /// Find the seams on which a player can pixelwalk.
     Seams(commands::seams::Args),
     /// Find a route through a Doom level, or have a bot walk many.
-    Nav(nav::Args),
+    Nav(commands::nav::Args),
     /// Write a level in the form that is queried in place, from ROM or for a quick start.
     Bake(commands::bake::Args),
-    #[command(flatten)]
-    Sector(sector::Command),
-    #[command(flatten)]
-    Tile(tile::Command),
-    #[command(flatten)]
-    Serving(serving::Command),
+    /// Answer a table of swept boxes, as CSV.
+    Sweep(commands::sweep::Args),
+    /// Answer a table of steps in a tile level, as CSV.
+    Clip(commands::clip::Args),
+    /// Run a dedicated server.
+    Serve(Box<commands::serve::Args>),
+    /// Make a secret key for a server.
+    Key(commands::key::Args),
+    /// Make a connect token, which lets one player join one server.
+    Token(commands::token::Args),
+    /// Run headless clients against a server.
+    Bots(commands::bots::Args),
+    /// Play a recorded match again, check its hashes, and draw it.
+    Replay(commands::replay::Args),
     /// Print completions for a shell.
-    Completions {
-        /// The shell.
-        shell: clap_complete::Shell,
-    },
+    Completions(commands::completions::Args),
 }
 
 const FINDINGS: u8 = 1;
@@ -65,16 +71,16 @@ fn main() -> ExitCode {
             Ok(true) => return ExitCode::from(FINDINGS),
             outcome => outcome.map(drop),
         },
-        Command::Nav(args) => nav::run(&args),
+        Command::Nav(args) => commands::nav::run(&args),
         Command::Bench(args) => commands::bench::run(&args),
-        Command::Sector(command) => command.run(),
-        Command::Tile(command) => command.run(),
-        Command::Serving(command) => command.run(),
-        Command::Completions { shell } => {
-            let mut script = Vec::new();
-            clap_complete::generate(shell, &mut Command::command(), "hulltrace", &mut script);
-            io::stdout().write_all(&script).map_err(Into::into)
-        }
+        Command::Sweep(args) => commands::sweep::run(&args),
+        Command::Clip(args) => commands::clip::run(&args),
+        Command::Serve(args) => commands::serve::run(&args),
+        Command::Key(args) => commands::key::run(&args),
+        Command::Token(args) => commands::token::run(&args),
+        Command::Bots(args) => commands::bots::run(&args),
+        Command::Replay(args) => commands::replay::run(&args),
+        Command::Completions(args) => commands::completions::run(&args, Command::command()),
     };
     match outcome {
         Ok(()) => ExitCode::SUCCESS,

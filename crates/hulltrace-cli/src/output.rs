@@ -24,6 +24,12 @@ pub(crate) fn progress(doing: &'static str) -> impl FnMut(usize, usize) {
     }
 }
 
+/// Shows progress, unless the work is over in a blink.
+pub(crate) fn long_progress(doing: &'static str, is_long: bool) -> impl FnMut(usize, usize) {
+    let mut progress = is_long.then(|| progress(doing));
+    move |done, total| progress.iter_mut().for_each(|progress| progress(done, total))
+}
+
 /// Standard output. For a command with more to do than print, it can outlive its reader.
 pub(crate) struct Stdout {
     lock: io::StdoutLock<'static>,

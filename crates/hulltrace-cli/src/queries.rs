@@ -12,11 +12,8 @@ pub(crate) fn open(path: &Path) -> Result<Table> {
     Table::open(path, &COLUMNS, &[])
 }
 
-/// Reads the next row, if there is one.
-pub(crate) fn next<S: Scalar>(table: &mut Table) -> Result<Option<Query<S>>> {
-    if !table.advance()? {
-        return Ok(None);
-    }
+/// The query of the current row.
+pub(crate) fn read<S: Scalar>(table: &mut Table) -> Result<Query<S>> {
     let hull = Hull::ALL[table.whole("hull", 0..=3)? as usize];
-    Ok(Some(Query::new(hull, table.vector(["x0", "y0", "z0"])?, table.vector(["x1", "y1", "z1"])?)))
+    Ok(Query::new(hull, table.vector(["x0", "y0", "z0"])?, table.vector(["x1", "y1", "z1"])?))
 }

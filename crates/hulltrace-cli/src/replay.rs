@@ -1,6 +1,7 @@
 //! Replay tables: a start, then a player's input and state for each frame.
 
 use crate::output::exact;
+use crate::rows;
 use crate::table::Table;
 use anyhow::Result;
 use hulltrace::Scalar;
@@ -18,9 +19,7 @@ pub(crate) fn open(path: &Path) -> Result<Table> {
 
 /// Reads the first row: the player at the start, and the row's inputs, which are not played.
 pub(crate) fn start<S: Scalar>(table: &mut Table) -> Result<(Player<S>, Command<S>)> {
-    if !table.advance()? {
-        return Err(table.error("the table has no rows; the first gives the start"));
-    }
+    rows::start(table)?;
     if table.whole("msec", 0..=Command::<S>::MAX_MSEC.into())? != 0 {
         return Err(table.error("column msec: the first row gives the start and is not a frame, so it must be 0"));
     }
@@ -33,19 +32,16 @@ pub(crate) fn start<S: Scalar>(table: &mut Table) -> Result<(Player<S>, Command<
     Ok((Player::new(table.vector(["x", "y", "z"])?).with_velocity([vx?, vy?, vz?]).with_ducked(ducked?), command))
 }
 
-/// Reads the inputs of the next frame, if there is one.
-pub(crate) fn next<S: Scalar>(table: &mut Table) -> Result<Option<Command<S>>> {
-    if !table.advance()? {
-        return Ok(None);
-    }
+/// The inputs of the frame in the current row.
+pub(crate) fn command<S: Scalar>(table: &mut Table) -> Result<Command<S>> {
     let command = Command::new(table.whole("msec", 1..=Command::<S>::MAX_MSEC.into())? as u16);
     let command = command.looking(table.scalar("pitch")?, table.scalar("yaw")?);
     let [forward, side, up] = table.vector(["forward", "side", "up"])?;
-    Ok(Some(command.moving(forward, side, up).jumping(table.flag("jump")?).ducking(table.flag("duck")?)))
+    Ok(command.moving(forward, side, up).jumping(table.flag("jump")?).ducking(table.flag("duck")?))
 }
 
-pub(crate) fn write_header(out: &mut impl Write) -> io::Result<()> {
-    writeln!(out, "{},vx,vy,vz,on_ground,ducked,water_level", REQUIRED.join(","))
+pub(crate) fn header() -> String {
+    format!("{},vx,vy,vz,on_ground,ducked,water_level", REQUIRED.join(","))
 }
 
 pub(crate) fn write_row<S: Scalar>(out: &mut impl Write, command: &Command<S>, player: &Player<S>) -> io::Result<()> {

@@ -1,6 +1,7 @@
 //! What can be wrong with a map.
 
 use crate::LevelKind;
+use crate::rules::Profile;
 use std::fmt;
 
 /// Why a map was refused. Its message names the place in the file and the cause, and quotes any text
@@ -47,11 +48,40 @@ pub enum Error {
         /// The limit and what was found.
         cause: String,
     },
+    /// One of the [`Rules`](crate::rules::Rules) is unknown, or has a value that cannot be used.
+    #[error("{key}: {cause}")]
+    #[non_exhaustive]
+    Rule {
+        /// Its key, as in a configuration file.
+        key: String,
+        /// What is wrong with it.
+        cause: String,
+    },
+    /// The profile belongs to another kind of level.
+    #[error("a {kind} level has no profile {profile}; it has {}", Profile::listed(*kind))]
+    #[non_exhaustive]
+    Profile {
+        /// What the file holds.
+        kind: LevelKind,
+        /// What was asked for.
+        profile: Profile,
+    },
+    /// One of Keen's profiles was chosen for tiles of another size than his.
+    #[error("the keen4 and full-box profiles need tiles of 16 pixels, and these have {pixels}")]
+    #[non_exhaustive]
+    TileSize {
+        /// The size of the level's tiles.
+        pixels: i32,
+    },
 }
 
 impl Error {
     pub(crate) fn damaged(place: impl fmt::Display, cause: impl fmt::Display) -> Self {
         Self::Damaged { place: place.to_string(), cause: cause.to_string() }
+    }
+
+    pub(crate) fn rule(key: impl fmt::Display, cause: impl fmt::Display) -> Self {
+        Self::Rule { key: key.to_string(), cause: cause.to_string() }
     }
 
     pub(crate) fn too_large(place: impl fmt::Display, cause: impl fmt::Display) -> Self {

@@ -30,6 +30,7 @@ mod owned;
 #[doc(hidden)]
 pub mod polytope;
 mod read;
+pub mod rules;
 pub mod shape;
 #[doc(hidden)]
 pub mod text;

@@ -1,3 +1,5 @@
+//! `bench`: the time of a table of hull traces.
+
 use crate::level::{LevelArgs, in_backend};
 use crate::queries;
 use anyhow::Result;
@@ -32,15 +34,16 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    in_backend!(args.level.rules.scalar, measure(args))
+    in_backend!(args.level.rules(), measure(args))
 }
 
 fn measure<S: Scalar>(args: &Args) -> Result<()> {
-    let loaded = args.level.load::<S>(Order::Index)?;
+    let loaded = args.level.load_hull::<S>(Order::Index)?;
     let world = loaded.world();
     let mut table = queries::open(&args.queries)?;
     let mut rows = Vec::new();
-    while let Some(query) = queries::next(&mut table)? {
+    while table.advance()? {
+        let query = queries::read(&mut table)?;
         if rows.len() == MAX_QUERIES {
             return Err(table.error(format_args!("a benchmark takes at most {MAX_QUERIES} queries")));
         }
@@ -68,7 +71,7 @@ fn measure<S: Scalar>(args: &Args) -> Result<()> {
 }
 
 /// The mean time of a trace in nanoseconds, over `repeat` runs that each leave their answers in `traces`.
-pub(crate) fn time<S: Scalar>(
+fn time<S: Scalar>(
     world: &World<'_, S>,
     queries: &[Query<S>],
     traces: &mut [Trace<S>],

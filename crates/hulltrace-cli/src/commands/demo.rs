@@ -1,4 +1,7 @@
-use crate::serving::{self, bots, replay, serve};
+//! `demo`: a server and bots on loopback, and a picture of their match.
+
+use super::{bots, replay, serve};
+use crate::serving;
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
 use hulltrace_ecs::{Backend, Profile};

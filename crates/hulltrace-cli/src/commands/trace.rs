@@ -1,11 +1,14 @@
+//! `trace`: a table of hull traces.
+
 use crate::level::{LevelArgs, in_backend};
 use crate::output::exact;
-use crate::queries;
+use crate::table::Table;
+use crate::{queries, rows};
 use anyhow::Result;
 use hulltrace::Scalar;
-use hulltrace::hull::{BatchError, Query, Trace};
+use hulltrace::hull::{BatchError, Query, Trace, World};
 use hulltrace_maps::bsp::Order;
-use std::io::{self, BufWriter, Write};
+use std::io::{self, Write};
 use std::path::PathBuf;
 
 /// Rows answered together under `--batch`.
@@ -27,41 +30,53 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    in_backend!(args.level.rules.scalar, answer(args))
+    in_backend!(args.level.rules(), answer(args))
 }
 
 fn answer<S: Scalar>(args: &Args) -> Result<()> {
-    let loaded = args.level.load::<S>(Order::Index)?;
+    let loaded = args.level.load_hull::<S>(Order::Index)?;
     let world = loaded.world();
     let mut table = queries::open(&args.queries)?;
-    let mut out = BufWriter::new(io::stdout().lock());
     let details = if args.details { ",clip_node,in_open,in_water" } else { "" };
-    writeln!(out, "{},fraction,x,y,z,nx,ny,nz,dist,start_solid,all_solid,model{details}", queries::COLUMNS.join(","))?;
+    let header =
+        format!("{},fraction,x,y,z,nx,ny,nz,dist,start_solid,all_solid,model{details}", queries::COLUMNS.join(","));
+    let mut out = rows::output(&header, false)?;
 
     let size = if args.batch { BATCH_ROWS } else { 1 };
-    let (mut rows, mut lines, mut traces) = (Vec::new(), Vec::new(), vec![Trace::default(); size]);
-    let mut more = Ok(true);
-    while matches!(more, Ok(true)) {
-        if table.is_interactive() {
-            out.flush()?;
-        }
-        rows.clear();
-        lines.clear();
-        while rows.len() < size && matches!(more, Ok(true)) {
-            more = queries::next(&mut table).map(|query| query.map(|query| rows.push(query)).is_some());
-            lines.push(table.line());
-        }
-        // The rows before a bad one are still answered.
-        if let Err(BatchError::Query { index, cause }) = world.trace_batch(&rows, &mut traces) {
-            rows.truncate(index);
-            more = Err(table.error_at(lines[index], cause));
-        }
-        for (query, trace) in rows.iter().zip(&traces) {
-            write_row(&mut out, query, trace, args.details)?;
-        }
-    }
+    let mut batch = Batch { queries: Vec::new(), lines: Vec::new(), traces: vec![Trace::default(); size] };
+    let outcome = rows::answer_each(&mut table, &mut out, |table, out| {
+        batch.queries.push(queries::read(table)?);
+        batch.lines.push(table.line());
+        if batch.queries.len() < size { Ok(()) } else { batch.answer(&world, table, out, args.details) }
+    });
+    // The rows before a bad one are still answered.
+    batch.answer(&world, &table, &mut out, args.details)?;
     out.flush()?;
-    more.map(drop)
+    outcome
+}
+
+/// The rows that have been read and not yet answered.
+struct Batch<S: Scalar> {
+    queries: Vec<Query<S>>,
+    /// The line of the table that each is on.
+    lines: Vec<u64>,
+    traces: Vec<Trace<S>>,
+}
+
+impl<S: Scalar> Batch<S> {
+    /// Prints the answers up to the first bad query, and empties the batch.
+    fn answer(&mut self, world: &World<'_, S>, table: &Table, out: &mut impl Write, details: bool) -> Result<()> {
+        let mut outcome = Ok(());
+        if let Err(BatchError::Query { index, cause }) = world.trace_batch(&self.queries, &mut self.traces) {
+            self.queries.truncate(index);
+            outcome = Err(table.error_at(self.lines[index], cause));
+        }
+        self.lines.clear();
+        for (query, trace) in self.queries.drain(..).zip(&self.traces) {
+            write_row(out, &query, trace, details)?;
+        }
+        outcome
+    }
 }
 
 fn write_row<S: Scalar>(out: &mut impl Write, query: &Query<S>, trace: &Trace<S>, details: bool) -> io::Result<()> {

@@ -3,6 +3,7 @@
 mod baking;
 #[cfg(unix)]
 mod docs;
+mod imports;
 mod movement;
 mod nav;
 mod sector;

@@ -7,7 +7,7 @@ mod sector;
 mod stage;
 mod tile;
 
-pub use load::{Backend, LevelError, NameError, Profile, Rules};
+pub use load::LevelError;
 pub(crate) use stage::{Event, Facts, LineEvent, Shift, Stage, Surface};
 
 use crate::bounds::Bounds;

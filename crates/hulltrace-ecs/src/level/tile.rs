@@ -6,7 +6,7 @@ use crate::crowd::Near;
 use crate::mover::{STATE_WORDS, padded};
 use crate::{Input, Mover, Pose, TraceError};
 use glam::DVec3;
-use hulltrace::tile::{self, Command, Footing, Hits, Movement, Platform, Player, Rect, World};
+use hulltrace::tile::{self, Command, Edge, Footing, Hits, Movement, Platform, Player, Rect, World};
 use hulltrace_maps::{LevelKind, TileMap};
 use std::sync::Arc;
 
@@ -31,6 +31,7 @@ const ABYSS: f64 = 8.0;
 struct TileStage {
     map: Arc<TileMap>,
     profile: tile::Profile,
+    edge: Edge,
     movement: Movement,
     size: Bounds,
 }
@@ -39,6 +40,10 @@ impl Level {
     /// A tile level with constants of your own. Only the robust profile knows other bodies, so under another
     /// a frame that would end in one follows the robust rules.
     pub fn tile(map: TileMap, profile: tile::Profile, movement: Movement) -> Self {
+        Self::tile_with_edge(map, profile, Edge::Open, movement)
+    }
+
+    pub(super) fn tile_with_edge(map: TileMap, profile: tile::Profile, edge: Edge, movement: Movement) -> Self {
         let (level, settings) = (map.level(), movement.settings());
         let standing = |feet| Player::standing(level, feet).actor().bounds();
         let [width, height] = standing([0; 2]).size().map(|units| f64::from(units) / PIXEL);
@@ -57,7 +62,7 @@ impl Level {
             brushes: Vec::new(),
             mechanisms: Default::default(),
         };
-        Self::new(Box::new(TileStage { map: Arc::new(map), profile, movement, size }), Arc::new(facts))
+        Self::new(Box::new(TileStage { map: Arc::new(map), profile, edge, movement, size }), Arc::new(facts))
     }
 }
 
@@ -84,6 +89,10 @@ fn normals(Hits { north, east, south, west }: Hits) -> impl Iterator<Item = DVec
 }
 
 impl TileStage {
+    fn world(&self) -> World<'_> {
+        self.map.world().with_edge(self.edge)
+    }
+
     fn mover(&self, player: &Player) -> Mover {
         let [east, down] = player.velocity().map(f64::from);
         let mut words = player.to_words();
@@ -135,7 +144,7 @@ impl Stage for TileStage {
     }
 
     fn holder(&self, mover: &Mover) -> Option<Surface> {
-        (self.map.world().is_free(&rect_of(&mover.space())) != Ok(true)).then_some(Surface::Level)
+        (self.world().is_free(&rect_of(&mover.space())) != Ok(true)).then_some(Surface::Level)
     }
 
     fn step(
@@ -157,7 +166,7 @@ impl Stage for TileStage {
         let count = filled.map(|(platform, (_, body))| *platform = Platform::solid(rect_of(&body.bounds))).count();
         for _ in 0..frames {
             let was_standing = player.footing() == Footing::Ground;
-            player = self.frame(self.map.world().with_platforms(&platforms[..count]), player, &command, near)?;
+            player = self.frame(self.world().with_platforms(&platforms[..count]), player, &command, near)?;
             for normal in normals(player.actor().hits()).filter(|&normal| !(was_standing && normal == DVec3::Z)) {
                 let beyond = self.size.moved(origin_of(&player.actor().bounds()) - normal / PIXEL);
                 let body = near.iter().find(|(_, body)| body.bounds.overlaps(&beyond));
@@ -171,7 +180,7 @@ impl Stage for TileStage {
         let (from, to) = in_range(start.origin).zip(in_range(end)).ok_or(TraceError::OutOfRange)?;
         let (rect, travel) = (rect_of(&start.space()), ((to - from) * PIXEL).round());
         let (dx, dy) = (travel.x as i32, -travel.z as i32);
-        let trace = self.map.world().trace(&tile::Query::new(rect, dx, dy)).map_err(|_| TraceError::OutOfRange)?;
+        let trace = self.world().trace(&tile::Query::new(rect, dx, dy)).map_err(|_| TraceError::OutOfRange)?;
         let made = (trace.end().left - rect.left).abs().max((trace.end().top - rect.top).abs());
         let fraction = f64::from(made) / f64::from(dx.abs().max(dy.abs()).max(1));
         let normal = normals(trace.hits()).next().unwrap_or(-travel.with_y(0.0).normalize_or_zero());

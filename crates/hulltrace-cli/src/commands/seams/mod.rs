@@ -1,13 +1,16 @@
+//! `seams`: where a player can pixelwalk.
+
 mod report;
 
-use crate::level::{LevelArgs, Loaded, in_backend};
+use crate::level::{LevelArgs, in_backend};
 use crate::{output, replay};
 use anyhow::{Context, Result};
 use hulltrace::Scalar;
-use hulltrace::movement::{Command, Movement};
+use hulltrace::movement::Command;
 use hulltrace_inspect::picture::draw_seams;
 use hulltrace_inspect::seams::{Replay, Scan};
 use hulltrace_maps::bsp::Order;
+use hulltrace_maps::rules::LoadedHull;
 use std::io::{BufWriter, Write};
 use std::path::PathBuf;
 
@@ -40,17 +43,14 @@ pub(crate) struct Args {
 
 /// Returns whether the map is denied.
 pub(crate) fn run(args: &Args) -> Result<bool> {
-    in_backend!(args.level.rules.scalar, scan(args))
+    in_backend!(args.level.rules(), scan(args))
 }
 
 fn scan<S: Scalar>(args: &Args) -> Result<bool> {
     args.svg.as_deref().map_or(Ok(()), |svg| output::refuse_to_overwrite(svg, [&*args.level.path]))?;
-    let loaded = args.level.load::<S>(Order::Server)?;
+    let loaded = args.level.load_hull::<S>(Order::Server)?;
     let name = || args.level.path.display().to_string();
-    let scan = Scan::default()
-        .with_profile(args.level.rules.hull_profile()?)
-        .with_frame_msec(args.msec)
-        .with_highest_fall(args.max_drop);
+    let scan = Scan::default().with_profile(loaded.profile).with_frame_msec(args.msec).with_highest_fall(args.max_drop);
     let mut seams = scan.run(&loaded.map, output::progress("scanning")).with_context(name)?;
     // Those that hold come first, so that `--all` does not change their numbers.
     seams.sort_by_key(|seam| !seam.holds());
@@ -78,10 +78,12 @@ fn scan<S: Scalar>(args: &Args) -> Result<bool> {
 }
 
 /// A replay as `hulltrace move` would print it.
-fn recording<S: Scalar>(loaded: &Loaded<S>, replay: &Replay<S>) -> Result<Vec<u8>> {
-    let (world, movement, mut file) = (loaded.world(), Movement::default(), Vec::new());
+fn recording<S: Scalar>(loaded: &LoadedHull<S>, replay: &Replay<S>) -> Result<Vec<u8>> {
+    let world = loaded.world();
+    let movement = &loaded.movement;
+    let mut file = Vec::new();
     let mut player = movement.locate(&world, replay.start)?;
-    replay::write_header(&mut file)?;
+    writeln!(file, "{}", replay::header())?;
     replay::write_row(&mut file, &Command::new(0), &player)?;
     for _ in 0..replay.frames {
         movement.frame(&world, &mut player, &replay.command)?;

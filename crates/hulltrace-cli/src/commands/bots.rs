@@ -1,0 +1,109 @@
+//! `bots`: headless clients against a server.
+
+use crate::output;
+use crate::serving;
+use anyhow::{Context, Result, bail, ensure};
+use clap::value_parser;
+use hulltrace_server::bots::{Impairment, Report, Swarm, brain_for};
+use hulltrace_server::{Arena, Config, Key, Ticket, Token, unix_time};
+use serde_json::json;
+use std::io::{self, Write};
+use std::net::SocketAddr;
+use std::path::{Path, PathBuf};
+use std::time::Duration;
+
+#[derive(clap::Args)]
+pub(crate) struct Args {
+    /// The same file as the server's. [default: the built-in course]
+    level: Option<PathBuf>,
+    /// The server's public address.
+    #[arg(long, value_name = "ADDR", default_value_t = Config::default().listen)]
+    server: SocketAddr,
+    /// How many bots, from 1 to 1024.
+    #[arg(long, value_name = "N", default_value_t = 8, value_parser = value_parser!(u16).range(1..=1024))]
+    count: u16,
+    /// The server's key, to make their tokens with. [default: the digits in HULLTRACE_KEY, if it is set]
+    #[arg(long, value_name = "FILE")]
+    key_file: Option<PathBuf>,
+    /// Run one bot for each line of this file of tokens instead; - is standard input.
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["server", "count", "key_file"])]
+    tokens: Option<PathBuf>,
+    /// How long to play.
+    #[arg(long, value_name = "N", default_value_t = 10)]
+    seconds: u32,
+    /// Hold each datagram for this long, in each direction.
+    #[arg(long, value_name = "MSEC", default_value_t = 0)]
+    delay: u16,
+    /// Vary the delay by up to this much either way.
+    #[arg(long, value_name = "MSEC", default_value_t = 0)]
+    jitter: u16,
+    /// Lose this share of datagrams, in each direction.
+    #[arg(long, value_name = "PERCENT", default_value_t = 0.0)]
+    loss: f64,
+    /// Chooses what the bots do.
+    #[arg(long, value_name = "N", default_value_t = 0)]
+    seed: u64,
+    /// Print the report as JSON.
+    #[arg(long)]
+    json: bool,
+}
+
+pub(crate) fn run(args: &Args) -> Result<()> {
+    ensure!((0.0..=100.0).contains(&args.loss), "--loss: {} is not from 0 to 100", args.loss);
+    let stop = serving::stop_flag()?;
+    serving::start_log(tracing::Level::WARN);
+    let tokens = match &args.tokens {
+        Some(path) => read_tokens(path)?,
+        None => issue(serving::key(args.key_file.as_deref())?.as_ref(), args.server, args.count)?,
+    };
+    let [delay, jitter] = [args.delay, args.jitter].map(|msec| Duration::from_millis(msec.into()));
+    let (arena, impairment) =
+        (serving::arena(args.level.as_deref())?, Impairment::new(delay, jitter, args.loss / 100.0));
+    let report = swarm(&arena, &tokens, impairment, args.seed)?.run(Duration::from_secs(args.seconds.into()), &stop);
+
+    let Report { played, snapshots, mispredictions, hits, ref failures, .. } = report;
+    let first_failure =
+        failures.first().map_or("the server did not let them in before the time was up", String::as_str);
+    if played == 0 {
+        bail!("{}: no bot got into the match: {first_failure}", tokens[0].server());
+    }
+    if !failures.is_empty() {
+        output::note("warning", format_args!("{} bots failed; the first: {first_failure}", failures.len()));
+    }
+    if args.json {
+        let (bots, failed) = (tokens.len(), failures.len());
+        let report = json!({"bots": bots, "played": played, "failed": failed, "snapshots": snapshots,
+            "mispredictions": mispredictions, "hits": hits});
+        return Ok(writeln!(io::stdout(), "{report:#}")?);
+    }
+    Ok(print(&report, &mut io::stdout())?)
+}
+
+pub(crate) fn issue(key: Option<&Key>, server: SocketAddr, count: u16) -> Result<Vec<Token>> {
+    (1..=count)
+        .map(|number| Ok(Token::issue(key, &Ticket::new(server, format!("bot {number}")), unix_time())?))
+        .collect()
+}
+
+pub(crate) fn swarm(arena: &Arena, tokens: &[Token], impairment: Impairment, seed: u64) -> Result<Swarm> {
+    let mut swarm = Swarm::new(arena, impairment);
+    for (number, token) in (0..).zip(tokens) {
+        swarm.add(token, brain_for(arena, seed.rotate_left(32) ^ number))?;
+    }
+    Ok(swarm)
+}
+
+pub(crate) fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
+    let Report { played, snapshots, mispredictions, hits, .. } = report;
+    writeln!(out, "bots        {played} played and scored {hits}; {} failed", report.failures.len())?;
+    writeln!(out, "prediction  {mispredictions} of {snapshots} snapshots needed a correction")
+}
+
+fn read_tokens(path: &Path) -> Result<Vec<Token>> {
+    let text = serving::read_text(path)?;
+    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+    let read = |(number, line)| Token::from_base64(line).with_context(|| format!("{}: line {number}", path.display()));
+    let tokens = lines.map(read).collect::<Result<Vec<_>>>()?;
+    ensure!((1..=1024).contains(&tokens.len()), "{}: it must hold from 1 to 1024 tokens", path.display());
+    Ok(tokens)
+}

@@ -1,0 +1,43 @@
+//! The report on a hull level.
+
+use super::report::timed;
+use crate::level::LevelArgs;
+use anyhow::Result;
+use hulltrace::Scalar;
+use hulltrace::hull::{Contents, Hull};
+use hulltrace_maps::LevelKind;
+use hulltrace_maps::bsp::{Bsp, Order};
+use serde_json::{Value, json};
+
+pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
+    let (loaded, load_ms) = timed(|| args.load_hull::<S>(Order::Index))?;
+
+    let (bsp, level) = (loaded.source.as_ref(), loaded.map.level());
+    let hulls: Vec<_> = Hull::ALL.into_iter().filter(|&hull| level.has_hull(hull)).map(Hull::index).collect();
+    let mut warnings: Vec<_> = loaded.warnings.iter().map(ToString::to_string).collect();
+    for (point, model) in hulltrace_inspect::blocked_spawn_points(&loaded.map) {
+        let [x, y, z] = point.origin;
+        let warning = format!("the spawn point at ({x}, {y}, {z}) is inside solid: model {model}");
+        args.warn(&warning);
+        warnings.push(warning);
+    }
+    let report = json!({
+        "kind": LevelKind::Hull.to_string(),
+        "format": bsp.map_or("baked hull level".into(), |bsp| bsp.format().to_string()),
+        "scalar": S::NAME,
+        "hulls": hulls,
+        "planes": bsp.map(Bsp::plane_count),
+        "nodes": bsp.map(Bsp::node_count),
+        "clip_nodes": bsp.map(Bsp::clip_node_count),
+        "models": level.model_count(),
+        "entities": bsp.map(|bsp| bsp.entities().len()),
+        "solid_entities": loaded.map.entities().iter().filter(|(_, entity)| entity.contents() == Contents::SOLID).count(),
+        "spawn_points": loaded.map.spawn_points().len(),
+        "depth": level.depth(),
+        "tree_bytes": loaded.map.storage().tree_bytes(),
+        "index_bytes": loaded.map.storage().index_bytes(),
+        "load_ms": load_ms,
+        "warnings": warnings,
+    });
+    Ok(report)
+}

@@ -1,0 +1,44 @@
+//! `move` in a hull level.
+
+use super::args::Args;
+use crate::{output, replay, rows};
+use anyhow::{Context, Result};
+use hulltrace::Scalar;
+use hulltrace::hull::Body;
+use hulltrace_inspect::picture::{Path, draw_path};
+use hulltrace_maps::bsp::Order;
+
+pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
+    let loaded = args.level.load_hull::<S>(Order::Server)?;
+    let world = loaded.world();
+    let movement = &loaded.movement;
+    let mut table = replay::open(&args.inputs)?;
+    let (start, unplayed) = replay::start::<S>(&mut table)?;
+    if let Some(body) = world.test_position(start.hull(), start.origin()).map_err(|cause| table.error(cause))? {
+        let model = if let Body::Entity(id) = body {
+            loaded.map.entities().get(id).and_then(|entity| entity.model())
+        } else {
+            None
+        };
+        let body = model.map_or("the world".into(), |model| format!("model {model}"));
+        return Err(
+            table.error(format_args!("the start is inside solid: {body}; x, y, z is the centre of the player's box"))
+        );
+    }
+    let mut player = movement.locate(&world, start).map_err(|cause| table.error(cause))?;
+
+    let mut out = rows::output(&replay::header(), args.svg.is_some())?;
+    let mut path = args.svg.as_ref().map(|file| (file, Path::new(&player)));
+    replay::write_row(&mut out, &unplayed, &player)?;
+    rows::answer_each(&mut table, &mut out, |table, out| {
+        let command = replay::command(table)?;
+        let report = movement.frame(&world, &mut player, &command).map_err(|cause| table.error(cause))?;
+        path.iter_mut().for_each(|(_, path)| path.push(command.msec, &player, &report));
+        Ok(replay::write_row(out, &command, &player)?)
+    })?;
+
+    let Some((file, path)) = path else { return Ok(()) };
+    let picture =
+        draw_path(&loaded.map, &path, &args.level.title()).with_context(|| args.level.path.display().to_string())?;
+    output::replace_file(file, picture.as_bytes())
+}

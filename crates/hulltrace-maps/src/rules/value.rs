@@ -1,0 +1,80 @@
+//! The rules themselves.
+
+use super::{Backend, Constants, Profile};
+use crate::bsp::Order;
+use hulltrace::tile::Edge;
+use std::path::PathBuf;
+
+/// How to load a level, and how things move in it. The command line has a flag for each field, and the server's
+/// configuration a key.
+#[derive(Clone, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Rules {
+    /// The version of the rules, from 1 to [`Rules::VERSION`]. With 1 a level plays as it did in release 0.1.
+    pub version: u32,
+    /// The number backend.
+    pub backend: Backend,
+    /// Whose collision to follow. By default it is GoldSrc's in a hull level, and robust in the others.
+    pub profile: Option<Profile>,
+    /// The level to take from a file that holds several.
+    pub map: Option<String>,
+    /// The constants of movement that are not to have their defaults.
+    pub constants: Constants,
+    /// The order in which a hull level's brush entities are tested. By default it is [`Order::Server`].
+    pub order: Option<Order>,
+    /// What else is solid: classes of brush entities, or a tile map's layers, classes, properties and grid values.
+    pub solid: Vec<String>,
+    /// Whether to leave out every brush entity of a hull level.
+    pub world_only: bool,
+    /// The most memory for a hull level's index, in bytes. No answer depends on it.
+    pub budget: Option<usize>,
+    /// The choices that only tile levels have.
+    pub tiles: TileRules,
+}
+
+/// The part of [`Rules`] that only tile levels have. A name may be that of a layer, a tile class, a property or a
+/// grid value, as for [`Options::with_mark`](crate::tiles::Options::with_mark).
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct TileRules {
+    /// If there are any, collision comes only from the layers of these names.
+    pub layers: Vec<String>,
+    /// The names of what is a one-way platform.
+    pub one_way: Vec<String>,
+    /// The names of what is a pole or a ladder.
+    pub pole: Vec<String>,
+    /// The names of what has no faces, and kills.
+    pub deadly: Vec<String>,
+    /// The names of what is empty.
+    pub empty: Vec<String>,
+    /// What lies outside the level.
+    pub edge: Edge,
+    /// Keen's MAPHEAD, if it does not lie beside GAMEMAPS.
+    pub maphead: Option<PathBuf>,
+    /// Keen's TILEINFO, if it neither lies beside GAMEMAPS nor follows MAPHEAD.
+    pub tileinfo: Option<PathBuf>,
+    /// The number of background tiles in a TILEINFO that has the size of none of Keen 4, 5 and 6.
+    pub background_tiles: Option<usize>,
+}
+
+impl Rules {
+    /// The newest version of the rules, which is the default.
+    pub const VERSION: u32 = 2;
+}
+
+impl Default for Rules {
+    fn default() -> Self {
+        Self {
+            version: Self::VERSION,
+            backend: Backend::default(),
+            profile: None,
+            map: None,
+            constants: Constants::default(),
+            order: None,
+            solid: Vec::new(),
+            world_only: false,
+            budget: None,
+            tiles: TileRules::default(),
+        }
+    }
+}
