@@ -1,33 +1,57 @@
 //! The recorded replays, and seeded play to go beyond them.
 
-use crate::data::{self, Row, fixture};
+use crate::data::{self, Row, corpus, fixture};
 use crate::{narrow, random};
 use fastrand::Rng;
 use hulltrace::Scalar;
-use hulltrace::movement::{Command, Player};
+use hulltrace::movement::{Command, Player, Rules};
+use std::path::Path;
 
 /// A player's inputs and states, as the game's own code played them.
 pub struct Replay {
-    /// The file's name without `.csv`: the map, a dot and the case.
+    /// The file's name without `.csv`: the map, the rules unless they are the default, and the case, with dots between.
     pub name: String,
     /// The start, then a row for each frame.
     pub rows: Vec<Row>,
 }
 
 impl Replay {
-    /// The replay with this name.
+    /// The replay of ours with this name.
     pub fn named(name: &str) -> Self {
-        Self { name: name.into(), rows: data::rows(&fixture(&format!("replays/{name}.csv"))) }
+        let folder = if name.matches('.').count() == 2 { "rules-replays" } else { "replays" };
+        Self::read(&fixture(folder), name)
     }
 
-    /// Every replay, by name.
+    /// Every replay of plain Counter-Strike, by name.
     pub fn all() -> Vec<Self> {
-        let files = std::fs::read_dir(fixture("replays"))
-            .unwrap()
-            .map(|entry| entry.unwrap().file_name().into_string().unwrap());
-        let mut names: Vec<_> = files.filter(|file| !file.ends_with(".seams.csv")).collect();
+        Self::read_all(&fixture("replays"), "")
+    }
+
+    /// Every replay on our own maps of Half-Life, of QuakeWorld and of base velocity, by name.
+    pub fn of_other_rules() -> Vec<Self> {
+        Self::read_all(&fixture("rules-replays"), "")
+    }
+
+    /// Every replay on the corpus's maps, by name.
+    pub fn on_real_maps() -> Vec<Self> {
+        Self::read_all(&corpus("movement/rules-replays"), "lq_")
+    }
+
+    fn read(folder: &Path, name: &str) -> Self {
+        Self { name: name.into(), rows: data::rows(&folder.join(format!("{name}.csv"))) }
+    }
+
+    fn read_all(folder: &Path, prefix: &str) -> Vec<Self> {
+        let files = std::fs::read_dir(folder).unwrap().map(|entry| entry.unwrap().file_name().into_string().unwrap());
+        let mut names: Vec<_> =
+            files.filter(|file| file.starts_with(prefix) && !file.ends_with(".seams.csv")).collect();
         names.sort();
-        names.iter().map(|file| Self::named(file.trim_end_matches(".csv"))).collect()
+        names.iter().map(|file| Self::read(folder, file.trim_end_matches(".csv"))).collect()
+    }
+
+    /// The rules that it was played by.
+    pub fn rules(&self) -> Rules {
+        self.name.split('.').nth(1).and_then(Rules::from_name).unwrap_or_default()
     }
 
     /// The name of its map.
@@ -60,6 +84,28 @@ pub fn command<S: Scalar>(row: &Row) -> Command<S> {
         .moving(forward, side, up)
         .jumping(row["jump"] != 0.0)
         .ducking(row["duck"] != 0.0)
+}
+
+/// The vector in a row's columns `name_x`, `name_y` and `name_z`. It is zero if the row lacks them.
+pub fn vector(row: &Row, name: &str) -> [f32; 3] {
+    ["x", "y", "z"].map(|axis| row.get(&format!("{name}_{axis}")).copied().unwrap_or(0.0))
+}
+
+/// The player as a row's optional inputs leave it, before that row's frame.
+pub fn prepared<S: Scalar>(player: Player<S>, row: &Row) -> Player<S> {
+    let number = |name: &str, absent: f32| S::from_f64(row.get(name).copied().unwrap_or(absent).into()).unwrap();
+    let mut player = player
+        .with_gravity_scale(number("gravity", 1.0))
+        .with_friction_scale(number("friction", 1.0))
+        .with_speed_limit(number("max_speed", 0.0))
+        .with_long_jump(row.get("long_jump") == Some(&1.0));
+    if vector(row, "push") != [0.0; 3] {
+        player = player.pushed(narrow(vector(row, "push")));
+    }
+    if vector(row, "belt") != [0.0; 3] {
+        player = player.conveyed(narrow(vector(row, "belt")));
+    }
+    player
 }
 
 /// Endless play at `msec` a frame: running, turning, strafing, jumping and ducking, each for a while.

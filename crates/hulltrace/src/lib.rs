@@ -2,12 +2,14 @@
 //!
 //! | Module | Holds |
 //! |---|---|
-//! | [`hull`], [`movement`] | The clip-node trace of GoldSrc and Quake maps, and Counter-Strike's player. |
+//! | [`hull`], [`movement`] | The clip-node trace of GoldSrc and Quake maps, and the players of Counter-Strike, Half-Life and QuakeWorld. |
 //! | [`sector`] | Swept boxes and movement in Doom levels. |
 //! | [`convex`], [`shape`] | The one sweep behind that, and a mesh's true shape. |
 //! | [`nav`] | Routes through Doom levels, and a bot that walks them. |
 //! | [`tile`] | Commander Keen's clipping, and a platformer's player. |
 //! | [`baked`] | Any of those levels, opened in place. |
+//! | [`motion`], [`math`] | Sliding, stepping and arithmetic, for rules of your own. |
+//! | [`saved`] | A mover's state as words, for a network or a file. |
 //!
 //! Each kind has a `Level` that is checked once and never changes, storage of yours for what moves, and a
 //! `World` that borrows both and answers queries. The `hulltrace-maps` crate reads map files into levels.
@@ -32,18 +34,18 @@ mod geometry;
 pub mod glam;
 pub mod hull;
 mod hull_size;
+pub mod math;
 pub mod motion;
 pub mod movement;
 pub mod nav;
 mod query_error;
 #[doc(hidden)]
 pub mod records;
+pub mod saved;
 mod scalar;
 pub mod sector;
 pub mod shape;
 mod spawn_point;
-#[cfg(feature = "serde")]
-mod stored;
 mod tags;
 pub mod tile;
 

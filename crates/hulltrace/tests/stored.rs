@@ -46,7 +46,7 @@ fn a_newer_foreign_or_damaged_state_is_refused() {
         edit(&mut stored);
         from_value::<movement::Player<f32>>(stored).unwrap_err().to_string()
     };
-    assert_eq!(refusal(|stored| stored[0] = json!(2)), "the state needs a newer hulltrace");
+    assert_eq!(refusal(|stored| stored[0] = json!(3)), "the state is of version 3, and needs a newer hulltrace");
     assert_eq!(refusal(|stored| stored[1] = json!(false)), "the state is of the other backend");
     assert_eq!(refusal(|stored| stored[2][0] = json!(f32::NAN.to_bits())), "the state is damaged");
 }

@@ -8,17 +8,14 @@ use crate::mover::{STATE_WORDS, padded};
 use crate::solid::Place;
 use crate::{BrushModel, Input, Mover, Pose, TraceError};
 use glam::DVec3;
-use hulltrace::hull::{Body, Contents, Entities, Entity, EntityId, Filter, Hull, Query, QueryError, Slot, World};
-use hulltrace::movement::raw::{Ladder, Queries};
-use hulltrace::movement::{Command, Movement, Player, Sweep};
+use hulltrace::hull::{
+    Body, Contents, Entities, Entity, EntityId, Filter, Hull, Ladder, Query, QueryError, Slot, World,
+};
+use hulltrace::movement::{Command, Movement, Player, Surroundings, Sweep};
 use hulltrace::{Aabb, Scalar, hull};
 use hulltrace_maps::bsp::Mechanisms;
 use hulltrace_maps::{HullMap, LevelKind};
-use std::cell::Cell;
 use std::sync::Arc;
-
-/// No map has this many nodes, so a touch's node with this bit is a body of the crowd.
-const BODY: u32 = 1 << 31;
 
 /// A mover this far under the level has fallen out of it, in units.
 const ABYSS: f64 = 1024.0;
@@ -103,7 +100,10 @@ impl<S: Scalar> HullStage<S> {
     }
 
     fn surface(&self, body: Body) -> Surface {
-        self.brush(body).map_or(Surface::Level, Surface::Brush)
+        match body {
+            Body::Foreign(place) => Surface::Body(place),
+            _ => self.brush(body).map_or(Surface::Level, Surface::Brush),
+        }
     }
 }
 
@@ -149,13 +149,12 @@ impl<S: Scalar> Stage for HullStage<S> {
             .moving(forward, side, up)
             .jumping(input.jump)
             .ducking(input.duck);
-        let dry = Cell::new((!self.has_pools).then_some(&*self.dry));
+        let dry = (!self.has_pools).then_some(&*self.dry);
         let world = Crowded { world: self.world(), near, sizes: &self.sizes, dry };
         let report = self.movement.frame(&world, &mut player, &command).ok()?;
-        events.extend(report.touches().iter().map(|touch| {
-            let body = touch.clip_node.filter(|node| node & BODY != 0).map(|node| Surface::Body(node & !BODY));
-            Event::Touch(body.unwrap_or_else(|| self.surface(touch.body)), Some(widen(touch.normal)))
-        }));
+        events.extend(
+            report.touches().iter().map(|touch| Event::Touch(self.surface(touch.body), Some(widen(touch.normal)))),
+        );
         Some(self.mover(&player))
     }
 
@@ -206,8 +205,8 @@ struct Crowded<'a, S: Scalar> {
     world: World<'a, S>,
     near: Near<'a>,
     sizes: &'a [Bounds; 2],
-    /// Only on a ladder does a frame need to tell solid from empty. Meeting one takes this away.
-    dry: Cell<Option<&'a DryMap>>,
+    /// Where there is no liquid, unless brush models hold some.
+    dry: Option<&'a DryMap>,
 }
 
 impl<S: Scalar> Crowded<'_, S> {
@@ -216,7 +215,7 @@ impl<S: Scalar> Crowded<'_, S> {
     }
 }
 
-impl<S: Scalar> Queries<S> for Crowded<'_, S> {
+impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
     #[inline]
     fn is_robust(&self) -> bool {
         self.world.is_robust()
@@ -224,7 +223,7 @@ impl<S: Scalar> Queries<S> for Crowded<'_, S> {
 
     #[inline]
     fn hull_box(&self, hull: Hull) -> Option<Aabb<S>> {
-        Queries::hull_box(&self.world, hull)
+        Surroundings::hull_box(&self.world, hull)
     }
 
     #[inline]
@@ -232,7 +231,7 @@ impl<S: Scalar> Queries<S> for Crowded<'_, S> {
         if self.near.is_empty() {
             return self.world.sweep(hull, start, end);
         }
-        let surface = |body| (Body::World, Some(body | BODY));
+        let surface = |body| (Body::Foreign(body), None);
         self.near.sweep_with(&self.space(hull, start), start, end, surface, |end| self.world.sweep(hull, start, end))
     }
 
@@ -250,16 +249,16 @@ impl<S: Scalar> Queries<S> for Crowded<'_, S> {
 
     #[inline]
     fn contents(&self, point: [S; 3]) -> Result<Contents, QueryError> {
-        if self.dry.get().is_some_and(|map| map.is_dry(widen(point))) {
-            return Ok(Contents::EMPTY);
-        }
-        Queries::contents(&self.world, point)
+        self.world.contents(point)
+    }
+
+    #[inline]
+    fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
+        if self.dry.is_some_and(|map| map.is_dry(widen(point))) { Ok(Contents::EMPTY) } else { self.contents(point) }
     }
 
     #[inline]
     fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
-        let ladder = Queries::ladder(&self.world, hull, origin)?;
-        self.dry.set(self.dry.get().filter(|_| ladder.is_none()));
-        Ok(ladder)
+        Surroundings::ladder(&self.world, hull, origin)
     }
 }

@@ -37,6 +37,4 @@ pub use entity::{Entity, EntityId, Filter};
 pub use level::{Level, LevelError, MAX_DEPTH};
 pub use query::{Contents, Profile, Query};
 pub use trace::{Body, Trace};
-#[doc(hidden)]
-pub use world::Ladder;
-pub use world::World;
+pub use world::{Ladder, World};

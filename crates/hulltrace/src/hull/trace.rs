@@ -14,6 +14,9 @@ pub enum Body {
     World,
     /// A brush model or a box.
     Entity(EntityId),
+    /// A body that a [world of your own](crate::movement::Surroundings) adds, by the number that it gives it.
+    /// A [`World`](super::World) never reports one.
+    Foreign(u32),
 }
 
 /// How far a move got, and what stopped it.

@@ -1,10 +1,11 @@
 //! Moving along whatever is in the way.
 
+mod clip;
 mod goldsrc;
+mod quakeworld;
 mod robust;
 
 use super::Sweeper;
-use crate::geometry::{stretch, sub};
 use crate::scalar::Scalar;
 
 /// Where a mover is and how fast it goes.
@@ -43,14 +44,75 @@ pub fn slide<S: Scalar, W: Sweeper<S>>(
     time: S::Unit,
     touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
 ) -> Result<(), W::Error> {
-    match clipping {
-        Clipping::Robust => robust::slide(world, motion, time, touched),
-        _ => goldsrc::slide(world, clipping == Clipping::GoldSrcAirborne, motion, time, touched),
+    Bouncing { clipping, bounce: S::ONE }.slide(world, motion, time, touched)
+}
+
+/// One way of sliding. Each is a type of its own, so that a program links only those that it uses.
+pub(crate) trait Slide<S: Scalar>: Copy {
+    fn slide<W: Sweeper<S>>(
+        self,
+        world: &W,
+        motion: &mut Motion<S>,
+        time: S::Unit,
+        touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
+    ) -> Result<(), W::Error>;
+}
+
+/// A [`Clipping`], for a mover that may bounce off walls.
+#[derive(Clone, Copy)]
+pub(crate) struct Bouncing<S> {
+    pub(crate) clipping: Clipping,
+    /// How much of its speed into a wall the mover loses under [`Clipping::GoldSrcAirborne`]: at 1 it slides
+    /// along the wall, and at 2 it rebounds as fast as it came.
+    pub(crate) bounce: S,
+}
+
+impl<S: Scalar> Slide<S> for Bouncing<S> {
+    #[inline(always)]
+    fn slide<W: Sweeper<S>>(
+        self,
+        world: &W,
+        motion: &mut Motion<S>,
+        time: S::Unit,
+        touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
+    ) -> Result<(), W::Error> {
+        match self.clipping {
+            Clipping::Robust => robust::slide(world, motion, time, touched),
+            Clipping::GoldSrcAirborne | Clipping::GoldSrcSupported => {
+                goldsrc::slide(world, self, motion, time, touched)
+            }
+        }
     }
 }
 
-/// A velocity less its part along a normal.
-#[inline]
-fn along_surface<S: Scalar>(velocity: [S; 3], normal: [S::Unit; 3]) -> [S; 3] {
-    sub(velocity, stretch(normal, S::dot(velocity, normal)))
+/// The slide of QuakeWorld's player.
+#[derive(Clone, Copy)]
+pub(crate) struct QuakeWorldSlide {
+    /// Whether to turn as [`Clipping::Robust`] does.
+    pub(crate) robust: bool,
+    /// Whether the velocity comes out as it went in, so that a jump out of water keeps pressing on the bank.
+    pub(crate) keeps_velocity: bool,
+}
+
+impl<S: Scalar> Slide<S> for QuakeWorldSlide {
+    #[inline(never)]
+    fn slide<W: Sweeper<S>>(
+        self,
+        world: &W,
+        motion: &mut Motion<S>,
+        time: S::Unit,
+        touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
+    ) -> Result<(), W::Error> {
+        let entry = motion.velocity;
+        let started_free = if self.robust {
+            robust::slide(world, motion, time, touched)?;
+            true
+        } else {
+            quakeworld::slide(world, motion, time, touched)?
+        };
+        if started_free && self.keeps_velocity {
+            motion.velocity = entry;
+        }
+        Ok(())
+    }
 }

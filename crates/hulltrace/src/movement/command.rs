@@ -14,15 +14,15 @@ pub struct Command<S> {
     pub pitch: S,
     /// In degrees; 0 faces +x and 90 faces +y.
     pub yaw: S,
-    /// The speed wanted ahead, within ±4,096 like the next two. Its sign is also the ladder's button.
+    /// The speed wanted ahead, within ±4,096. Its sign is also the ladder's button.
     pub forward: S,
-    /// The speed wanted to the right. Its sign is also the ladder's button.
+    /// The speed wanted to the right, within ±4,096. Its sign is also the ladder's button.
     pub side: S,
-    /// The speed wanted upwards, when swimming.
+    /// The speed wanted upwards when swimming, within ±4,096.
     pub up: S,
     /// Whether jump is held.
     pub jump: bool,
-    /// Whether duck is held. A level with no crouch hull ignores it.
+    /// Whether duck is held. QuakeWorld ignores it, and so does a level with no crouch hull.
     pub duck: bool,
 }
 

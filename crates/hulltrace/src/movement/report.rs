@@ -24,7 +24,7 @@ pub struct Report<S: Scalar> {
     touches: heapless::Vec<Touch<S>, MAX_TOUCHES>,
     overflowed: bool,
     pub(super) ground: Option<Body>,
-    pub(super) ladder: Option<EntityId>,
+    pub(super) ladder: Option<Body>,
     pub(super) jumped: bool,
     pub(super) stuck: bool,
 }
@@ -42,11 +42,21 @@ impl<S: Scalar> Report<S> {
     pub(super) fn clear(&mut self) {
         let Self { touches, overflowed, ground, ladder, jumped, stuck } = self;
         touches.clear();
-        (*overflowed, *ground, *ladder, *jumped, *stuck) = (false, None, None, false, false);
+        *overflowed = false;
+        *ground = None;
+        *ladder = None;
+        *jumped = false;
+        *stuck = false;
+    }
+
+    /// What a slide tells its hits to. It is one type for every stage and game, so the slide is compiled once.
+    #[inline(always)]
+    pub(super) fn recorder(&mut self) -> impl FnMut(Surface, [S::Unit; 3]) {
+        |surface, normal| self.touch(surface, normal)
     }
 
     #[inline(never)]
-    pub(super) fn touch(&mut self, (body, clip_node): Surface, normal: [S::Unit; 3]) {
+    fn touch(&mut self, (body, clip_node): Surface, normal: [S::Unit; 3]) {
         if !self.touches.iter().any(|known| (known.body, known.clip_node) == (body, clip_node)) {
             self.overflowed |= self.touches.push(Touch { body, clip_node, normal }).is_err();
         }
@@ -67,8 +77,13 @@ impl<S: Scalar> Report<S> {
         self.ground
     }
 
-    /// The ladder that the player is in contact with.
+    /// The ladder that the player is in contact with, if it is one of the level's entities.
     pub fn ladder(&self) -> Option<EntityId> {
+        if let Some(Body::Entity(id)) = self.ladder { Some(id) } else { None }
+    }
+
+    /// The ladder that the player is in contact with, whatever kind of body it is.
+    pub fn ladder_body(&self) -> Option<Body> {
         self.ladder
     }
 
@@ -77,7 +92,8 @@ impl<S: Scalar> Report<S> {
         self.jumped
     }
 
-    /// Whether the player is inside solid and no nudge freed it, so that the frame was skipped.
+    /// Whether the player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the
+    /// frame, and QuakeWorld runs it all the same.
     pub fn stuck(&self) -> bool {
         self.stuck
     }

@@ -1,68 +1,88 @@
 //! The constants of movement.
 
-use crate::motion::SettingsError;
 use crate::scalar::{Number, Scalar};
 
-/// The constants of movement. The default is Counter-Strike 1.6's, with a knife in hand.
+/// The highest speed of a player on any axis. Sums of a few such speeds fit the fixed backend.
+pub(super) const MAX_SPEED: i16 = 4096;
+
+/// The constants of movement. [`Rules::settings`](super::Rules::settings) gives each game's own, and the
+/// default is Counter-Strike 1.6's, with a knife in hand.
 ///
-/// Speeds are in units a second and run from 0 to 4,096. Rates are shares a second and run from 0 to 200.
-/// Fields in thousandths run from 0 to 1,000.
+/// Where a field gives three values, they are those of Counter-Strike, Half-Life and QuakeWorld.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings<S: Scalar> {
-    /// 800 units a second, each second; at most 4,096.
+    /// The downward acceleration, in units a second each second: 800. From 0 to 4,096.
     pub gravity: S,
-    /// 250: the fastest that a player can ask to go.
+    /// The fastest that a player can ask to go, in units a second: 250, 320, 320. From 0 to 4,096.
     pub max_speed: S,
-    /// 2,000: the fastest that a player can go along any one axis.
+    /// The fastest that a player can go along any one axis, in units a second: 2,000, 2,000, 4,096.
+    /// From 0 to 4,096.
     pub max_velocity: S,
-    /// 5: the rate of acceleration on the ground and in water.
+    /// The multiple of the wanted speed that is gained in a second, on the ground and in water: 5, 10, 10.
+    /// From 0 to 200.
     pub acceleration: S,
-    /// 10: the rate of acceleration in the air.
+    /// The multiple of the wanted speed that is gained in a second in the air: 10. From 0 to 200.
     pub air_acceleration: S,
-    /// 30: the speed along the wanted direction up to which a player accelerates in the air.
+    /// The speed along the wanted direction up to which a player accelerates in the air, in units a second: 30.
+    /// From 0 to 4,096.
     pub air_speed: S,
-    /// 4: the rate at which ground and water take speed away.
+    /// The multiple of the speed that ground and water take away in a second: 4. From 0 to 200.
     pub friction: S,
-    /// 8: the same near a ledge.
+    /// The multiple of the speed that the ground takes away in a second near a ledge: 8. From 0 to 200.
     pub edge_friction: S,
-    /// 75: friction treats any lower speed as this.
+    /// Ground friction treats any lower speed as this one, in units a second: 75, 100, 100. From 0 to 4,096.
     pub stop_speed: S,
-    /// 18: the highest step, in units; at most 4,096.
+    /// The highest step, in units: 18. From 0 to 4,096.
     pub step_height: S,
-    /// 0.7: the least z of a floor's normal; above 0 and at most 1.
+    /// The least z of a floor's normal: 0.7 in Counter-Strike, and the next number above it in the others.
+    /// Above 0 and at most 1.
     pub floor_normal: S::Unit,
-    /// 268.328156: the upward speed of a jump, which rises 45 units.
+    /// The upward speed of a jump, in units a second: 268.328156, 268.328156, 270. From 0 to 4,096.
     pub jump_speed: S,
-    /// 300: a jump from a higher speed first cuts it down to [`Settings::hop_keeps`] of this.
+    /// The hop cap of a Counter-Strike player who has no speed limit of its own, in units a second: 300.
+    /// A jump from a higher speed is slowed first. From 0 to 4,096.
     pub hop_speed: S,
-    /// 800 thousandths.
+    /// The hop cap as a multiple of the speed limit, for every Half-Life player (1.7) and for a Counter-Strike
+    /// player with a limit of its own (1.2). A jump from a higher speed is slowed first. From 0 to 200.
+    pub hop_factor: S,
+    /// The thousandths of the hop cap that a jump from above the cap is slowed to: 800 in Counter-Strike and 650
+    /// in Half-Life. From 0 to 1,000.
     pub hop_keeps: u16,
-    /// 1,315.789429: the milliseconds for which a jump slows a player; at most 4,096.
+    /// The milliseconds for which a jump slows a Counter-Strike player: 1,315.789429. From 0 to 4,096.
     pub jump_stamina: S,
-    /// 19: the percentage of speed lost for each second of that; at most 24.
+    /// The percentage of speed that a Counter-Strike player loses for each second of stamina left: 19.
+    /// From 0 to 24.
     pub stamina_percent: u8,
-    /// 333 thousandths: the share of speed left when crouching.
+    /// The thousandths of the wanted speed that are left when crouching: 333. From 0 to 1,000.
     pub duck_keeps: u16,
-    /// 200: the speed on a ladder.
+    /// The speed on a ladder, in units a second: 200. From 0 to 4,096.
     pub climb_speed: S,
-    /// 270: the speed of a jump off a ladder.
+    /// The speed of a jump off a ladder, in units a second: 270. From 0 to 4,096.
     pub ladder_jump_speed: S,
-    /// 800 thousandths: the share of speed left when swimming.
+    /// The thousandths of the wanted speed that are left when swimming: 800, 800, 700. From 0 to 1,000.
     pub swim_keeps: u16,
-    /// 60: the speed at which an idle swimmer asks to sink.
+    /// The speed at which an idle swimmer asks to sink, in units a second: 60. From 0 to 4,096.
     pub sink_speed: S,
-    /// 100, 80 and 50: the upward speed of a swimmer holding jump in water, slime and lava.
+    /// The upward speed of a swimmer who holds jump, in units a second: 100 in water, 80 in slime and 50 in lava.
+    /// Each from 0 to 4,096.
     pub paddle_speeds: [S; 3],
-    /// 225: the upward speed of a jump out of water.
+    /// The upward speed of a jump out of water, in units a second: 225, 225, 310. From 0 to 4,096.
     pub water_jump_speed: S,
+    /// The base velocity that a current adds for each water level, whenever a Counter-Strike or Half-Life frame
+    /// finds that level, in units a second: 50. From 0 to 4,096.
+    pub current_speed: S,
+    /// Half-Life's long jump leaves at 1.6 times this speed along the view, in units a second: 350.
+    /// From 0 to 4,096.
+    pub long_jump_speed: S,
+    /// The upward speed of Half-Life's long jump, in units a second: 299.332581. From 0 to 4,096.
+    pub long_jump_rise: S,
 }
 
+/// Counter-Strike's constants. The other games' files say where theirs differ.
 impl<S: Scalar> Default for Settings<S> {
     fn default() -> Self {
         let int = S::from_int;
-        // These two are exact in either backend, and need no float.
-        let in_steps = |whole, steps, of| int(whole) + int(steps).scaled(S::ONE.ratio(int(of)));
         Self {
             gravity: int(800),
             max_speed: int(250),
@@ -75,10 +95,11 @@ impl<S: Scalar> Default for Settings<S> {
             stop_speed: int(75),
             step_height: int(18),
             floor_normal: S::thousandths(700),
-            jump_speed: in_steps(268, 21, 64) + S::HALF_MARGIN.scaled(S::ONE.ratio(int(512))),
+            jump_speed: const { Decimal::new(268.328_156) }.get(),
             hop_speed: int(300),
+            hop_factor: const { Decimal::new(1.2) }.get(),
             hop_keeps: 800,
-            jump_stamina: in_steps(1315, 6467, 8192),
+            jump_stamina: const { Decimal::new(1_315.789_429) }.get(),
             stamina_percent: 19,
             duck_keeps: 333,
             climb_speed: int(200),
@@ -87,33 +108,35 @@ impl<S: Scalar> Default for Settings<S> {
             sink_speed: int(60),
             paddle_speeds: [int(100), int(80), int(50)],
             water_jump_speed: int(225),
+            current_speed: int(50),
+            long_jump_speed: int(350),
+            long_jump_rise: const { Decimal::new(299.332_581) }.get(),
         }
     }
 }
 
-/// The highest speed anywhere in movement, on any axis. Sums of a few such speeds fit the fixed backend.
-pub(super) const MAX_SPEED: i16 = 4096;
+/// The next number above a positive one. A game whose floors need a normal above 0.7 has this as their least.
+pub(super) fn just_above<N: Number>(number: N) -> N {
+    N::from_word(number.to_word() + 1)
+}
 
-const MAX_RATE: i16 = 200;
+/// A decimal constant of a game, in both backends. Make it in a `const` block, so that no float is linked.
+#[derive(Clone, Copy)]
+pub(super) struct Decimal {
+    float: u32,
+    fixed: u32,
+}
 
-impl<S: Scalar> Settings<S> {
-    pub(super) fn check(&self) -> Result<(), SettingsError> {
-        macro_rules! require {
-            ($test:expr; $($field:ident),+) => {$(
-                if !$test(self.$field) {
-                    return Err(SettingsError { field: stringify!($field) });
-                }
-            )+};
-        }
-        let speed = |value: S| value >= S::ZERO && value <= S::from_int(MAX_SPEED);
-        require!(speed; gravity, max_speed, max_velocity, air_speed, stop_speed, step_height, jump_speed, hop_speed);
-        require!(speed; jump_stamina, climb_speed, ladder_jump_speed, sink_speed, water_jump_speed);
-        require!(|speeds: [S; 3]| speeds.into_iter().all(speed); paddle_speeds);
-        require!(|rate| rate >= S::ZERO && rate <= S::from_int(MAX_RATE); acceleration, air_acceleration, friction, edge_friction);
-        require!(|share| share <= 1000; hop_keeps, duck_keeps, swim_keeps);
-        require!(|percent| percent <= 24; stamina_percent);
-        require!(|z| z > S::Unit::ZERO && z <= S::Unit::ONE; floor_normal);
-        Ok(())
+impl Decimal {
+    /// The nearest `f32` to a positive `value`, and the nearest fixed-point number to that.
+    pub(super) const fn new(value: f64) -> Self {
+        let float = value as f32;
+        Self { float: float.to_bits(), fixed: (float as f64 * 65_536.0 + 0.5) as u32 }
+    }
+
+    #[inline(always)]
+    pub(super) fn get<S: Scalar>(self) -> S {
+        S::from_word(if S::FLOAT { self.float } else { self.fixed })
     }
 }
 
@@ -124,10 +147,13 @@ mod tests {
 
     #[test]
     fn the_awkward_defaults_are_the_games_in_both_backends() {
-        let (float, fixed) = (Settings::<f32>::default(), Settings::<Fixed>::default());
-        let expected = [72_000f64.sqrt() as f32, (25_000.0 / 19.0f64 - 0.000_045) as f32];
-        assert_eq!([float.jump_speed, float.jump_stamina], expected);
-        assert_eq!([fixed.jump_speed, fixed.jump_stamina], expected.map(Fixed::from_num));
-        assert_eq!(float.floor_normal, 0.7);
+        fn awkward<S: Scalar>() -> [S; 4] {
+            let settings = Settings::<S>::default();
+            [settings.jump_speed, settings.long_jump_rise, settings.jump_stamina, settings.hop_factor]
+        }
+        let expected = [72_000f64.sqrt(), 89_600f64.sqrt(), 25_000.0 / 19.0 - 0.000_045, 1.2].map(|value| value as f32);
+        assert_eq!(awkward::<f32>(), expected);
+        assert_eq!(awkward::<Fixed>(), expected.map(Fixed::from_num));
+        assert_eq!(Settings::<f32>::default().floor_normal, 0.7);
     }
 }

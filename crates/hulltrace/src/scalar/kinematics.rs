@@ -10,18 +10,20 @@ pub trait Kinematics<U>: Sized {
     /// `count / 1000`, for a count of at most 1,999.
     fn thousandths(count: u16) -> U;
 
+    /// The product of two numbers.
     fn times(self, other: Self) -> Self;
 
+    /// The product of a number and a unit number.
     fn scaled(self, factor: U) -> Self;
 
     /// How far a velocity goes in a time. In fixed point z rounds down, so that a fall of a whole number
     /// of units never ends above its mark, where it would miss a seam.
     fn displacement(velocity: [Self; 3], time: U) -> [Self; 3];
 
-    /// `self * count / 1000`, in double precision.
+    /// `self * thousandths / 1000`, in double precision.
     fn scaled_precisely(self, thousandths: u16) -> Self;
 
-    /// The same for a unit number.
+    /// `unit * thousandths / 1000`, in double precision.
     fn unit_scaled_precisely(unit: U, thousandths: u16) -> U;
 
     /// `self / whole`, for a positive `whole` that is no smaller.
@@ -38,10 +40,6 @@ pub trait Kinematics<U>: Sized {
 
     /// The direction of a vector of unit numbers.
     fn unit_direction(vector: [U; 3]) -> [U; 3];
-
-    /// `1 - stamina * percent / 100,000`: what is left of a speed, with `stamina` in milliseconds and
-    /// `percent` lost for each second of it.
-    fn fatigue(stamina: Self, percent: u8) -> U;
 }
 
 impl Kinematics<f32> for f32 {
@@ -107,11 +105,6 @@ impl Kinematics<f32> for f32 {
     #[inline]
     fn unit_direction(vector: [f32; 3]) -> [f32; 3] {
         Self::direction(vector).0
-    }
-
-    #[inline]
-    fn fatigue(stamina: Self, percent: u8) -> f32 {
-        ((100.0 - f64::from(stamina) * 0.001 * f64::from(percent)) * 0.01) as f32
     }
 }
 

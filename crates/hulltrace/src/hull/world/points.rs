@@ -5,16 +5,24 @@ use super::bodies::Found;
 use crate::geometry::{add, in_range, lerp, whole};
 use crate::hull::bounds::Bounds;
 use crate::hull::grid::Span;
-use crate::hull::{Body, Contents, EntityId, Hull, Profile, Query, QueryError, Trace};
+use crate::hull::{Body, Contents, Hull, Profile, Query, QueryError, Trace};
 use crate::scalar::{Number, Quad, Scalar};
 
-/// A ladder that a player is on.
-#[derive(Clone, Copy, Debug)]
-#[doc(hidden)]
+/// A ladder that a player is in contact with.
+#[derive(Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
 pub struct Ladder<S: Scalar> {
-    pub id: EntityId,
+    /// What the ladder is.
+    pub body: Body,
     /// The face seen from the player, if there is one between the player and the ladder's centre.
     pub normal: Option<[S::Unit; 3]>,
+}
+
+impl<S: Scalar> Ladder<S> {
+    /// A ladder whose face has this `normal`, of length 1. With no normal the player hangs on it, and drifts.
+    pub const fn new(body: Body, normal: Option<[S::Unit; 3]>) -> Self {
+        Self { body, normal }
+    }
 }
 
 impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
@@ -61,13 +69,14 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         Ok(world.entity_at(Hull::Point, point, is_fluid)?.map(|(_, filling)| filling))
     }
 
-    /// The first ladder that a box at `origin`, which must be valid, is in.
+    /// The first ladder that a box at `origin` is in.
     pub(crate) fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
         if !self.entities.fillings().ladder {
             return Ok(None);
         }
+        self.check_point(hull, origin)?;
         match self.entity_at(hull, origin, |filling| filling == Contents::LADDER)? {
-            Some((found, _)) => self.ladder_face(found, origin).map(|normal| Some(Ladder { id: found.0, normal })),
+            Some((found, _)) => Ok(Some(Ladder::new(Body::Entity(found.0), self.ladder_face(found, origin)?))),
             None => Ok(None),
         }
     }

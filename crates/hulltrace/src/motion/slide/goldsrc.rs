@@ -1,7 +1,8 @@
 //! GoldSrc's slide, quirks included.
 
-use super::{Motion, along_surface};
-use crate::geometry::{add, cross, each, stretch};
+use super::clip::{along_all, bounce_off, clip};
+use super::{Bouncing, Clipping, Motion};
+use crate::geometry::add;
 use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
 
@@ -13,6 +14,7 @@ struct Slide<'a, S: Scalar> {
     /// The time that is left.
     time: S::Unit,
     airborne: bool,
+    bounce: S,
     moved: bool,
     /// The velocity at the start.
     entry: [S; 3],
@@ -24,13 +26,15 @@ struct Slide<'a, S: Scalar> {
 #[inline(never)]
 pub(super) fn slide<S: Scalar, W: Sweeper<S>>(
     world: &W,
-    airborne: bool,
+    Bouncing { clipping, bounce }: Bouncing<S>,
     motion: &mut Motion<S>,
     time: S::Unit,
     touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
 ) -> Result<(), W::Error> {
     let entry = motion.velocity;
-    let mut slide = Slide { motion, time, airborne, moved: false, entry, base: entry, normals: heapless::Vec::new() };
+    let airborne = clipping == Clipping::GoldSrcAirborne;
+    let normals = heapless::Vec::new();
+    let mut slide = Slide { motion, time, airborne, bounce, moved: false, entry, base: entry, normals };
     for _ in 0..MAX_SWEEPS {
         let Some(target) = slide.target() else { break };
         match world.sweep(slide.motion.origin, target) {
@@ -65,7 +69,8 @@ impl<S: Scalar> Slide<'_, S> {
     ) -> bool {
         let (surface, normal) = match *sweep {
             Sweep::Clear => {
-                (self.motion.origin, self.moved) = (*target, true);
+                self.motion.origin = *target;
+                self.moved = true;
                 return false;
             }
             Sweep::StartSolid { trapped: true, .. } => {
@@ -75,7 +80,9 @@ impl<S: Scalar> Slide<'_, S> {
             Sweep::StartSolid { surface, normal, .. } => (surface, normal),
             Sweep::Hit { fraction, end, normal, surface } => {
                 if fraction > S::Unit::ZERO {
-                    (self.motion.origin, self.base, self.moved) = (end, self.motion.velocity, true);
+                    self.motion.origin = end;
+                    self.base = self.motion.velocity;
+                    self.moved = true;
                     self.normals.clear();
                     self.time = self.time - S::mul_unit(self.time, fraction);
                 }
@@ -86,7 +93,8 @@ impl<S: Scalar> Slide<'_, S> {
         let _ = self.normals.push(normal);
 
         self.motion.velocity = if self.airborne && self.normals.len() == 1 {
-            self.base = clip(self.base, normal);
+            let bounces = self.bounce.to_word() != S::ONE.to_word();
+            self.base = if bounces { bounce_off(self.base, normal, self.bounce) } else { clip(self.base, normal) };
             self.base
         } else {
             let onward = |&turned: &[S; 3]| S::product(turned, self.entry) > S::Product::default();
@@ -94,27 +102,4 @@ impl<S: Scalar> Slide<'_, S> {
         };
         true
     }
-}
-
-/// The velocity along a surface, with components under 0.1 dropped.
-#[inline(never)]
-fn clip<S: Scalar>(velocity: [S; 3], normal: [S::Unit; 3]) -> [S; 3] {
-    let (clipped, least) = (along_surface(velocity, normal), S::ONE.scaled(S::thousandths(100)));
-    each(|axis| if clipped[axis].magnitude() < least { S::ZERO } else { clipped[axis] })
-}
-
-/// The velocity along the first surface that keeps it clear of the others, or along the crease of two.
-#[inline(never)]
-fn along_all<S: Scalar>(velocity: [S; 3], normals: &[[S::Unit; 3]]) -> Option<[S; 3]> {
-    let mut clipped = velocity;
-    for (own, &normal) in normals.iter().enumerate() {
-        clipped = clip(velocity, normal);
-        if normals.iter().enumerate().all(|(other, &normal)| other == own || S::dot(clipped, normal) >= S::ZERO) {
-            return Some(clipped);
-        }
-    }
-    // GoldSrc does not normalise the crease, so all but square ones cost speed.
-    let &[first, second] = normals else { return None };
-    let crease = cross::<S>(first, second);
-    Some(stretch(crease, S::dot(clipped, crease)))
 }

@@ -4,7 +4,8 @@
 //! earlier surface are the two held together. So the hidden face of a join or a seam, which the next sweep
 //! does not meet again, leaves no mark.
 
-use super::{Motion, along_surface};
+use super::Motion;
+use super::clip::along_surface;
 use crate::geometry::{add, all, cross, stretch};
 use crate::motion::{Sweep, Sweeper};
 use crate::scalar::Scalar;
@@ -54,7 +55,8 @@ pub(super) fn slide<S: Scalar, W: Sweeper<S>>(
             }
             Sweep::Hit { fraction, end, normal, surface } => {
                 touched(surface, normal);
-                (motion.origin, time) = (end, time - S::mul_unit(time, fraction));
+                motion.origin = end;
+                time = time - S::mul_unit(time, fraction);
                 normal
             }
         };

@@ -71,13 +71,6 @@ impl Kinematics<FixedUnit> for Fixed {
     fn unit_direction(vector: [FixedUnit; 3]) -> [FixedUnit; 3] {
         polar(each(|axis| vector[axis].to_bits())).0
     }
-
-    fn fatigue(stamina: Self, percent: u8) -> FixedUnit {
-        /// A hundred-thousandth, with 40 fraction bits.
-        const SHARE: i64 = ((1 << 40) + 50_000) / 100_000;
-        let lost = (i64::from(stamina.to_bits()) * (SHARE * i64::from(percent))) >> (40 + Self::FRAC_NBITS - UNIT_BITS);
-        FixedUnit::from_bits(((1 << UNIT_BITS) - lost).clamp(0, 1 << UNIT_BITS) as i32)
-    }
 }
 
 #[inline]
@@ -167,6 +160,5 @@ mod tests {
         assert_eq!(Fixed::MAX.times(Fixed::MIN), Fixed::MIN);
         assert_eq!(Fixed::product([Fixed::MIN; 3], [Fixed::MIN; 3]), i64::MAX);
         assert_eq!(Fixed::lit("-3").ratio(Fixed::lit("4")), FixedUnit::lit("-0.75"));
-        assert!((f64::from(Fixed::fatigue(Fixed::lit("1315.789429"), 19)) - 0.75).abs() < 1e-7);
     }
 }

@@ -1,12 +1,14 @@
 //! Ladders.
 
-use super::frame::Frame;
-use super::surroundings::Surroundings;
+use super::game::GoldSrc;
 use crate::geometry::{add, cross, raised, stretch, sub};
 use crate::hull::{Contents, Ladder, QueryError};
+use crate::movement::frame::Frame;
+use crate::movement::stages::compose;
+use crate::movement::surroundings::Surroundings;
 use crate::scalar::{Number, Scalar};
 
-impl<S: Scalar, W: Surroundings<S>> Frame<'_, S, W> {
+impl<S: Scalar, W: Surroundings<S> + ?Sized, G: GoldSrc<S>> Frame<'_, S, W, G> {
     /// Sets the velocity for a player in contact with a ladder. Returns whether the player stays on it.
     #[inline(never)]
     pub(super) fn use_ladder(&mut self, ladder: &Ladder<S>) -> Result<bool, QueryError> {
@@ -34,13 +36,13 @@ impl<S: Scalar, W: Surroundings<S>> Frame<'_, S, W> {
                 -speed
             }
         };
-        let wanted = Self::compose(self.view(), [button(self.command.forward), button(self.command.side)]);
+        let wanted = compose(self.view(), [button(self.command.forward), button(self.command.side)]);
 
         // What points into the ladder goes up it instead.
         let away = S::dot(wanted, normal);
         let across = S::unit_direction(cross::<S>([S::Unit::ZERO, S::Unit::ZERO, S::Unit::ONE], normal));
         let mut velocity = add(sub(wanted, stretch(normal, away)), stretch(cross::<S>(normal, across), -away));
-        let underfoot = raised(self.player.origin(), self.own_box().min[2] - S::ONE);
+        let underfoot = raised(self.player.motion.origin, self.own_box().min[2] - S::ONE);
         if away > S::ZERO && self.world.contents(underfoot)? == Contents::SOLID {
             velocity = add(velocity, stretch(normal, settings.climb_speed));
         }
@@ -52,6 +54,9 @@ impl<S: Scalar, W: Surroundings<S>> Frame<'_, S, W> {
     #[inline(never)]
     pub(super) fn climb(&mut self) -> Result<(), QueryError> {
         self.measure_water()?;
-        self.advance(true, false)
+        self.add_base_velocity();
+        self.slide(self.sliding(true))?;
+        self.remove_base_velocity();
+        Ok(())
     }
 }

@@ -1,0 +1,5 @@
+//! A file for each game.
+
+pub(super) mod counterstrike;
+pub(super) mod halflife;
+pub(super) mod quakeworld;
