@@ -16,7 +16,8 @@ fn any_line<S: Scalar>(rng: &mut Rng) -> raw::Line {
     let a = [length::<S>(rng, 64.0), length(rng, 64.0)];
     let b = [a[0] + length(rng, 24.0), a[1] + S::from_int(rng.i16(1..200))];
     let ends = if rng.bool() { [a, b] } else { [[a[1], a[0]], [b[1], b[0]]] };
-    let ([x, y, _], _) = S::direction([ends[1][1] - ends[0][1], ends[0][0] - ends[1][0], S::ZERO]);
+    let (normal, _) = S::direction([ends[1][1] - ends[0][1], ends[0][0] - ends[1][0], S::ZERO]);
+    let [x, y, _] = normal.map(|part| part.at_most(S::Unit::ONE).at_least(-S::Unit::ONE));
     raw::Line {
         flags: Word::new([0, 0, Class::Player.bit(), raw::Line::RAILING][rng.usize(..4)]),
         sectors: [0, if rng.u8(..4) == 0 { NONE } else { 1 }].map(Word::new),
