@@ -8,11 +8,14 @@ use hulltrace_maps::LevelKind;
 use hulltrace_maps::rules::Rules;
 use hulltrace_maps::rules::choices::{CHOICES, Choice, Form};
 
-/// The rules that the command line gave. With `ONLY_LOCAL` there are only the flags about this machine's files and
-/// memory, for a command that learns the rest from a server or a recording.
+/// The rules that the command line gave.
 pub(crate) struct RuleFlags<const ONLY_LOCAL: bool = false> {
     given: Vec<(&'static Choice, Vec<String>)>,
 }
+
+/// Only the flags about this machine's files and memory, for a command that learns the other rules from a server or
+/// a recording.
+pub(crate) type LocalFlags = RuleFlags<true>;
 
 impl<const ONLY_LOCAL: bool> RuleFlags<ONLY_LOCAL> {
     /// The default rules, with the flags that were given.

@@ -1,7 +1,6 @@
 //! What the commands of the server share.
 
 use anyhow::{Context, Result, bail};
-use encoding_rs_io::DecodeReaderBytesBuilder;
 use hulltrace_maps::LevelFile;
 use hulltrace_server::{Arena, Error, Key};
 use signal_hook::consts::{SIGINT, SIGTERM};
@@ -48,7 +47,7 @@ pub(crate) fn read_text(path: &Path) -> Result<String> {
         let file: Box<dyn Read> =
             if path == "-" { Box::new(std::io::stdin()) } else { Box::new(std::fs::File::open(path)?) };
         let mut text = String::new();
-        DecodeReaderBytesBuilder::new().build(file).take(MAX_TEXT + 1).read_to_string(&mut text)?;
+        hulltrace_maps::text::decode_stream(file).take(MAX_TEXT + 1).read_to_string(&mut text)?;
         if text.len() as u64 > MAX_TEXT {
             bail!("it is longer than the limit of {MAX_TEXT} bytes");
         }

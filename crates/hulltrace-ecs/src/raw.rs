@@ -17,6 +17,11 @@ pub fn mover_from_words(level: &Level, words: &[u32; MOVER_WORDS]) -> Option<Mov
     (*spare_time < 1000).then_some(Mover { spare_time: *spare_time, ..level.stage.describe(state)? })
 }
 
+/// Whether the mover's next input runs one of the level's own steps of time, which may be longer than a tick.
+pub fn steps_in_next_tick(level: &Level, mover: &Mover, tick_rate: u32) -> bool {
+    mover.spare_time + level.facts.step_rate >= tick_rate
+}
+
 /// The pose of a mover in this level.
 pub fn pose(level: &Level, origin: [f64; 3], crouched: bool) -> Pose {
     Pose { origin: origin.into(), size: level.facts.sizes[usize::from(crouched)], crouched }
@@ -37,7 +42,7 @@ pub fn save_level(world: &World, words: &mut Vec<u32>) {
     level.stage.save(words);
 }
 
-/// The reverse, which also sets the clock. Traces are up to date again after the next tick.
+/// Takes back what [`save_level`] wrote, and sets the clock. Traces are up to date again after the next tick.
 pub fn load_level(world: &mut World, tick: u64, words: &[u32]) -> Option<()> {
     let count = world.resource::<Level>().doors.len();
     let (doors, rest) = words.split_at_checked(2 * count)?;

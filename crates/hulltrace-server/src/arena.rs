@@ -1,52 +1,59 @@
-//! The level file that a server and its clients must share, and how a match in it is set up.
+//! The level file that a server and its clients must share.
 
-use crate::config::{MAX_PLAYERS, TICK_RATES};
+use crate::Error;
 use crate::protocol::CRC;
-use crate::{Config, Error};
-use bevy_ecs::world::World;
-use hulltrace_ecs::{Level, Rules, Settings};
+use hulltrace_ecs::{Level, Rules};
+use hulltrace_maps::rules::choices::CHOICES;
 use hulltrace_maps::{LevelFile, LevelKind, builtin};
-use serde::{Deserialize, Serialize};
+use std::any::Any;
 use std::fmt;
 use std::sync::{Arc, Mutex, PoisonError};
 
 /// A level's file. Clones share it and the level loaded from it, so many clients cost one load.
 #[derive(Clone)]
-pub struct Arena(Arc<Shared>);
+pub struct Arena {
+    shared: Arc<Shared>,
+    /// Only the choices about this machine's files and memory are used.
+    local: Box<Rules>,
+}
 
 struct Shared {
     file: Option<LevelFile>,
     checksum: u32,
+    /// The level under the rules that were last asked for.
     loaded: Mutex<Option<(Rules, Level)>>,
-}
-
-/// All that decides how a match plays. A client is told it, and a recording starts with it.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Setup {
-    pub(crate) level: String,
-    pub(crate) checksum: u32,
-    pub(crate) map: Option<String>,
-    pub(crate) scalar: String,
-    pub(crate) profile: Option<String>,
-    pub(crate) tick_rate: u32,
-    pub(crate) max_players: u32,
-    pub(crate) rewind_msec: u32,
+    /// What bots have worked out about the level, and under which rules.
+    derived: Mutex<Option<(Rules, Arc<dyn Any + Send + Sync>)>>,
 }
 
 impl Arena {
     /// The obstacle course that is built in.
     pub fn builtin() -> Self {
-        Self(Arc::new(Shared { file: None, checksum: CRC.checksum(builtin::COURSE), loaded: Mutex::default() }))
+        Self::of(None)
     }
 
     /// A map or a baked level.
     pub fn new(file: LevelFile) -> Self {
-        Self(Arc::new(Shared { checksum: CRC.checksum(file.bytes()), file: Some(file), loaded: Mutex::default() }))
+        Self::of(Some(file))
+    }
+
+    fn of(file: Option<LevelFile>) -> Self {
+        let checksum = CRC.checksum(file.as_ref().map_or(builtin::COURSE, LevelFile::bytes));
+        let shared = Shared { file, checksum, loaded: Mutex::default(), derived: Mutex::default() };
+        Self { shared: Arc::new(shared), local: Box::default() }
+    }
+
+    /// Takes from `rules` the choices that are each machine's own, and that no server or recording gives: the budget
+    /// of the index, and where Keen's other files are.
+    #[must_use]
+    pub fn with_local_rules(mut self, rules: &Rules) -> Self {
+        copy_local_choices(rules, &mut self.local);
+        self
     }
 
     /// The file, unless the level is built in.
     pub fn file(&self) -> Option<&LevelFile> {
-        self.0.file.as_ref()
+        self.shared.file.as_ref()
     }
 
     /// The file's name, without its folder.
@@ -54,15 +61,21 @@ impl Arena {
         self.file().map_or("course".into(), |file| file.path().file_name().unwrap_or_default().to_string_lossy().into())
     }
 
+    pub(crate) fn checksum(&self) -> u32 {
+        self.shared.checksum
+    }
+
     /// The level under these rules. Loading it logs what is odd about the file.
     pub fn level(&self, rules: &Rules) -> Result<Level, Error> {
-        let mut loaded = self.0.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, level)) = loaded.as_ref().filter(|loaded| loaded.0 == *rules) {
+        let mut rules = rules.clone();
+        copy_local_choices(&self.local, &mut rules);
+        let mut loaded = self.shared.loaded.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((_, level)) = loaded.as_ref().filter(|loaded| loaded.0 == rules) {
             return Ok(level.clone());
         }
         let (level, warnings) = match self.file() {
-            Some(file) => Level::load(file, rules)?,
-            None => (Level::builtin(rules)?, Vec::new()),
+            Some(file) => Level::load(file, &rules)?,
+            None => (Level::builtin(&rules)?, rules.check(LevelKind::Hull).unwrap_or_default()),
         };
         warnings.iter().for_each(|warning| tracing::warn!(level = ?self.name(), "{warning}"));
         if level.kind() == LevelKind::Hull && self.file().is_some_and(LevelFile::is_baked) {
@@ -71,7 +84,25 @@ impl Arena {
         if level.spawn_points().is_empty() {
             return Err(Error::Unplayable("the level has no spawn point".into()));
         }
-        Ok(loaded.insert((rules.clone(), level)).1.clone())
+        Ok(loaded.insert((rules, level)).1.clone())
+    }
+
+    /// What `make` works out about the level under these rules. It is made once for this arena and its clones.
+    pub(crate) fn derived<T: Any + Send + Sync, E>(
+        &self,
+        rules: &Rules,
+        make: impl FnOnce() -> Result<T, E>,
+    ) -> Result<Arc<T>, E> {
+        let mut derived = self.shared.derived.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some((known_rules, known)) = &*derived
+            && known_rules == rules
+            && let Ok(known) = known.clone().downcast()
+        {
+            return Ok(known);
+        }
+        let made = Arc::new(make()?);
+        *derived = Some((rules.clone(), made.clone()));
+        Ok(made)
     }
 }
 
@@ -81,51 +112,9 @@ impl fmt::Debug for Arena {
     }
 }
 
-impl Setup {
-    pub(crate) fn new(config: &Config, arena: &Arena) -> Self {
-        Self {
-            level: arena.name(),
-            checksum: arena.0.checksum,
-            map: config.map.clone(),
-            scalar: config.scalar.to_string(),
-            profile: config.profile.map(|profile| profile.to_string()),
-            tick_rate: config.tick_rate,
-            max_players: config.max_players,
-            rewind_msec: config.max_rewind_msec,
-        }
-    }
-
-    /// The rules, if every field makes sense: it may have come from a file or a network.
-    pub(crate) fn rules(&self) -> Option<Rules> {
-        let mut rules = Rules::default();
-        rules.backend = self.scalar.parse().ok()?;
-        rules.profile = self.profile.as_deref().map(str::parse).transpose().ok()?;
-        rules.map.clone_from(&self.map);
-        (TICK_RATES.contains(&self.tick_rate) && self.max_players <= MAX_PLAYERS && self.rewind_msec <= 2000)
-            .then_some(rules)
-    }
-
-    /// How many ticks back a shot may reach.
-    pub(crate) fn rewind_ticks(&self) -> u64 {
-        u64::from(self.rewind_msec * self.tick_rate / 1000)
-    }
-
-    /// A world with the level in it, at tick 0.
-    pub(crate) fn world(&self, arena: &Arena, history_msec: u32, threads: u32) -> Result<World, Error> {
-        let rules = self.rules().ok_or_else(|| Error::Unplayable("the match's settings are not valid".into()))?;
-        if self.checksum != arena.0.checksum {
-            let Self { level, checksum, .. } = self;
-            return Err(Error::Unplayable(format!(
-                "the match is in {level:?} (CRC-32 {checksum:08x}), and the level given is {:?} ({:08x})",
-                arena.name(),
-                arena.0.checksum
-            )));
-        }
-        let (mut world, mut settings) = (World::new(), Settings::default());
-        (settings.tick_rate, settings.history_msec, settings.threads) =
-            (self.tick_rate, history_msec, threads as usize);
-        hulltrace_ecs::install(&mut world, arena.level(&rules)?, &settings)
-            .map_err(|cause| Error::config("threads", cause))?;
-        Ok(world)
+/// Copies the choices about this machine that `from` makes.
+fn copy_local_choices(from: &Rules, to: &mut Rules) {
+    for choice in CHOICES.iter().filter(|choice| choice.is_local && !choice.is_default(from)) {
+        choice.set(to, &choice.get(from)).expect("a choice reads what it has written");
     }
 }

@@ -1,7 +1,7 @@
 //! The match itself: players who move and shoot. It follows from its turns alone, so a recording replays it.
 
-use crate::arena::Setup;
-use crate::protocol::{Order, Seat, Sight};
+use crate::protocol::{Seat, Sight, UserCommand};
+use crate::setup::Setup;
 use crate::{Arena, Error};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemState;
@@ -20,7 +20,7 @@ pub(crate) struct Turn {
     /// In order, each seat that a player of this name takes, or that is left.
     pub(crate) changes: Vec<(u16, Option<String>)>,
     /// By seat, and for each seat in order.
-    pub(crate) orders: Vec<(u16, Order)>,
+    pub(crate) commands: Vec<(u16, UserCommand)>,
 }
 
 /// A player in a match.
@@ -76,6 +76,10 @@ impl Game {
         self.world.resource::<Clock>().tick()
     }
 
+    pub(crate) fn level(&self) -> &Level {
+        self.world.resource()
+    }
+
     pub(crate) fn players(&self) -> impl Iterator<Item = &Player> {
         self.seats.iter().flatten()
     }
@@ -89,8 +93,8 @@ impl Game {
         for (seat, name) in &turn.changes {
             self.change(*seat, name.as_deref());
         }
-        for (seat, order) in &turn.orders {
-            self.obey(usize::from(*seat), order);
+        for (seat, command) in &turn.commands {
+            self.run_command(usize::from(*seat), command);
         }
         self.world.run_schedule(Tick);
         for (player, &entity) in self.seats.iter_mut().zip(&self.entities) {
@@ -120,13 +124,13 @@ impl Game {
         });
     }
 
-    fn obey(&mut self, seat: usize, order: &Order) {
-        let (Some(Some(player)), input) = (self.seats.get_mut(seat), order.input()) else { return };
+    fn run_command(&mut self, seat: usize, command: &UserCommand) {
+        let (Some(Some(player)), input) = (self.seats.get_mut(seat), command.input()) else { return };
         if self.world.get_mut::<InputQueue>(self.entities[seat]).is_none_or(|mut queue| queue.push(input).is_err()) {
             return;
         }
         (player.view, player.reloading) = (input, player.reloading.saturating_sub(1));
-        if let Some(sight) = order.shot.filter(|_| player.reloading == 0 && player.mover.is_placed()) {
+        if let Some(sight) = command.shot.filter(|_| player.reloading == 0 && player.mover.is_placed()) {
             player.reloading = self.reload_ticks;
             let eye = player.mover.eye();
             let is_hit = self.shoot(self.entities[seat], eye, input.direction(), sight) == Some(true);

@@ -41,6 +41,7 @@ mod pace;
 mod protocol;
 mod recording;
 mod server;
+mod setup;
 mod token;
 
 pub use arena::Arena;

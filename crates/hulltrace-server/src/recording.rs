@@ -1,8 +1,8 @@
 //! Recordings of matches: the setup, and then each tick's turn with the hash that it led to.
 
-use crate::arena::Setup;
 use crate::game::{Game, Turn};
 use crate::protocol::{self, CRC};
+use crate::setup::{Setup, SetupV1};
 use crate::{Arena, Error, Player};
 use hulltrace_ecs::Rules;
 use serde::{Deserialize, Serialize};
@@ -11,17 +11,18 @@ use std::fmt;
 use std::io::{self, Read, Write};
 
 const MAGIC: &[u8; 8] = b"HULLREC\n";
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Several times what a tick of 1,024 players needs, in bytes.
 const MAX_BLOCK: u32 = 1 << 20;
 
 #[derive(Serialize, Deserialize)]
 enum Block<'a> {
-    Setup(Cow<'a, Setup>),
+    SetupV1(SetupV1),
     Tick(Cow<'a, Turn>, [u8; 8]),
     /// The server stopped in good order.
     End,
+    Setup(Cow<'a, Setup>),
 }
 
 pub(crate) struct Recorder(Box<dyn Write + Send>);
@@ -56,6 +57,8 @@ pub struct Recording<'a> {
     source: Box<dyn Read + 'a>,
     setup: Setup,
     rules: Rules,
+    /// The version of the file's format.
+    version: u32,
 }
 
 /// How a replay ended.
@@ -64,8 +67,11 @@ pub struct Recording<'a> {
 pub struct Outcome {
     /// The ticks that were replayed.
     pub ticks: u64,
-    /// The state hash after the last of them. Every tick's hash was the recorded one.
+    /// The state hash after the last of them.
     pub hash: u64,
+    /// The first tick whose hash was not the recorded one. Only a recording of an earlier release can have one, if its
+    /// level is now read more rightly; in a current one that is an error.
+    pub first_difference: Option<u64>,
     /// Whether the server closed the recording. If not, it was replayed up to its last whole tick.
     pub is_complete: bool,
     /// The shots fired.
@@ -80,24 +86,21 @@ impl<'a> Recording<'a> {
         let mut source: Box<dyn Read> = Box::new(source);
         let refuse = |cause: &dyn fmt::Display| Error::recording("header", cause);
         let start = read(&mut source, 12)?.filter(|start| start.starts_with(MAGIC));
-        match start
-            .ok_or_else(|| refuse(&"this is not a recording of a match"))?
-            .last_chunk()
-            .copied()
-            .map(u32::from_le_bytes)
-        {
-            Some(VERSION) | None => {}
-            Some(other) => {
-                return Err(refuse(&format_args!("it has version {other}, and this program reads {VERSION}")));
-            }
+        let version = start.and_then(|start| start.last_chunk().copied()).map(u32::from_le_bytes);
+        let version = version.ok_or_else(|| refuse(&"this is not a recording of a match"))?;
+        if version > VERSION {
+            let cause =
+                format_args!("it has version {version}, from a later release; this program reads 1 to {VERSION}");
+            return Err(refuse(&cause));
         }
-        match next_block(&mut source, &"header")? {
-            Some(Block::Setup(setup)) => {
-                let rules = setup.rules().ok_or_else(|| refuse(&"its settings are not valid"))?;
-                Ok(Self { source, setup: setup.into_owned(), rules })
-            }
-            _ => Err(refuse(&"it is cut short")),
-        }
+        let setup = match (next_block(&mut source, &"header")?, version) {
+            (Some(Block::SetupV1(setup)), 1) => setup.into(),
+            (Some(Block::Setup(setup)), 2) => setup.into_owned(),
+            (Some(_), _) => return Err(refuse(&"it is damaged")),
+            (None, _) => return Err(refuse(&"it is cut short")),
+        };
+        let rules = setup.rules().map_err(|cause| refuse(&cause))?;
+        Ok(Self { source, setup, rules, version })
     }
 
     /// The name of the level's file. Escape it before showing it.
@@ -105,7 +108,7 @@ impl<'a> Recording<'a> {
         &self.setup.level
     }
 
-    /// How the level was loaded.
+    /// The rules that the match was played by.
     pub fn rules(&self) -> &Rules {
         &self.rules
     }
@@ -119,17 +122,22 @@ impl<'a> Recording<'a> {
     /// called with each tick's number and each player.
     pub fn replay(mut self, arena: &Arena, watch: &mut dyn FnMut(u64, &Player)) -> Result<Outcome, Error> {
         let mut game = Game::new(&self.setup, arena, 1)?;
+        let mut first_difference = None;
         let is_complete = loop {
             let tick = game.tick() + 1;
             let place = format_args!("tick {tick}");
             let (turn, recorded) = match next_block(&mut self.source, &place)? {
                 Some(Block::Tick(turn, hash)) => (turn, u64::from_le_bytes(hash)),
-                Some(Block::Setup(_)) => return Err(Error::recording(place, "there is a second header")),
+                Some(Block::Setup(_) | Block::SetupV1(_)) => {
+                    return Err(Error::recording(place, "there is a second header"));
+                }
                 end => break end.is_some(),
             };
             game.play(&turn);
             let hash = game.hash();
-            if hash != recorded {
+            if hash != recorded && self.version < VERSION {
+                first_difference.get_or_insert(tick);
+            } else if hash != recorded {
                 return Err(Error::recording(
                     place,
                     format_args!("the hash is {hash:016x}, and {recorded:016x} was recorded"),
@@ -137,7 +145,14 @@ impl<'a> Recording<'a> {
             }
             game.players().for_each(|player| watch(tick, player));
         };
-        Ok(Outcome { ticks: game.tick(), hash: game.hash(), is_complete, shots: game.shots, hits: game.hits })
+        Ok(Outcome {
+            ticks: game.tick(),
+            hash: game.hash(),
+            first_difference,
+            is_complete,
+            shots: game.shots,
+            hits: game.hits,
+        })
     }
 }
 

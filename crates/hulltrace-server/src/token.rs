@@ -43,7 +43,7 @@ impl Key {
         let (name, mut bytes) = (without_keys(&path.display().to_string()), Vec::new());
         let read = std::fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut bytes));
         read.map_err(Error::io(format_args!("the key file {name}")))?;
-        Self::from_hex(&String::from_utf8_lossy(&bytes)).map_err(|cause| Error::Token(format!("{name}: {cause}")))
+        Self::from_hex(&hulltrace_maps::text::decode(&bytes)).map_err(|cause| Error::Token(format!("{name}: {cause}")))
     }
 
     /// The secret itself, as [`Key::from_hex`] reads it.
@@ -125,7 +125,7 @@ impl Token {
         {
             None => Err(Error::Token("this is not a connect token".into())),
             Some(token) if token.protocol_id != protocol::ID => {
-                Err(Error::Token(format!("the token is not for version {} of the protocol", protocol::VERSION)))
+                Err(Error::Token("the token is for another protocol".into()))
             }
             Some(token) => Ok(Self(Box::new(token))),
         }

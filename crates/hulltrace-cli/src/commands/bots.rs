@@ -1,6 +1,7 @@
 //! `bots`: headless clients against a server.
 
 use crate::output;
+use crate::rule_flags::LocalFlags;
 use crate::serving;
 use anyhow::{Context, Result, bail, ensure};
 use clap::value_parser;
@@ -46,6 +47,8 @@ pub(crate) struct Args {
     /// Print the report as JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    local: LocalFlags,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -57,8 +60,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         None => issue(serving::key(args.key_file.as_deref())?.as_ref(), args.server, args.count)?,
     };
     let [delay, jitter] = [args.delay, args.jitter].map(|msec| Duration::from_millis(msec.into()));
-    let (arena, impairment) =
-        (serving::arena(args.level.as_deref())?, Impairment::new(delay, jitter, args.loss / 100.0));
+    let arena = serving::arena(args.level.as_deref())?.with_local_rules(&args.local.rules());
+    let impairment = Impairment::new(delay, jitter, args.loss / 100.0);
     let report = swarm(&arena, &tokens, impairment, args.seed)?.run(Duration::from_secs(args.seconds.into()), &stop);
 
     let Report { played, snapshots, mispredictions, hits, ref failures, .. } = report;

@@ -1,10 +1,10 @@
 //! `demo`: a server and bots on loopback, and a picture of their match.
 
 use super::{bots, replay, serve};
+use crate::rule_flags::RuleFlags;
 use crate::serving;
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
-use hulltrace_ecs::{Backend, Profile};
 use hulltrace_server::bots::Impairment;
 use hulltrace_server::{Arena, Config, Host, Key};
 use std::io::{self, Write};
@@ -19,31 +19,30 @@ const NETWORK: Impairment = Impairment::new(Duration::from_millis(25), Duration:
 
 #[derive(clap::Args)]
 pub(crate) struct Args {
-    /// The number backend: f32 or fixed.
-    #[arg(long, default_value = "f32")]
-    scalar: Backend,
-    /// Whose rules to follow: goldsrc, quakeworld or robust. [default: goldsrc]
-    #[arg(long)]
-    profile: Option<Profile>,
     /// How long to play.
     #[arg(long, value_name = "N", default_value_t = 4, value_parser = value_parser!(u16).range(1..))]
     seconds: u16,
     /// Where to put the picture.
     #[arg(long, value_name = "FILE", default_value = "hulltrace-demo.svg")]
     svg: PathBuf,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     let (interrupted, is_over, folder) = (serving::stop_flag()?, AtomicBool::new(false), tempfile::tempdir()?);
-    let (arena, key, recording) = (Arena::builtin(), Key::generate(), folder.path().join("match"));
+    let arena = Arena::builtin().with_local_rules(&args.rules.rules());
+    let key = Key::generate();
+    let recording = folder.path().join("match");
     let mut config = Config::default();
-    (config.scalar, config.profile, config.record) = (args.scalar, args.profile, Some(recording.clone()));
+    config.set_rules(args.rules.rules());
+    config.record = Some(recording.clone());
     config.listen.set_port(0);
     let Some(host) = Host::open(&config, &arena, Some(&key), &interrupted)? else { return Ok(()) };
     let swarm = bots::swarm(&arena, &bots::issue(Some(&key), host.address(), BOTS)?, NETWORK, 0)?;
 
     let mut out = io::stdout();
-    let (address, scalar, rate) = (host.address(), args.scalar, config.tick_rate);
+    let (address, scalar, rate) = (host.address(), config.scalar, config.tick_rate);
     writeln!(out, "A server on {address} runs the built-in course in {scalar}, at {rate} ticks a second.")?;
     let (ping, loss) = (2 * NETWORK.delay.as_millis(), 100.0 * NETWORK.loss);
     writeln!(

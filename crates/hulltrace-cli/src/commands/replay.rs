@@ -1,13 +1,13 @@
 //! `replay`: a recorded match, played again.
 
+use crate::level::in_backend;
 use crate::output;
+use crate::rule_flags::LocalFlags;
 use crate::serving;
 use anyhow::{Context, Result};
-use hulltrace::{Fixed, Scalar};
-use hulltrace_ecs::Backend;
+use hulltrace::Scalar;
+use hulltrace_ecs::Level;
 use hulltrace_inspect::picture::Tracks;
-use hulltrace_maps::bsp::{Bsp, Placement};
-use hulltrace_maps::{HullMap, LevelKind, SectorMap, TileMap, builtin, tiles};
 use hulltrace_server::{Arena, Outcome, Player, Recording};
 use serde_json::json;
 use std::collections::HashMap;
@@ -27,20 +27,31 @@ pub(crate) struct Args {
     /// Print the outcome as JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    local: LocalFlags,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     if let Some(svg) = &args.svg {
         output::refuse_to_overwrite(svg, args.level.as_deref().into_iter().chain([&*args.recording]))?;
     }
-    let outcome = replay(&args.recording, &serving::arena(args.level.as_deref())?, args.svg.as_deref())?;
-    let Outcome { ticks, hash, is_complete, shots, hits, .. } = outcome;
+    let arena = serving::arena(args.level.as_deref())?.with_local_rules(&args.local.rules());
+    let outcome = replay(&args.recording, &arena, args.svg.as_deref())?;
+    let Outcome { ticks, hash, first_difference, is_complete, shots, hits, .. } = outcome;
+    if let Some(tick) = first_difference {
+        let name = args.recording.display();
+        output::note(
+            "warning",
+            format_args!("{name}: an earlier release recorded it, and from tick {tick} it plays otherwise"),
+        );
+    }
     if !is_complete {
         output::note("warning", format_args!("{}: it is cut short after tick {ticks}", args.recording.display()));
     }
     let mut out = io::stdout();
     if args.json {
-        let outcome = json!({"ticks": ticks, "hash": format!("{hash:016x}"), "complete": is_complete, "shots": shots, "hits": hits});
+        let outcome = json!({"ticks": ticks, "hash": format!("{hash:016x}"), "complete": is_complete, "shots": shots, "hits": hits,
+            "first_difference": first_difference});
         return Ok(writeln!(out, "{outcome:#}")?);
     }
     Ok(writeln!(out, "ticks       {ticks}\nshots       {shots}, of which {hits} hit\nstate hash  {hash:016x}")?)
@@ -62,24 +73,20 @@ pub(crate) fn replay(path: &Path, arena: &Arena, svg: Option<&Path>) -> Result<O
     };
     let outcome = recording.replay(arena, &mut watch).map_err(serving::naming_the_level(arena)).with_context(name)?;
     if let Some(svg) = svg {
-        // A baked level opens only in its own backend.
-        let draw = if rules.backend == Backend::Fixed { draw::<Fixed> } else { draw::<f32> };
-        output::replace_file(svg, draw(&tracks, arena, rules.map.as_deref())?.as_bytes())?;
+        let level = arena.level(&rules)?;
+        let title = format!("A match in {}", rules.map.clone().unwrap_or_else(|| arena.name()));
+        output::replace_file(svg, in_backend!(rules, draw(&tracks, &level, &title))?.as_bytes())?;
     }
     Ok(outcome)
 }
 
-fn draw<S: Scalar>(tracks: &Tracks, arena: &Arena, map: Option<&str>) -> Result<String> {
-    let (title, placement) = (format!("A match in {}", map.map_or(arena.name(), Into::into)), Placement::default());
-    Ok(match arena.file() {
-        None => tracks.draw_on_hull(&HullMap::<S>::from_bsp(&Bsp::parse(builtin::COURSE)?, 0, &placement)?, &title)?,
-        Some(file) if file.kind() == LevelKind::Sector => {
-            tracks.draw_on_sectors(&SectorMap::<S>::from_file(file, map)?.0, &title)
-        }
-        Some(file) if file.kind() == LevelKind::Tile => {
-            let options = map.into_iter().fold(tiles::Options::default(), tiles::Options::with_map);
-            tracks.draw_on_tiles(&TileMap::from_file(file, &options)?.world(), &title)
-        }
-        Some(file) => tracks.draw_on_hull(&HullMap::<S>::from_file(file, 0, &placement)?.0, &title)?,
-    })
+fn draw<S: Scalar>(tracks: &Tracks, level: &Level, title: &str) -> Result<String> {
+    if let Some(map) = level.sector_map::<S>() {
+        return Ok(tracks.draw_on_sectors(map, title));
+    }
+    if let Some(map) = level.tile_map() {
+        return Ok(tracks.draw_on_tiles(&map.world(), title));
+    }
+    let map = level.hull_map::<S>().context("this kind of level cannot be drawn")?;
+    Ok(tracks.draw_on_hull(map, title)?)
 }

@@ -1,8 +1,8 @@
 //! `serve`: the dedicated server.
 
+use crate::rule_flags::RuleFlags;
 use crate::serving;
 use anyhow::{Context, Result};
-use hulltrace_ecs::{Backend, Profile};
 use hulltrace_server::{Config, Host, Summary};
 use serde_json::json;
 use std::io::{self, Write};
@@ -17,15 +17,6 @@ pub(crate) struct Args {
     /// A TOML file of settings. The flags override it.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
-    /// The level to take from a file that holds several.
-    #[arg(long, value_name = "NAME")]
-    map: Option<String>,
-    /// The number backend: f32 or fixed. [default: f32]
-    #[arg(long)]
-    scalar: Option<Backend>,
-    /// Whose rules to follow: robust, goldsrc, quakeworld or keen4. [default: goldsrc in a hull level, else robust]
-    #[arg(long)]
-    profile: Option<Profile>,
     /// Ticks a second, from 10 to 1000. [default: 100]
     #[arg(long, value_name = "HZ")]
     tick_rate: Option<u32>,
@@ -74,6 +65,8 @@ pub(crate) struct Args {
     /// Print the summary as JSON.
     #[arg(long)]
     json: bool,
+    #[command(flatten)]
+    rules: RuleFlags,
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
@@ -102,8 +95,9 @@ impl Args {
                 $(config.$optional = self.$optional.clone().or(config.$optional);)+
             };
         }
-        take!(scalar, tick_rate, snapshot_rate, max_players, max_rewind_msec, threads, name, listen;
-            level, map, profile, public_address, key_file, metrics, record, seconds, empty_seconds);
+        take!(tick_rate, snapshot_rate, max_players, max_rewind_msec, threads, name, listen;
+            level, public_address, key_file, metrics, record, seconds, empty_seconds);
+        config.set_rules(self.rules.overriding(config.rules()));
         config.agones |= self.agones;
         Ok(config)
     }
@@ -112,9 +106,12 @@ impl Args {
 /// Paths in the file count from its folder.
 fn read_config(path: &Path) -> Result<Config> {
     let mut config = Config::parse(&serving::read_text(path)?).with_context(|| path.display().to_string())?;
-    for file in [&mut config.level, &mut config.key_file, &mut config.record].into_iter().flatten() {
+    let mut rules = config.rules();
+    let keen_files = [&mut rules.tiles.maphead, &mut rules.tiles.tileinfo];
+    for file in [&mut config.level, &mut config.key_file, &mut config.record].into_iter().chain(keen_files).flatten() {
         *file = path.parent().unwrap_or(path).join(&*file);
     }
+    config.set_rules(rules);
     Ok(config)
 }
 

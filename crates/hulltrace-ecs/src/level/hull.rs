@@ -15,6 +15,7 @@ use hulltrace::movement::{Command, Movement, Player, Surroundings, Sweep};
 use hulltrace::{Aabb, Scalar, hull};
 use hulltrace_maps::bsp::Mechanisms;
 use hulltrace_maps::{HullMap, LevelKind};
+use std::any::Any;
 use std::sync::Arc;
 
 /// A mover this far under the level has fallen out of it, in units.
@@ -122,6 +123,10 @@ fn placed<S: Scalar>(entity: Entity<S>, place: &Place) -> Option<Entity<S>> {
 impl<S: Scalar> Stage for HullStage<S> {
     fn fork(&self) -> Box<dyn Stage> {
         Box::new(self.clone())
+    }
+
+    fn map(&self) -> &dyn Any {
+        &*self.map
     }
 
     fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover> {

@@ -14,7 +14,8 @@ use crate::bounds::Bounds;
 use crate::solid::Course;
 use crate::{BrushModel, Door, Faults, Mover, Opens, Pose, Teleport, Trigger};
 use bevy_ecs::prelude::*;
-use hulltrace_maps::LevelKind;
+use hulltrace::Scalar;
+use hulltrace_maps::{HullMap, LevelKind, SectorMap, TileMap};
 use std::fmt;
 use std::sync::Arc;
 
@@ -44,6 +45,21 @@ impl Level {
     /// Its kind.
     pub fn kind(&self) -> LevelKind {
         self.facts.kind
+    }
+
+    /// The map as it was loaded, if this is a hull level in backend `S`.
+    pub fn hull_map<S: Scalar>(&self) -> Option<&HullMap<S>> {
+        self.stage.map().downcast_ref()
+    }
+
+    /// The map as it was loaded, if this is a sector level in backend `S`.
+    pub fn sector_map<S: Scalar>(&self) -> Option<&SectorMap<S>> {
+        self.stage.map().downcast_ref()
+    }
+
+    /// The map, if this is a tile level.
+    pub fn tile_map(&self) -> Option<&TileMap> {
+        self.stage.map().downcast_ref()
     }
 
     /// Every coordinate must lie strictly between minus this and this.

@@ -12,6 +12,7 @@ use hulltrace::sector::{self, Class, Command, Filter, Movement, Query, Side, Siz
 use hulltrace::sector::{State, TIC_RATE, Thing, ThingId, Things, World};
 use hulltrace::{Aabb, Scalar};
 use hulltrace_maps::{LevelKind, SectorMap};
+use std::any::Any;
 use std::convert::Infallible;
 use std::sync::Arc;
 
@@ -60,6 +61,25 @@ impl Level {
         let stage = SectorStage { map: Arc::new(map), movement, state, things, capacity: 0, owners };
         Self::new(Box::new(stage), Arc::new(facts))
     }
+
+    /// The doors, lifts and polyobjects as they stand now, if this is a sector level in backend `S`.
+    pub fn sector_state<S: Scalar>(&self) -> Option<&State<S, Vec<u32>>> {
+        Some(&self.as_sector::<S>()?.state)
+    }
+
+    /// The rules that movers follow, if this is a sector level in backend `S`.
+    pub fn sector_movement<S: Scalar>(&self) -> Option<&Movement<S>> {
+        Some(&self.as_sector::<S>()?.movement)
+    }
+
+    /// A placed mover as the core has it, if this is a sector level in backend `S`.
+    pub fn sector_mover<S: Scalar>(&self, mover: &Mover) -> Option<sector::Mover<S>> {
+        self.as_sector::<S>().filter(|_| mover.is_placed()).and_then(|_| SectorStage::player(&mover.state))
+    }
+
+    fn as_sector<S: Scalar>(&self) -> Option<&SectorStage<S>> {
+        (&*self.stage as &dyn Any).downcast_ref()
+    }
 }
 
 fn box_of<S: Scalar>(Size { radius, height }: Size<S>) -> Bounds {
@@ -99,6 +119,10 @@ impl<S: Scalar> SectorStage<S> {
 impl<S: Scalar> Stage for SectorStage<S> {
     fn fork(&self) -> Box<dyn Stage> {
         Box::new(self.clone())
+    }
+
+    fn map(&self) -> &dyn Any {
+        &*self.map
     }
 
     fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover> {

@@ -8,6 +8,7 @@ use crate::{BrushModel, Contact, Input, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace_maps::LevelKind;
 use hulltrace_maps::bsp::Mechanisms;
+use std::any::Any;
 
 /// What never changes about a level.
 #[derive(Clone, Debug)]
@@ -71,9 +72,12 @@ pub(crate) enum Shift {
 }
 
 /// A level in one backend, with the state of what moves in it. It knows nothing of other movers.
-pub(crate) trait Stage: Send + Sync {
+pub(crate) trait Stage: Any + Send + Sync {
     /// A copy that shares the geometry.
     fn fork(&self) -> Box<dyn Stage>;
+
+    /// The `HullMap`, `SectorMap` or `TileMap` that it was made of.
+    fn map(&self) -> &dyn Any;
 
     /// The mover with this state, if it is a valid one.
     fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover>;
@@ -116,7 +120,7 @@ pub(crate) trait Stage: Send + Sync {
     /// Appends the state of the level's own moving parts: always the same number of words.
     fn save(&self, _words: &mut Vec<u32>) {}
 
-    /// The reverse. It changes nothing if the words are not of this level.
+    /// Takes back what [`Stage::save`] wrote. It changes nothing if the words are not of this level.
     fn load(&mut self, words: &[u32]) -> Option<()> {
         words.is_empty().then_some(())
     }

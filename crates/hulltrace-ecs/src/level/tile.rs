@@ -8,6 +8,7 @@ use crate::{Input, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::tile::{self, Command, Edge, Footing, Hits, Movement, Platform, Player, Rect, World};
 use hulltrace_maps::{LevelKind, TileMap};
+use std::any::Any;
 use std::sync::Arc;
 
 const FRAME_RATE: u32 = 60;
@@ -127,6 +128,10 @@ impl TileStage {
 impl Stage for TileStage {
     fn fork(&self) -> Box<dyn Stage> {
         Box::new(self.clone())
+    }
+
+    fn map(&self) -> &dyn Any {
+        &*self.map
     }
 
     fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover> {

@@ -2,7 +2,7 @@
 
 mod brain;
 mod link;
-mod traveller;
+mod routes;
 
 pub use brain::{Brain, Wanderer};
 pub use link::{Impairment, Link};
@@ -24,7 +24,7 @@ const MAX_READS: usize = 256;
 /// The brain that suits a level.
 pub fn brain_for(arena: &Arena, seed: u64) -> Box<dyn Brain> {
     match arena.file().map(hulltrace_maps::LevelFile::kind) {
-        Some(hulltrace_maps::LevelKind::Sector) => Box::new(traveller::Traveller::new(arena, seed)),
+        Some(hulltrace_maps::LevelKind::Sector) => Box::new(routes::RouteBot::new(arena, seed)),
         _ => Box::new(Wanderer::new(seed)),
     }
 }

@@ -3,8 +3,8 @@
 mod prediction;
 mod timeline;
 
-use crate::arena::Setup;
-use crate::protocol::{self, Channel, GOODBYES, Notice, Order, Request, Seat, Side, Wire};
+use crate::protocol::{self, Channel, GOODBYES, Notice, Request, Seat, Side, UserCommand, Welcome, Wire};
+use crate::setup::Setup;
 use crate::{Arena, Error, Token, pace};
 use bevy_ecs::world::World;
 use hulltrace_ecs::{Input, Level, Mover, Pose, Rules, raw};
@@ -16,6 +16,9 @@ use timeline::Timeline;
 
 /// The tick rate until the server has named its own.
 const FIRST_TICK_RATE: u32 = 100;
+
+/// A server of version 1 ignores the hello of a later one. After this many ticks a client speaks version 1.
+const HELLO_TICKS: u32 = 3 * FIRST_TICK_RATE;
 
 /// What a player does during one tick.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -84,6 +87,7 @@ pub struct Client {
     wire: Wire,
     arena: Arena,
     joined: Option<Joined>,
+    connected_ticks: u32,
     failure: Option<String>,
     stats: ClientStats,
 }
@@ -104,7 +108,7 @@ impl Client {
         let authentication = ClientAuthentication::Secure { connect_token: (*token.0).clone() };
         let netcode = NetcodeClient::new(Duration::ZERO, authentication).expect("only making a token can fail");
         let (wire, stats) = (Wire::new(Side::Client), ClientStats::default());
-        Self { netcode, wire, arena: arena.clone(), joined: None, failure: None, stats }
+        Self { netcode, wire, arena: arena.clone(), joined: None, connected_ticks: 0, failure: None, stats }
     }
 
     /// Where it stands with the server.
@@ -139,7 +143,7 @@ impl Client {
         Some(self.joined.as_ref()?.prediction.level())
     }
 
-    /// Those rules.
+    /// The rules that the server has named.
     pub fn rules(&self) -> Option<&Rules> {
         Some(&self.joined.as_ref()?.rules)
     }
@@ -192,12 +196,6 @@ impl Client {
         }
     }
 
-    /// Encrypts and sends any bytes, for tests of what a server does with them. Not part of the stable API.
-    #[doc(hidden)]
-    pub fn send_payload(&mut self, payload: &[u8], send: &mut dyn FnMut(&[u8])) {
-        self.netcode.generate_payload_packet(payload).into_iter().for_each(|(_, datagram)| send(datagram));
-    }
-
     fn catch_up(&mut self, send: &mut dyn FnMut(&[u8])) {
         self.netcode.update(self.tick_length()).into_iter().for_each(|(datagram, _)| send(datagram));
         if self.netcode.is_connected()
@@ -209,12 +207,10 @@ impl Client {
     }
 
     fn read_messages(&mut self) -> Result<(), Error> {
-        let nonsense = || Error::Unplayable("the server does not keep to the protocol".into());
         while let Some(message) = self.wire.next_message(Channel::Reliable) {
             match (protocol::decode(&message).ok_or_else(nonsense)?, &mut self.joined) {
-                (Notice::Welcome { setup, seat, snapshot_ticks }, None) if u32::from(seat) < setup.max_players => {
-                    self.joined = Some(Joined::new(&setup, &self.arena, seat, snapshot_ticks)?);
-                }
+                (Notice::Welcome(welcome), None) => self.joined = Some(Joined::new(welcome, &self.arena)?),
+                (Notice::WelcomeV1(welcome), None) => self.joined = Some(Joined::new(welcome, &self.arena)?),
                 (Notice::Name { seat, name }, Some(joined)) => {
                     *joined.names.get_mut(usize::from(seat)).ok_or_else(nonsense)? = name;
                 }
@@ -243,12 +239,17 @@ impl Client {
         if !self.netcode.is_connected() {
             return;
         }
-        let request = self.joined.as_mut().map_or(Request::Hello, |Joined { timeline, prediction, .. }| {
+        self.connected_ticks = self.connected_ticks.saturating_add(1);
+        let hello = match self.connected_ticks {
+            ..=HELLO_TICKS => Request::Hello { version: protocol::VERSION },
+            _ => Request::HelloV1,
+        };
+        let request = self.joined.as_mut().map_or(hello, |Joined { timeline, prediction, .. }| {
             if let Some(Action { input, fire }) = action {
-                prediction.advance(Order::new(input, fire.then(|| timeline.sight().0)));
+                prediction.advance(UserCommand::new(input, fire.then(|| timeline.sight().0)));
             }
-            let (first, orders) = prediction.unconfirmed();
-            Request::Play { seen: timeline.newest().tick, first, orders }
+            let (first, commands) = prediction.unconfirmed();
+            Request::Play { seen: timeline.newest().tick, first, commands }
         });
         self.wire.send(Channel::Unreliable, protocol::encode(&request));
         self.wire.flush(self.tick_length(), |payload| {
@@ -258,18 +259,29 @@ impl Client {
 }
 
 impl Joined {
-    fn new(setup: &Setup, arena: &Arena, seat: u16, snapshot_ticks: u32) -> Result<Self, Error> {
-        let (world, mut level, seats) = (setup.world(arena, 0, 1)?, Vec::new(), setup.max_players as usize);
+    fn new(welcome: Welcome<impl Into<Setup>>, arena: &Arena) -> Result<Self, Error> {
+        let Welcome { setup, seat, snapshot_ticks } = welcome;
+        let setup: Setup = setup.into();
+        if u32::from(seat) >= setup.max_players {
+            return Err(nonsense());
+        }
+        let world = setup.world(arena, 0, 1)?;
+        let seats = setup.max_players as usize;
+        let mut level = Vec::new();
         raw::save_level(&world, &mut level);
         Ok(Self {
             seat,
             tick_rate: setup.tick_rate,
-            rules: setup.rules().unwrap_or_default(),
+            rules: setup.rules()?,
             names: vec![String::new(); seats],
             timeline: Timeline::new(seats, &level, setup.tick_rate, snapshot_ticks),
             prediction: Prediction::new(world),
         })
     }
+}
+
+fn nonsense() -> Error {
+    Error::Unplayable("the server does not keep to the protocol".into())
 }
 
 /// It holds the connection's keys, so this shows little.

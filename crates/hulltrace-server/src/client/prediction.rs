@@ -3,7 +3,7 @@
 //! It has the player's mover and the level's doors, and solids that stand in for the nearest other players.
 
 use super::timeline::Frame;
-use crate::protocol::{MAX_ORDERS, Order, Seat};
+use crate::protocol::{MAX_COMMANDS, Seat, UserCommand};
 use bevy_ecs::prelude::*;
 use hulltrace_ecs::raw::{self, MOVER_WORDS};
 use hulltrace_ecs::{Clock, Input, Level, Mover, Solid, Tick};
@@ -23,7 +23,7 @@ struct Outcome {
 
 struct Step {
     number: u64,
-    order: Order,
+    command: UserCommand,
     outcome: Outcome,
 }
 
@@ -60,17 +60,17 @@ impl Prediction {
     }
 
     /// Runs one more input.
-    pub(super) fn advance(&mut self, order: Order) {
-        let (outcome, limit) = (self.run(&order), 2 * self.world.resource::<Clock>().rate() as usize);
+    pub(super) fn advance(&mut self, command: UserCommand) {
+        let (outcome, limit) = (self.run(&command), 2 * self.world.resource::<Clock>().rate() as usize);
         self.count += 1;
         self.pending.drain(..self.pending.len().saturating_sub(limit));
-        self.pending.push_back(Step { number: self.count, order, outcome });
+        self.pending.push_back(Step { number: self.count, command, outcome });
     }
 
     /// The newest inputs that the server may lack, and the number of the first.
-    pub(super) fn unconfirmed(&self) -> (u64, Vec<Order>) {
-        let steps = self.pending.range(self.pending.len().saturating_sub(MAX_ORDERS)..);
-        (self.count + 1 - steps.len() as u64, steps.map(|step| step.order).collect())
+    pub(super) fn unconfirmed(&self) -> (u64, Vec<UserCommand>) {
+        let steps = self.pending.range(self.pending.len().saturating_sub(MAX_COMMANDS)..);
+        (self.count + 1 - steps.len() as u64, steps.map(|step| step.command).collect())
     }
 
     /// Takes in a snapshot. If it is not what was predicted, runs the pending inputs again from it. Returns
@@ -91,8 +91,8 @@ impl Prediction {
             raw::load_level(&mut self.world, frame.tick, frame.level())?;
             self.world.entity_mut(self.own).insert(mover);
             for index in 0..self.pending.len() {
-                let order = self.pending[index].order;
-                self.pending[index].outcome = self.run(&order);
+                let command = self.pending[index].command;
+                self.pending[index].outcome = self.run(&command);
             }
         }
         Some(expected.is_some_and(|(_, expected)| expected.own != truth.own))
@@ -111,8 +111,8 @@ impl Prediction {
         }
     }
 
-    fn run(&mut self, order: &Order) -> Outcome {
-        self.world.get_mut::<Input>(self.own).into_iter().for_each(|mut input| *input = order.input());
+    fn run(&mut self, command: &UserCommand) -> Outcome {
+        self.world.get_mut::<Input>(self.own).into_iter().for_each(|mut input| *input = command.input());
         self.world.run_schedule(Tick);
         self.words.clear();
         raw::save_level(&self.world, &mut self.words);

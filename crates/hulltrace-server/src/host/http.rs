@@ -2,6 +2,7 @@
 
 use super::Pulse;
 use crate::metrics::Metrics;
+use httparse::Status;
 use std::collections::VecDeque;
 use std::io::{self, Read, Write};
 use std::net::{SocketAddr, TcpListener, TcpStream};
@@ -11,6 +12,7 @@ use std::time::{Duration, Instant};
 /// A new caller beyond this many takes the place of the oldest.
 const MAX_CALLERS: usize = 64;
 const MAX_REQUEST: usize = 8192;
+const MAX_HEADERS: usize = 100;
 const PATIENCE: Duration = Duration::from_secs(5);
 const POLL: Duration = Duration::from_millis(20);
 
@@ -53,11 +55,13 @@ impl Caller {
         while self.reply.is_none() {
             let count = self.stream.read(&mut buffer)?;
             self.request.extend(&buffer[..count]);
-            let request = String::from_utf8_lossy(&self.request);
-            if request.contains("\n\r\n") || request.contains("\n\n") {
-                self.reply = Some(reply(&request, metrics, is_healthy).into());
-            } else if count == 0 || self.request.len() > MAX_REQUEST {
-                return Ok(());
+            let mut headers = [httparse::EMPTY_HEADER; MAX_HEADERS];
+            let mut request = httparse::Request::new(&mut headers);
+            match request.parse(&self.request) {
+                Ok(Status::Partial) if count == 0 || self.request.len() > MAX_REQUEST => return Ok(()),
+                Ok(Status::Partial) => {}
+                Ok(Status::Complete(_)) => self.reply = Some(reply(Some(&request), metrics, is_healthy).into()),
+                Err(_) => self.reply = Some(reply(None, metrics, is_healthy).into()),
             }
         }
         while let Some(reply) = self.reply.as_mut().filter(|reply| !reply.is_empty()) {
@@ -67,11 +71,13 @@ impl Caller {
     }
 }
 
-fn reply(request: &str, metrics: &Metrics, is_healthy: bool) -> String {
+/// The `request` is `None` if it is not HTTP.
+fn reply(request: Option<&httparse::Request<'_, '_>>, metrics: &Metrics, is_healthy: bool) -> String {
     const TEXT: &str = "text/plain; charset=utf-8";
-    let mut words = request.split([' ', '?']);
-    let (method, path) = (words.next(), words.next());
+    let method = request.and_then(|request| request.method);
+    let path = request.and_then(|request| request.path?.split('?').next());
     let (status, kind, body) = match path {
+        None => ("400 Bad Request", TEXT, "this is not HTTP\n".into()),
         _ if !matches!(method, Some("GET" | "HEAD")) => ("405 Method Not Allowed", TEXT, "use GET\n".into()),
         Some("/metrics") => ("200 OK", "application/openmetrics-text; version=1.0.0; charset=utf-8", metrics.text()),
         Some("/healthz") if is_healthy => ("200 OK", TEXT, "ok\n".into()),

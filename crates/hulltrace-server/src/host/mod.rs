@@ -2,19 +2,18 @@
 
 mod agones;
 mod http;
-mod timing;
 
 use crate::metrics::{Metrics, Parting};
 use crate::pace::{Pace, unix_time};
 use crate::{Arena, Config, Error, Key, Server};
 use agones::Sidecar;
+use hdrhistogram::Histogram;
 use renetcode::NETCODE_MAX_PACKET_BYTES;
 use std::fs::File;
 use std::io;
 use std::net::{SocketAddr, TcpListener, UdpSocket};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
-use timing::Timings;
 
 /// The socket is emptied this often between ticks, so that a flood does not fill it.
 const POLL: Duration = Duration::from_millis(1);
@@ -24,6 +23,9 @@ const SOCKET_BUFFER: usize = 4 << 20;
 
 /// A server that has not ticked for this long is not healthy.
 const STALL: Duration = Duration::from_secs(2);
+
+/// A longer tick counts as one of this length: a minute.
+const LONGEST_TIMED_NANOS: u64 = 60_000_000_000;
 
 /// A [`Server`] with its sockets open.
 #[derive(Debug)]
@@ -53,11 +55,11 @@ pub struct Summary {
     pub hits: u64,
     /// The median time of a tick, with the reading of the datagrams before it, to within 1%.
     pub median_tick: Duration,
-    /// The same time's 99th percentile.
+    /// The 99th percentile of the time of a tick.
     pub p99_tick: Duration,
     /// Bytes of UDP payload sent, for each player and second.
     pub sent_rate: f64,
-    /// The same, received.
+    /// Bytes of UDP payload received, for each player and second.
     pub received_rate: f64,
 }
 
@@ -92,7 +94,7 @@ impl Host {
         self.config.listen
     }
 
-    /// The same for the metrics and the health check.
+    /// The address of the metrics and the health check, with the port that the system chose if 0 was asked for.
     pub fn metrics_address(&self) -> Option<SocketAddr> {
         self.config.metrics
     }
@@ -125,7 +127,9 @@ impl Host {
             |seconds: Option<u32>| seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(config.tick_rate));
 
         let (epoch, start) = (unix_time(), Instant::now());
-        let (mut pace, mut timings, mut busy) = (Pace { due: start }, Timings::default(), Duration::ZERO);
+        let mut pace = Pace { due: start };
+        let mut tick_nanos = Histogram::<u64>::new_with_max(LONGEST_TIMED_NANOS, 2).expect("the bounds are valid");
+        let mut busy = Duration::ZERO;
         let (mut most_players, mut player_ticks, mut empty_ticks) = (0, 0, 0);
         while !stop.load(Ordering::Relaxed)
             && server.ticks() < in_ticks(config.seconds)
@@ -137,10 +141,11 @@ impl Host {
             if pace.take(Instant::now(), length) {
                 server.tick(epoch + start.elapsed(), &mut send);
                 let spent = std::mem::take(&mut busy) + began.elapsed();
-                timings.add(spent);
+                tick_nanos.saturating_record(spent.as_nanos() as u64);
                 metrics.tick_seconds.observe(spent.as_secs_f64());
                 let players = metrics.players.get() as usize;
-                (most_players, player_ticks) = (most_players.max(players), player_ticks + players as u64);
+                most_players = most_players.max(players);
+                player_ticks += players as u64;
                 empty_ticks = if players == 0 && most_players > 0 { empty_ticks + 1 } else { 0 };
             } else {
                 busy += began.elapsed();
@@ -158,8 +163,8 @@ impl Host {
             dropped: metrics.parted(Parting::TimedOut).get() + metrics.parted(Parting::Faulty).get(),
             shots: metrics.shots.get(),
             hits: metrics.hits.get(),
-            median_tick: timings.quantile(0.5),
-            p99_tick: timings.quantile(0.99),
+            median_tick: Duration::from_nanos(tick_nanos.value_at_quantile(0.5)),
+            p99_tick: Duration::from_nanos(tick_nanos.value_at_quantile(0.99)),
             sent_rate: metrics.sent_bytes.get() as f64 / player_seconds,
             received_rate: metrics.received_bytes.get() as f64 / player_seconds,
         }

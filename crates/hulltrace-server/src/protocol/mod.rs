@@ -1,27 +1,27 @@
 //! What a server and its clients say to each other. `docs/protocol.md` gives the bytes.
 
+mod command;
 pub(crate) mod delta;
-mod order;
 mod seat;
 mod wire;
 
-pub(crate) use order::{Order, Sight};
+pub(crate) use command::{Sight, UserCommand};
 pub(crate) use seat::Seat;
 pub(crate) use wire::{Channel, Side, Wire};
 
-use crate::arena::Setup;
+use crate::setup::{Setup, SetupV1};
 use serde::{Deserialize, Serialize};
 
-/// The version of the protocol. A token, a client and a server must all have the same.
-pub const VERSION: u32 = 1;
+/// The newest version of the protocol. A server also speaks version 1 with a client that knows no other.
+pub const VERSION: u32 = 2;
 
-/// What netcode knows the protocol by.
-pub(crate) const ID: u64 = (u32::from_be_bytes(*b"HULL") as u64) << 32 | VERSION as u64;
+/// What netcode knows the protocol by. It is the same in every version, so that a token serves any client.
+pub(crate) const ID: u64 = (u32::from_be_bytes(*b"HULL") as u64) << 32 | 1;
 
 pub(crate) static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
 
 /// Each message repeats up to this many inputs, so that a lost one does not matter.
-pub(crate) const MAX_ORDERS: usize = 8;
+pub(crate) const MAX_COMMANDS: usize = 8;
 
 /// The authentication tag that ends a netcode packet.
 pub(crate) const TAG_BYTES: usize = 16;
@@ -32,23 +32,35 @@ pub(crate) const GOODBYES: usize = 3;
 /// From a client, unreliably, once a tick.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Request {
-    /// It is connected, and waits to be welcomed.
-    Hello,
+    /// It is connected, speaks only version 1, and waits to be welcomed.
+    HelloV1,
     /// It has loaded the level.
     Play {
         /// The tick of the newest snapshot that it has, or 0.
         seen: u64,
-        /// The number of the first of `orders`. They count from 1.
+        /// The number of the first of `commands`. They count from 1.
         first: u64,
-        orders: Vec<Order>,
+        commands: Vec<UserCommand>,
     },
+    /// It is connected, speaks up to this version, and waits to be welcomed.
+    Hello { version: u32 },
 }
 
 /// From the server, reliably and in order.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) enum Notice {
-    Welcome { setup: Setup, seat: u16, snapshot_ticks: u32 },
+    WelcomeV1(Welcome<SetupV1>),
     Name { seat: u16, name: String },
+    Welcome(Welcome<Setup>),
+}
+
+/// The first thing that a client is told.
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub(crate) struct Welcome<T> {
+    pub(crate) setup: T,
+    pub(crate) seat: u16,
+    /// Ticks between updates.
+    pub(crate) snapshot_ticks: u32,
 }
 
 /// From the server, unreliably.
@@ -89,16 +101,17 @@ mod tests {
 
     /// These are the examples of `docs/protocol.md`. Other bytes would be another version.
     #[test]
-    fn version_1_has_these_bytes() {
+    fn messages_have_these_bytes() {
         let sight = Sight { tick: 300, behind: 1, ahead: 3 };
-        let order = Order { moves: [127, 0, -127], buttons: 1, pitch: 0.0, yaw: 90.0, shot: Some(sight) };
-        let request = Request::Play { seen: 304, first: 7, orders: vec![order] };
+        let command = UserCommand { moves: [127, 0, -127], buttons: 1, pitch: 0.0, yaw: 90.0, shot: Some(sight) };
+        let request = Request::Play { seen: 304, first: 7, commands: vec![command] };
         let hex = |bytes: Vec<u8>| data_encoding::HEXLOWER.encode(&bytes);
         assert_eq!(hex(encode(&request)), "01b00207017f008101000000000000b44201ac020103");
         let shared = delta::encode(&[0; 20], &[0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 0, 80, 0, u32::MAX, 0]);
         let update = Update { tick: 304, age: 24, applied: 7, own: &[], shared: &shared };
         assert_eq!(hex(encode(&update)), "b002180700050205a00101");
         assert_eq!(hex(encode(&Notice::Name { seat: 2, name: "ada".into() })), "010203616461");
+        assert_eq!(hex(encode(&Request::Hello { version: VERSION })), "0202");
         assert_eq!(ID, 0x4855_4C4C_0000_0001);
     }
 }

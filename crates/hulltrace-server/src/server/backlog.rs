@@ -1,14 +1,14 @@
 //! One client's inputs between arriving and being run. However many it sends, it gets one for each tick.
 
 use crate::metrics::{Metrics, Refusal};
-use crate::protocol::{Order, Sight};
+use crate::protocol::{Sight, UserCommand};
 use hulltrace_ecs::InputQueue;
 use std::collections::VecDeque;
 
 pub(super) struct Backlog {
     tick_rate: usize,
     /// At most a second's worth, each with its number.
-    waiting: VecDeque<(u64, Order)>,
+    waiting: VecDeque<(u64, UserCommand)>,
     /// The number of the last input that came, and of the last that was run or dropped.
     newest: u64,
     pub(super) applied: u64,
@@ -18,29 +18,29 @@ pub(super) struct Backlog {
     silence: usize,
     /// The fewest inputs that were left waiting in this second.
     least_waiting: usize,
-    last: Order,
+    last: UserCommand,
 }
 
 impl Backlog {
     pub(super) fn new(tick_rate: u32) -> Self {
-        let (tick_rate, waiting, last) = (tick_rate as usize, VecDeque::new(), Order::default());
+        let (tick_rate, waiting, last) = (tick_rate as usize, VecDeque::new(), UserCommand::default());
         Self { tick_rate, waiting, newest: 0, applied: 0, credit: 0, silence: 0, least_waiting: 0, last }
     }
 
     /// Adds an input, unless a later one has come already.
-    pub(super) fn push(&mut self, number: u64, order: Order, metrics: &Metrics) {
+    pub(super) fn push(&mut self, number: u64, command: UserCommand, metrics: &Metrics) {
         if number <= self.newest {
             return;
         }
-        let clamped = Order::new(order.input(), order.shot);
-        metrics.refused(Refusal::BadInput).inc_by((clamped != order).into());
+        let clamped = UserCommand::new(command.input(), command.shot);
+        metrics.refused(Refusal::BadInput).inc_by((clamped != command).into());
         self.drop_beyond(self.tick_rate - 1, metrics);
         self.waiting.push_back((number, clamped));
         self.newest = number;
     }
 
     /// Hands out the inputs for the tick after `tick`. A shot may look back `rewind` ticks.
-    pub(super) fn take(&mut self, tick: u64, rewind: u64, metrics: &Metrics, mut run: impl FnMut(Order)) {
+    pub(super) fn take(&mut self, tick: u64, rewind: u64, metrics: &Metrics, mut run: impl FnMut(UserCommand)) {
         // A player waits half a second for its inputs, and can then make up for that time.
         let patience = self.tick_rate / 2;
         // Inputs for 40 ms may queue up, which evens out jitter.
@@ -50,21 +50,21 @@ impl Backlog {
         if self.silence > patience {
             // Nobody hangs in the air by going quiet.
             self.credit -= 1;
-            run(Order { pitch: self.last.pitch, yaw: self.last.yaw, ..Order::default() });
+            run(UserCommand { pitch: self.last.pitch, yaw: self.last.yaw, ..UserCommand::default() });
         }
         for count in 0..InputQueue::CAPACITY.min(self.credit) {
             // A shot comes first in its tick, so that it leaves from where the client fired it.
             let may_follow = self.waiting.len() > slack && self.waiting[0].1.shot.is_none();
-            let Some((number, mut order)) = self.waiting.pop_front_if(|_| count == 0 || may_follow) else { break };
-            if let Some(sight) = &mut order.shot {
+            let Some((number, mut command)) = self.waiting.pop_front_if(|_| count == 0 || may_follow) else { break };
+            if let Some(sight) = &mut command.shot {
                 let (oldest, (from, to)) = (tick.saturating_sub(rewind), sight.span());
                 if from < oldest || to > tick {
                     metrics.refused(Refusal::BadRewind).inc();
                     *sight = Sight::at(sight.tick.clamp(oldest, tick));
                 }
             }
-            (self.applied, self.credit, self.last) = (number, self.credit - 1, order);
-            run(order);
+            (self.applied, self.credit, self.last) = (number, self.credit - 1, command);
+            run(command);
         }
 
         // What has waited a whole second is more time than has passed, and would only be lag.

@@ -2,6 +2,7 @@
 //!
 //! renetcode does not say why it refuses a packet, and would take a token again from the same address.
 
+use super::handshake::SendKey;
 use crate::metrics::Refusal;
 use crate::protocol::{self, TAG_BYTES};
 use renetcode::NETCODE_MAX_PACKET_BYTES;
@@ -83,6 +84,7 @@ struct Seen {
     expires: u64,
     /// Who may still use it: the first to show it, until that one has connected.
     holder: Option<SocketAddr>,
+    send_key: SendKey,
 }
 
 pub(super) struct Gate {
@@ -91,8 +93,8 @@ pub(super) struct Gate {
     /// For queries, and for handshakes.
     totals: [Allowance; 2],
     tokens: HashMap<[u8; TAG_BYTES], Seen>,
-    /// The token with which each address began its handshake.
-    pending: HashMap<SocketAddr, [u8; TAG_BYTES]>,
+    /// The tokens that each address has shown in its handshake, oldest first.
+    pending: HashMap<SocketAddr, Vec<[u8; TAG_BYTES]>>,
 }
 
 impl Gate {
@@ -125,20 +127,31 @@ impl Gate {
     }
 
     /// Notes that a request's token is genuine.
-    pub(super) fn answered(&mut self, from: SocketAddr, claim: Claim) {
-        self.tokens.insert(claim.tag, Seen { expires: claim.expires, holder: Some(from) });
-        self.pending.entry(from).or_insert(claim.tag);
+    pub(super) fn answered(&mut self, from: SocketAddr, claim: Claim, send_key: SendKey) {
+        if self.tokens.insert(claim.tag, Seen { expires: claim.expires, holder: Some(from), send_key }).is_none() {
+            self.pending.entry(from).or_default().push(claim.tag);
+        }
     }
 
-    /// Uses up the token with which an address has connected.
+    /// The send keys of the tokens that an address has shown, newest first.
+    pub(super) fn keys_of(&self, from: SocketAddr) -> impl Iterator<Item = &SendKey> {
+        let tags = self.pending.get(&from).into_iter().flatten().rev();
+        tags.filter_map(|tag| Some(&self.tokens.get(tag)?.send_key))
+    }
+
+    /// Uses up every token that an address has shown. It has connected with one of them, whose keys must not serve
+    /// a second connection.
     pub(super) fn connected(&mut self, from: SocketAddr) {
-        if let Some(seen) = self.pending.remove(&from).and_then(|tag| self.tokens.get_mut(&tag)) {
-            seen.holder = None;
+        for tag in self.pending.remove(&from).unwrap_or_default() {
+            self.tokens.entry(tag).and_modify(|seen| seen.holder = None);
         }
     }
 
     pub(super) fn forget_expired(&mut self, now: u64) {
         self.tokens.retain(|_, seen| seen.expires >= now);
-        self.pending.retain(|_, tag| self.tokens.contains_key(tag));
+        self.pending.retain(|_, tags| {
+            tags.retain(|tag| self.tokens.contains_key(tag));
+            !tags.is_empty()
+        });
     }
 }

@@ -4,16 +4,18 @@ mod a2s;
 mod backlog;
 mod frames;
 mod gate;
+mod handshake;
 mod session;
 
-use crate::arena::Setup;
 use crate::game::{Game, Turn};
 use crate::metrics::{Metrics, Parting, Refusal};
-use crate::protocol::{self, Channel, GOODBYES, Notice};
+use crate::protocol::{self, Channel, GOODBYES, Notice, Request, Welcome};
 use crate::recording::Recorder;
+use crate::setup::{Setup, SetupV1};
 use crate::{Arena, Config, Error, Key, Player, pace, token};
 use frames::Frames;
 use gate::{Gate, Shape};
+use handshake::Sealer;
 use renet::Bytes;
 use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 use session::{Phase, Session};
@@ -27,14 +29,20 @@ use std::time::Duration;
 /// A client may send this many datagrams a tick, and save up for a second's ticks.
 const CLIENT_RATE: u32 = 3;
 
+/// A client that has been told why it cannot play has this many seconds to leave.
+const REFUSAL_SECONDS: u64 = 2;
+
 /// Where a server's datagrams go.
 type Outlet<'a> = &'a mut dyn FnMut(SocketAddr, &[u8]);
 
 /// One match and its clients. Hand it every datagram, and tick it at its rate.
 pub struct Server {
     setup: Setup,
+    /// The setup for a client of version 1, or else the flags that such a client would need.
+    setup_v1: Result<SetupV1, String>,
     snapshot_ticks: u32,
     netcode: NetcodeServer,
+    sealer: Sealer,
     gate: Gate,
     responder: a2s::Responder,
     /// By seat.
@@ -52,7 +60,11 @@ impl Server {
     pub fn new(config: &Config, arena: &Arena, key: Option<&Key>, now: Duration) -> Result<Self, Error> {
         Self::check(config, key)?;
         let setup = Setup::new(config, arena);
-        let game = Game::new(&setup, arena, config.threads)?;
+        let game = Game::new(&setup, &arena.clone().with_local_rules(&config.rules()), config.threads)?;
+        let setup_v1 = setup.for_version_1(game.level());
+        if let Err(flags) = &setup_v1 {
+            tracing::info!("clients of release 0.1 cannot follow these rules; they need {flags}");
+        }
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: now,
             max_clients: config.max_players as usize,
@@ -65,6 +77,7 @@ impl Server {
         Ok(Self {
             snapshot_ticks: config.tick_rate.div_ceil(config.snapshot_rate),
             netcode,
+            sealer: Sealer::new(key),
             gate: Gate::new(),
             responder: a2s::Responder::new(&config.name, map, config.max_players, key.is_some()),
             sessions: (0..config.max_players).map(|_| None).collect(),
@@ -75,6 +88,7 @@ impl Server {
             metrics: Arc::new(Metrics::new()),
             game,
             setup,
+            setup_v1,
         })
     }
 
@@ -151,9 +165,9 @@ impl Server {
         }
         for (seat, session) in (0..).zip(&mut self.sessions) {
             if let Some(session) = session.as_mut().filter(|session| session.phase == Phase::Playing) {
-                session
-                    .backlog
-                    .take(tick, self.setup.rewind_ticks(), &metrics, |order| self.turn.orders.push((seat, order)));
+                session.backlog.take(tick, self.setup.rewind_ticks(), &metrics, |command| {
+                    self.turn.commands.push((seat, command))
+                });
             }
         }
         self.play();
@@ -190,16 +204,18 @@ impl Server {
             self.metrics.queries.inc();
             return Ok(());
         }
+        let request = matches!(shape, Shape::Request(_)).then(|| datagram.to_vec());
         match (self.netcode.process_packet(from, datagram), shape, seat) {
             (ServerResult::PacketToSend { addr, payload }, ..) => {
-                send(addr, payload);
-                if let Shape::Request(claim) = shape {
-                    self.gate.answered(from, claim);
+                if let (Shape::Request(claim), Some(request)) = (shape, request) {
+                    self.gate.answered(from, claim, self.sealer.key_in(&request).ok_or(Refusal::BadToken)?);
                 }
+                let reply = self.gate.keys_of(from).find_map(|key| self.sealer.seal_again(payload, key));
+                send(addr, &reply.ok_or(Refusal::Unauthentic)?);
             }
             (ServerResult::ClientConnected { client_id, addr, user_data, payload }, ..) => {
                 send(addr, payload);
-                self.welcome(Session::new(client_id, from, token::name_in(&user_data), self.setup.tick_rate));
+                self.seat(Session::new(client_id, from, token::name_in(&user_data), self.setup.tick_rate));
             }
             (ServerResult::ClientDisconnected { .. }, _, Some(seat)) => self.part(seat, Parting::Left),
             (ServerResult::Payload { payload, .. }, _, Some(seat)) => self.hear(seat, payload)?,
@@ -211,32 +227,71 @@ impl Server {
         Ok(())
     }
 
-    fn welcome(&mut self, mut session: Session) {
+    /// Gives a client that has connected a seat.
+    fn seat(&mut self, session: Session) {
         // netcode admits no more clients than there are seats.
         let Some(seat) = self.sessions.iter().position(Option::is_none).map(|seat| seat as u16) else { return };
         tracing::info!(seat, name = ?session.name, address = %session.address, "connected");
         self.metrics.connections.inc();
         self.gate.connected(session.address);
-        let welcome = Notice::Welcome { setup: self.setup.clone(), seat, snapshot_ticks: self.snapshot_ticks };
-        session.wire.send(Channel::Reliable, protocol::encode(&welcome));
-        let name = |seat, session: &Session| protocol::encode(&Notice::Name { seat, name: session.name.clone() });
-        let own_name = Bytes::from(name(seat, &session));
-        for (seat, other) in (0..).zip(&mut self.sessions).filter_map(|(seat, other)| Some((seat, other.as_mut()?))) {
-            other.wire.send(Channel::Reliable, own_name.clone());
-            session.wire.send(Channel::Reliable, name(seat, other));
-        }
         self.seats.insert(session.address, seat);
         self.sessions[usize::from(seat)] = Some(session);
     }
 
     fn hear(&mut self, seat: u16, payload: &[u8]) -> Result<(), Refusal> {
         let Some(session) = &mut self.sessions[usize::from(seat)] else { return Ok(()) };
-        let was_playing = session.phase == Phase::Playing;
-        session.receive(payload, &self.metrics)?;
-        if session.phase == Phase::Playing && !was_playing {
-            self.turn.changes.push((seat, Some(session.name.clone())));
+        match (session.request_in(payload)?, session.phase) {
+            (Some(Request::Hello { version: 2.. }), Phase::Accepted) => {
+                let welcome = Welcome { setup: self.setup.clone(), seat, snapshot_ticks: self.snapshot_ticks };
+                self.welcome(seat, &Notice::Welcome(welcome));
+            }
+            (Some(_), Phase::Accepted) => self.answer_version_1(seat)?,
+            (Some(Request::Play { seen, first, commands }), Phase::Loading | Phase::Playing) => {
+                if std::mem::replace(&mut session.phase, Phase::Playing) == Phase::Loading {
+                    self.turn.changes.push((seat, Some(session.name.clone())));
+                }
+                session.acknowledge(seen);
+                (first..)
+                    .zip(commands)
+                    .for_each(|(number, command)| session.backlog.push(number, command, &self.metrics));
+            }
+            _ => {}
         }
         Ok(())
+    }
+
+    /// Welcomes a client of version 1, or tells it why it cannot play.
+    fn answer_version_1(&mut self, seat: u16) -> Result<(), Refusal> {
+        let notice = |setup| Notice::WelcomeV1(Welcome { setup, seat, snapshot_ticks: self.snapshot_ticks });
+        match (&self.setup_v1, &mut self.sessions[usize::from(seat)]) {
+            (Ok(setup), _) => self.welcome(seat, &notice(setup.clone())),
+            (Err(flags), Some(session)) => {
+                tracing::warn!(seat, name = ?session.name, "refused a client of release 0.1, which needs {flags}");
+                let refusal = notice(self.setup.refusal_for_version_1(flags));
+                session.wire.send(Channel::Reliable, protocol::encode(&refusal));
+                let until = self.game.tick() + REFUSAL_SECONDS * u64::from(self.setup.tick_rate);
+                session.phase = Phase::Refused { until };
+                return Err(Refusal::WrongVersion);
+            }
+            (Err(_), None) => {}
+        }
+        Ok(())
+    }
+
+    /// Tells a client the setup and the others' names, and them its name.
+    fn welcome(&mut self, seat: u16, welcome: &Notice) {
+        let Some(mut session) = self.sessions[usize::from(seat)].take() else { return };
+        session.wire.send(Channel::Reliable, protocol::encode(welcome));
+        session.phase = Phase::Loading;
+        let name = |seat, session: &Session| protocol::encode(&Notice::Name { seat, name: session.name.clone() });
+        let own_name = Bytes::from(name(seat, &session));
+        for (seat, other) in (0..).zip(&mut self.sessions) {
+            if let Some(other) = other.as_mut().filter(|other| other.is_welcome()) {
+                other.wire.send(Channel::Reliable, own_name.clone());
+                session.wire.send(Channel::Reliable, name(seat, other));
+            }
+        }
+        self.sessions[usize::from(seat)] = Some(session);
     }
 
     fn play(&mut self) {
@@ -247,7 +302,7 @@ impl Server {
             self.lose_recording(&error);
         }
         self.turn.changes.clear();
-        self.turn.orders.clear();
+        self.turn.commands.clear();
         self.metrics.ticks.inc();
         self.metrics.shots.inc_by(self.game.shots - shots);
         self.metrics.hits.inc_by(self.game.hits - hits);
@@ -273,6 +328,9 @@ impl Server {
                     send(address, datagram);
                 }
             });
+        }
+        if matches!(session.phase, Phase::Refused { until } if self.game.tick() > until) {
+            return self.expel(seat, Parting::Faulty, send);
         }
         if session.wire.fault().is_some() {
             return self.expel(seat, Parting::Faulty, send);

@@ -4,8 +4,8 @@ use super::backlog::Backlog;
 use super::frames::Frames;
 use super::gate::Allowance;
 use crate::Player;
-use crate::metrics::{Metrics, Refusal};
-use crate::protocol::{self, Channel, MAX_ORDERS, Request, Side, Update, Wire, delta};
+use crate::metrics::Refusal;
+use crate::protocol::{self, Channel, MAX_COMMANDS, Request, Side, Update, Wire, delta};
 use hulltrace_ecs::raw::{self, MOVER_WORDS};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
@@ -14,6 +14,10 @@ use std::net::SocketAddr;
 pub(super) enum Phase {
     /// The client may not know that it is connected. A payload would stop netcode from telling it again.
     Accepted,
+    /// It has been told why it cannot play, and is cut off after this tick unless it leaves.
+    Refused {
+        until: u64,
+    },
     Loading,
     Playing,
 }
@@ -38,30 +42,32 @@ impl Session {
         Self { id, address, name, phase: Phase::Accepted, wire, allowance, backlog, seen: 0, sent: VecDeque::new() }
     }
 
-    /// Takes in a genuine datagram's payload. Only its first message counts.
-    pub(super) fn receive(&mut self, payload: &[u8], metrics: &Metrics) -> Result<(), Refusal> {
+    /// The request in a genuine datagram's payload, if it has one. It may not have more.
+    pub(super) fn request_in(&mut self, payload: &[u8]) -> Result<Option<Request>, Refusal> {
         let is_well_formed = self.wire.receive(payload).is_some();
         let mut messages = std::iter::from_fn(|| self.wire.next_message(Channel::Unreliable));
-        let (message, others) = (messages.next(), messages.count());
-        let request = match message {
-            _ if !is_well_formed || others > 0 => None,
-            Some(message) => protocol::decode(&message),
-            None => Some(Request::Hello),
-        };
-        match request.ok_or(Refusal::BadMessage)? {
-            Request::Hello => self.phase = self.phase.max(Phase::Loading),
-            Request::Play { first, orders, .. } if orders.len() > MAX_ORDERS || first > u64::MAX / 2 => {
-                return Err(Refusal::BadMessage);
-            }
-            Request::Play { seen, first, orders } => {
-                self.phase = Phase::Playing;
-                if self.sent.iter().any(|sent| sent.0 == seen) {
-                    self.seen = self.seen.max(seen);
-                }
-                (first..).zip(orders).for_each(|(number, order)| self.backlog.push(number, order, metrics));
-            }
+        let first = messages.next();
+        if messages.count() > 0 || !is_well_formed {
+            return Err(Refusal::BadMessage);
         }
-        Ok(())
+        match first.map(|message| protocol::decode(&message).ok_or(Refusal::BadMessage)).transpose()? {
+            Some(Request::Play { first, commands, .. }) if commands.len() > MAX_COMMANDS || first > u64::MAX / 2 => {
+                Err(Refusal::BadMessage)
+            }
+            request => Ok(request),
+        }
+    }
+
+    /// Notes the newest snapshot that the client says it has.
+    pub(super) fn acknowledge(&mut self, seen: u64) {
+        if self.sent.iter().any(|sent| sent.0 == seen) {
+            self.seen = self.seen.max(seen);
+        }
+    }
+
+    /// Whether it has been told the setup, and may be told more.
+    pub(super) fn is_welcome(&self) -> bool {
+        self.phase >= Phase::Loading
     }
 
     /// Queues this tick's snapshot, as a delta from the newest that the client has.

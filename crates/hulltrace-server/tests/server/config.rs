@@ -1,6 +1,7 @@
 //! The configuration file.
 
 use hulltrace_ecs::{Backend, Profile};
+use hulltrace_maps::bsp::Order;
 use hulltrace_server::Config;
 use hulltrace_tests::data::fixture;
 
@@ -22,11 +23,23 @@ fn a_file_of_version_1_with_every_key_opens() {
 }
 
 #[test]
+fn a_file_of_version_2_with_rules_opens() {
+    let rules = Config::parse(&std::fs::read_to_string(fixture("server/config.v2.toml")).unwrap()).unwrap().rules();
+    assert_eq!((rules.backend, rules.order, rules.budget), (Backend::Fixed, Some(Order::Index), Some(100_000)));
+    assert_eq!(rules.solid, ["func_illusionary", "func_train"]);
+    assert_eq!(Vec::from_iter(rules.constants.iter()), [("air_acceleration", 100.0), ("gravity", 612.5)]);
+    assert!(Config::parse("gravity = 400").unwrap_err().to_string().ends_with("go under [constants]"));
+}
+
+#[test]
 fn a_bad_file_names_the_key_and_the_cause() {
     let cases = [
         ("max_players = 1025", "max_players: 1025 is not from 1 to 1024"),
         ("tick_rate = 0", "tick_rate: 0 is not from 10 to 1000"),
-        ("version = 2", "version: 2 is not 1"),
+        ("teams = 2\nversion = 3", "line 2: version: 3 is from a later release"),
+        ("\n\norder = 'random'", "line 3: order: \"random\" cannot be used: it must be one of index, server"),
+        ("order = ['index']", "line 1: order: invalid type: sequence"),
+        ("[constants]\ngravity = 'low'", "line 2: constants.gravity: invalid type: string"),
         ("\ntick_rate = 'fast'", "line 2: tick_rate: invalid type: string \"fast\""),
         ("tick_rate = -5", "line 1: tick_rate: invalid value: integer `-5`"),
         ("name = 'a'\ntickrate = 60", "line 2: tickrate: unknown field `tickrate`, expected one of"),

@@ -1,6 +1,7 @@
 //! Feeds any bytes to a server or a replay. The fuzz targets use this file too.
 
 use hulltrace_server::{Action, Arena, Client, Config, Recording, Server, Ticket, Token};
+use renetcode::{ClientAuthentication, ConnectToken, NetcodeClient};
 use std::net::SocketAddr;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -13,35 +14,72 @@ pub(crate) fn framed(message: &[u8]) -> Vec<u8> {
     [&(packet.len() as u16).to_le_bytes()[..], &packet].concat()
 }
 
+/// A client's hello, and a request to play that has no commands.
+pub(crate) const HELLO: &[u8] = &[2, 2];
+pub(crate) const PLAY: &[u8] = &[1, 0, 1, 0];
+
+/// The transport of a client, with nothing above it: it says whatever it is told to.
+pub(crate) struct Puppet(pub(crate) NetcodeClient);
+
+impl Puppet {
+    pub(crate) fn new(token: &Token) -> Self {
+        let bytes = data_encoding::BASE64.decode(token.to_base64().as_bytes()).unwrap();
+        let connect_token = ConnectToken::read(&mut &*bytes).unwrap();
+        Self(NetcodeClient::new(Duration::ZERO, ClientAuthentication::Secure { connect_token }).unwrap())
+    }
+
+    /// The next datagram of its handshake, or else one with this message.
+    pub(crate) fn next_datagram(&mut self, message: &[u8]) -> Option<Vec<u8>> {
+        if self.0.is_connected() {
+            return self.seal(&framed(message));
+        }
+        self.0.update(Duration::from_millis(10)).map(|(datagram, _)| datagram.into())
+    }
+
+    pub(crate) fn seal(&mut self, payload: &[u8]) -> Option<Vec<u8>> {
+        self.0.generate_payload_packet(payload).ok().map(|(_, datagram)| datagram.into())
+    }
+}
+
 /// Runs a match with two clients. `script` is a run of a kind, a length and that many bytes, which come as a
 /// stranger's datagram, or as the first client's datagram, payload or message. The second must play on.
 pub(crate) fn datagrams(mut script: &[u8]) {
     let (config, now) = (Config::parse("max_players = 2").unwrap(), Duration::from_secs(1_800_000_000));
     let mut server = Server::new(&config, &COURSE, None, now).unwrap();
-    let join = |name| Client::new(&Token::issue(None, &Ticket::new(config.listen, name), now).unwrap(), &COURSE);
-    let (mut clients, address) = (["first", "second"].map(join), |port| SocketAddr::from(([127, 0, 0, 1], port)));
+    let token = |name| Token::issue(None, &Ticket::new(config.listen, name), now).unwrap();
+    let mut first = Puppet::new(&token("first"));
+    let mut second = Client::new(&token("second"), &COURSE);
+    let address = |port| SocketAddr::from(([127, 0, 0, 1], port));
     for tick in 0.. {
-        let (mut up, mut down) = (Vec::new(), Vec::new());
-        for (port, client) in (0..).zip(&mut clients) {
-            client.tick(|_| Action::default(), &mut |datagram| up.push((port, datagram.to_vec())));
-        }
-        if tick >= 16 {
+        let mut up = Vec::new();
+        second.tick(|_| Action::default(), &mut |datagram| up.push((1, datagram.to_vec())));
+        if tick < 16 {
+            up.extend(first.next_datagram(if tick < 8 { HELLO } else { PLAY }).map(|datagram| (0, datagram)));
+        } else {
+            assert!(tick > 16 || server.players().count() == 2);
             let [kind, length, rest @ ..] = script else { break };
             let bytes;
             (bytes, script) = rest.split_at(rest.len().min((*length).into()));
             match kind % 4 {
                 0 => up.push((9, bytes.into())),
                 1 => up.push((0, bytes.into())),
-                2 => clients[0].send_payload(bytes, &mut |datagram| up.push((0, datagram.into()))),
-                _ => clients[0].send_payload(&framed(bytes), &mut |datagram| up.push((0, datagram.into()))),
+                2 => up.extend(first.seal(bytes).map(|datagram| (0, datagram))),
+                _ => up.extend(first.seal(&framed(bytes)).map(|datagram| (0, datagram))),
             }
         }
-        let mut send = |to: SocketAddr, datagram: &[u8]| down.push((usize::from(to.port()), datagram.to_vec()));
+        let mut down = Vec::new();
+        let mut send = |to: SocketAddr, datagram: &[u8]| down.push((to.port(), datagram.to_vec()));
         up.iter_mut().for_each(|(port, datagram)| server.receive(address(*port), datagram, &mut send));
         server.tick(now, &mut send);
-        down.iter_mut().filter(|sent| sent.0 < 2).for_each(|(port, datagram)| clients[*port].receive(datagram));
+        for (port, mut datagram) in down {
+            match port {
+                0 => _ = first.0.process_packet(&mut datagram),
+                1 => second.receive(&mut datagram),
+                _ => {}
+            }
+        }
     }
-    assert_eq!(clients[1].status(), hulltrace_server::Status::Playing);
+    assert_eq!(second.status(), hulltrace_server::Status::Playing);
     assert!(server.players().flat_map(|player| player.mover.origin()).all(f64::is_finite));
 }
 

@@ -31,8 +31,11 @@ const YARD: Landmarks = Landmarks {
 
 fn replay(name: &str, arena: &Arena, watch: &mut dyn FnMut(u64, &Player)) -> Outcome {
     let bytes = std::fs::read(fixture(&format!("server/{name}.rec"))).unwrap();
-    let outcome = Recording::open(&*bytes).unwrap().replay(arena, watch);
-    outcome.unwrap_or_else(|error| panic!("{name}: {error}"))
+    let recording = Recording::open(&*bytes).unwrap();
+    assert_eq!(recording.rules().version, 1);
+    let outcome = recording.replay(arena, watch).unwrap_or_else(|error| panic!("{name}: {error}"));
+    assert_eq!(outcome.first_difference, None, "{name}");
+    outcome
 }
 
 /// Counts the ticks that players spent in the doorway and on the moving lift, and their teleports.
@@ -81,4 +84,15 @@ fn matches_in_baked_levels_replay() {
         let outcome = replay(&format!("works-baked.v1.{backend}"), &arena, &mut |_, _| {});
         assert!(outcome.is_complete && outcome.ticks == 100, "{backend}: {outcome:?}");
     }
+}
+
+#[test]
+fn an_old_match_that_now_goes_otherwise_plays_on_and_says_from_which_tick() {
+    // Leaving out a tick has the effect of a correction: from there on, the hashes are other ones.
+    let bytes = std::fs::read(fixture("server/train.v1.f32.rec")).unwrap();
+    let after_block = |at: usize| at + 12 + u32::from_le_bytes(bytes[at..][..4].try_into().unwrap()) as usize;
+    let tick_60 = (0..60).fold(12, |at, _| after_block(at));
+    let changed = [&bytes[..tick_60], &bytes[after_block(tick_60)..]].concat();
+    let outcome = Recording::open(&*changed).unwrap().replay(&arena_of(&own_map("train")), &mut |_, _| {}).unwrap();
+    assert_eq!((outcome.first_difference, outcome.ticks, outcome.is_complete), (Some(60), 99, true));
 }

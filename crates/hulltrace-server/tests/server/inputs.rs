@@ -1,33 +1,31 @@
 //! What a connected client may get wrong, by accident or design.
 
-use crate::exercise::{self, framed};
-use crate::{Net, address, config, walking, works};
+use crate::exercise::{self, HELLO, PLAY, framed};
+use crate::{Net, PUPPET, address, config, walking, works};
 use hulltrace_ecs::Input;
-use hulltrace_server::{Arena, Status};
+use hulltrace_server::Arena;
 
-/// An order's bytes, as `docs/protocol.md` gives them.
-fn order(forward: i8, buttons: u8, [pitch, yaw]: [f32; 2], shot: &[u8]) -> Vec<u8> {
+/// A command's bytes, as `docs/protocol.md` gives them.
+fn command(forward: i8, buttons: u8, [pitch, yaw]: [f32; 2], shot: &[u8]) -> Vec<u8> {
     [&[forward as u8, 0, 0, buttons][..], &pitch.to_le_bytes(), &yaw.to_le_bytes(), shot].concat()
 }
 
-/// A request whose first order has a number below 128.
-fn play(first: u8, orders: &[Vec<u8>]) -> Vec<u8> {
-    [&[1, 0, first, orders.len() as u8][..], &orders.concat()].concat()
+/// A request whose first command has a number below 128.
+fn play(first: u8, commands: &[Vec<u8>]) -> Vec<u8> {
+    [&[1, 0, first, commands.len() as u8][..], &commands.concat()].concat()
 }
 
 impl Net {
-    /// A match with one client, which has stopped ticking by itself.
+    /// A match with one player, the puppet.
     fn with_puppet() -> Self {
         let mut net = Self::new(&works(), config(""));
-        net.add_holding(Input::default());
-        net.peers[0].pace = 0;
+        net.add_puppet(&[HELLO, PLAY, PLAY, PLAY]);
         net
     }
 
     fn say(&mut self, payload: &[u8]) {
-        let mut datagram = Vec::new();
-        self.peers[0].client.send_payload(payload, &mut |sent| datagram = sent.into());
-        self.inject(address(0), &datagram);
+        let datagram = self.puppet.as_mut().unwrap().seal(payload).unwrap();
+        self.inject(address(PUPPET), &datagram);
     }
 
     fn x(&self, player: usize) -> f64 {
@@ -42,9 +40,9 @@ fn non_finite_and_out_of_range_inputs_are_clamped_and_counted() {
         let bad =
             [(-128, 0, [0.0; 2]), (127, 0xF8, [0.0; 2]), (127, 0, [f32::NAN, f32::INFINITY]), (127, 0, [1e9, 450.0])];
         let good = [(-127, 0, [0.0; 2]), (127, 0, [0.0; 2]), (127, 0, [0.0; 2]), (127, 0, [90.0, 90.0])];
-        let orders =
-            if is_bad { bad } else { good }.map(|(forward, buttons, view)| order(forward, buttons, view, &[0]));
-        net.say(&framed(&play(100, &orders)));
+        let commands =
+            if is_bad { bad } else { good }.map(|(forward, buttons, view)| command(forward, buttons, view, &[0]));
+        net.say(&framed(&play(100, &commands)));
         net.run(10);
         assert_eq!(net.refused("bad_input"), if is_bad { 4 } else { 0 });
         assert!(net.x(0) > 0.0);
@@ -59,7 +57,7 @@ fn a_shot_cannot_reach_before_the_limit_or_into_the_future_nor_come_too_fast() {
     net.run(40);
     let now = net.server.ticks() as u8;
     let shots = [[1, 1, 0, 0], [1, 127, 0, 0], [1, now, 0, 100], [1, now - 5, 1, 2]];
-    net.say(&framed(&play(100, &shots.map(|shot| order(0, 0, [0.0; 2], &shot)))));
+    net.say(&framed(&play(100, &shots.map(|shot| command(0, 0, [0.0; 2], &shot)))));
     net.run(5);
     assert_eq!((net.refused("bad_rewind"), net.metric("shots_total")), (3, 1));
 }
@@ -67,7 +65,7 @@ fn a_shot_cannot_reach_before_the_limit_or_into_the_future_nor_come_too_fast() {
 #[test]
 fn malformed_messages_are_counted_and_a_broken_channel_ends_the_connection() {
     let mut net = Net::with_puppet();
-    let still = order(0, 0, [0.0; 2], &[0]);
+    let still = command(0, 0, [0.0; 2], &[0]);
     let slice = [8, 0, 3, 0, 0, 0, 5, 1, 1, 0];
     let huge_list = [1, 0, 1, 0xFF, 0xFF, 0xFF, 0xFF, 0x0F];
     let payloads =
@@ -79,7 +77,8 @@ fn malformed_messages_are_counted_and_a_broken_channel_ends_the_connection() {
     }
     net.say(&[1, 0, 1]);
     net.run(10);
-    assert_eq!((net.metric("disconnections_total{reason=\"faulty\"}"), net.status(0)), (1, Status::Closed));
+    assert_eq!(net.metric("disconnections_total{reason=\"faulty\"}"), 1);
+    assert!(net.puppet.unwrap().0.is_disconnected());
 }
 
 #[test]
@@ -124,7 +123,7 @@ fn a_client_that_stalls_catches_up_and_one_that_stays_silent_falls() {
 #[test]
 fn mutated_datagrams_and_messages_harm_nothing() {
     let mut random = fastrand::Rng::with_seed(1);
-    let shot = order(127, 7, [10.0, 20.0], &[1, 8, 1, 1]);
+    let shot = command(127, 7, [10.0, 20.0], &[1, 8, 1, 1]);
     let message = play(100, &[shot.clone(), shot]);
     let samples = [(0, b"\xFF\xFF\xFF\xFFU\0\0\0\0".into()), (1, vec![0x15; 40]), (2, framed(&message)), (3, message)];
     for _ in 0..150 {

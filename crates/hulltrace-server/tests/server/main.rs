@@ -6,10 +6,13 @@ mod exercise;
 mod golden;
 mod hosting;
 mod inputs;
+mod nonces;
 mod play;
 mod recordings;
+mod rules;
 mod travel;
 
+use exercise::Puppet;
 use hulltrace_ecs::Input;
 use hulltrace_maps::{LevelFile, builtin};
 use hulltrace_server::bots::{Brain, Impairment, Link, Wanderer};
@@ -19,6 +22,9 @@ use std::sync::LazyLock;
 use std::time::Duration;
 
 const START: Duration = Duration::from_secs(1_800_000_000);
+
+/// The number of the puppet's address.
+const PUPPET: u16 = 5000;
 
 /// 100 ms each way, give or take 20, and 5% lost.
 const BAD_LINK: Impairment = Impairment::new(Duration::from_millis(100), Duration::from_millis(20), 0.05);
@@ -73,13 +79,28 @@ struct Net {
     now: Duration,
     /// Each has the address of its place here.
     peers: Vec<Peer>,
+    /// A client at [`PUPPET`] that says only what a test tells it to, and every payload that it has been sent.
+    puppet: Option<Puppet>,
+    heard: Vec<Vec<u8>>,
+    /// Every datagram that the server has sent while the net ran.
+    sent: Vec<(SocketAddr, Vec<u8>)>,
 }
 
 impl Net {
     fn new(arena: &Arena, config: Config) -> Self {
         let key = Key::generate();
         let server = Server::new(&config, arena, Some(&key), START).unwrap();
-        Self { server, config, arena: arena.clone(), key, now: START, peers: Vec::new() }
+        Self {
+            server,
+            config,
+            arena: arena.clone(),
+            key,
+            now: START,
+            peers: Vec::new(),
+            puppet: None,
+            heard: Vec::new(),
+            sent: Vec::new(),
+        }
     }
 
     fn token(&self, name: &str) -> Token {
@@ -123,8 +144,27 @@ impl Net {
             for (to, datagram) in replies {
                 let number = (0..self.peers.len()).find(|&number| address(number as u16) == to);
                 number.into_iter().for_each(|number| self.peers[number].down.push(now, &datagram));
+                if to == address(PUPPET) {
+                    self.tell_puppet(datagram.clone());
+                }
+                self.sent.push((to, datagram));
             }
         }
+    }
+
+    /// Connects the puppet, and has it send each of these messages for five ticks.
+    fn add_puppet(&mut self, messages: &[&[u8]]) {
+        self.puppet = Some(Puppet::new(&self.token("puppet")));
+        for message in messages.iter().flat_map(|message| [message; 5]) {
+            if let Some(datagram) = self.puppet.as_mut().unwrap().next_datagram(message) {
+                self.inject(address(PUPPET), &datagram).into_iter().for_each(|reply| self.tell_puppet(reply));
+            }
+            self.run(1);
+        }
+    }
+
+    fn tell_puppet(&mut self, mut datagram: Vec<u8>) {
+        self.heard.extend(self.puppet.as_mut().unwrap().0.process_packet(&mut datagram).map(Vec::from));
     }
 
     /// Hands the server a datagram, and returns its replies.

@@ -44,24 +44,16 @@ fn a_replay_reproduces_the_final_hash_in_every_kind_of_level() {
     }
 }
 
-/// A match of a released version must always replay as it was played. `HULLTRACE_WRITE_RECORDINGS=1` writes the
-/// files of a new one.
+/// A match of a released version must always replay as it was played.
 #[test]
 fn recordings_of_version_1_replay() {
     let (yard, meadow) = (arena_of(builtin::YARD), arena_of(builtin::MEADOW));
-    let levels = [
-        ("course", &Arena::builtin(), "f32"),
-        ("works", &works(), "fixed"),
-        ("yard", &yard, "fixed"),
-        ("meadow", &meadow, "f32"),
-    ];
-    for (name, arena, scalar) in levels {
+    let levels = [("course", &Arena::builtin()), ("works", &works()), ("yard", &yard), ("meadow", &meadow)];
+    for (name, arena) in levels {
         let path = fixture(&format!("server/{name}.v1.rec"));
-        if std::env::var_os("HULLTRACE_WRITE_RECORDINGS").is_some() {
-            std::fs::write(&path, record(arena, &format!("scalar = '{scalar}'\ntick_rate = 50"), 240).0).unwrap();
-        }
         let outcome = replay(&std::fs::read(path).unwrap(), arena).unwrap();
         assert!(outcome.is_complete && outcome.ticks == 240 && outcome.shots > 0, "{name}: {outcome:?}");
+        assert_eq!(outcome.first_difference, None, "{name}");
     }
 }
 
@@ -84,7 +76,7 @@ fn damage_another_level_and_a_newer_version_are_named() {
     };
     (after[19].0..after[20].0).for_each(|at| assert!(message(at, &works()).starts_with("tick 21: ")));
     assert_eq!(message(0, &works()), "header: this is not a recording of a match");
-    assert_eq!(message(8, &works()), "header: it has version 2, and this program reads 1");
+    assert!(message(9, &works()).starts_with("header: it has version 770, from a later release"));
     assert!(message(usize::MAX, &Arena::builtin()).contains("the level given is \"course\""));
 
     let skipping = [&bytes[..after[19].0], &bytes[after[20].0..]].concat();

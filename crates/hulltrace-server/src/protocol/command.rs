@@ -10,7 +10,7 @@ const DUCK: u8 = 2;
 const USE: u8 = 4;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub(crate) struct Order {
+pub(crate) struct UserCommand {
     /// Forward, to the right and up, from -127 to 127.
     pub(crate) moves: [i8; 3],
     pub(crate) buttons: u8,
@@ -28,8 +28,8 @@ pub(crate) struct Sight {
     pub(crate) ahead: u16,
 }
 
-impl Order {
-    /// The nearest order to an input.
+impl UserCommand {
+    /// The nearest command to an input.
     pub(crate) fn new(input: Input, shot: Option<Sight>) -> Self {
         let Input { forward, side, up, pitch, yaw, jump, duck, using, .. } = input.clamped();
         let moves = [forward, side, up].map(|share| (share * FULL_SPEED).round() as i8);
