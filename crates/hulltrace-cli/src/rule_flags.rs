@@ -85,7 +85,10 @@ fn argument(choice: &'static Choice) -> Arg {
     };
     let names = choice.possible_names();
     if !names.is_empty() {
-        let values = names.into_iter().map(|(name, help)| PossibleValue::new(name).help(help));
+        let values = names.into_iter().map(|(name, help)| match help {
+            "" => PossibleValue::new(name),
+            _ => PossibleValue::new(name).help(help),
+        });
         argument = argument.value_parser(PossibleValuesParser::new(values)).ignore_case(true);
     }
     argument.value_name(choice.placeholder)

@@ -11,9 +11,9 @@ use bevy_ecs::prelude::*;
 pub struct Input {
     /// The share of full speed wanted ahead, from -1 to 1. A tile level takes what points east or west.
     pub forward: f32,
-    /// The same to the right.
+    /// The share of full speed wanted to the right, from -1 to 1.
     pub side: f32,
-    /// The same upwards: swimming, or climbing a pole.
+    /// The share of full speed wanted upwards, from -1 to 1: swimming, or climbing a pole.
     pub up: f32,
     /// In degrees from -90 to 90; positive looks down.
     pub pitch: f32,

@@ -26,6 +26,7 @@ mod history;
 mod input;
 mod level;
 mod messages;
+mod modifiers;
 mod mover;
 mod prop;
 #[doc(hidden)]
@@ -43,6 +44,7 @@ pub use hulltrace_maps::rules::{Backend, NameError, Profile, Rules};
 pub use input::{Input, InputQueue};
 pub use level::{Level, LevelError};
 pub use messages::{Contact, Crossed, Crushed, Fell, Touched, Triggered};
+pub use modifiers::Modifiers;
 pub use mover::Mover;
 pub use prop::Prop;
 pub use snapshot::{RestoreError, Snapshot};

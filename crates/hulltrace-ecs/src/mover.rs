@@ -5,9 +5,18 @@ use crate::{Input, Pose};
 use bevy_ecs::prelude::*;
 use glam::DVec3;
 use hulltrace::Aabb;
+use hulltrace::saved::{Save, State};
 
 /// Room for the player of any kind of level, as words.
-pub(crate) const STATE_WORDS: usize = 19;
+pub(crate) const STATE_WORDS: usize = State::MAX_BODY_WORDS;
+
+/// How many of those version 1 of the protocol and of the state hash has.
+const VERSION_1_STATE_WORDS: usize = 19;
+
+/// The words of a whole mover.
+pub const MOVER_WORDS: usize = STATE_WORDS + 1;
+/// How many of the first [`MOVER_WORDS`] version 1 has. The others are zero in any mover that it could hold.
+pub const VERSION_1_MOVER_WORDS: usize = VERSION_1_STATE_WORDS + 1;
 
 /// A body that moves by the level's own rules, as its [`Input`] asks. Its whole state is this one value.
 ///
@@ -98,16 +107,40 @@ impl Mover {
         Pose { origin: self.origin, size: self.size, crouched: self.crouched }
     }
 
+    /// This new mover, with what the crowd has kept about the `old` one besides its player.
+    pub(crate) fn succeeding(self, old: &Self) -> Self {
+        Self { spare_time: old.spare_time, ..self }
+    }
+
+    /// Its words: those of version 1, and then the rest.
+    pub(crate) fn to_words(self) -> [u32; MOVER_WORDS] {
+        let (old, new) = self.state.split_at(VERSION_1_STATE_WORDS);
+        let mut words = old.iter().chain([&self.spare_time]).chain(new);
+        std::array::from_fn(|_| words.next().copied().unwrap_or_default())
+    }
+
+    /// Takes back what [`Mover::to_words`] gave, if it is sound. `describe` makes a mover of a player's state.
+    pub(crate) fn from_words(
+        words: &[u32; MOVER_WORDS],
+        describe: impl FnOnce(&[u32; STATE_WORDS]) -> Option<Self>,
+    ) -> Option<Self> {
+        let (old, &[spare_time, ref new @ ..]) = words.split_at(VERSION_1_STATE_WORDS) else { return None };
+        let mut words = old.iter().chain(new);
+        let mover = describe(&std::array::from_fn(|_| words.next().copied().unwrap_or_default()))?;
+        // It is less than the tick rate.
+        (spare_time < 1000).then_some(Self { spare_time, ..mover })
+    }
+
     /// The space that it takes: none until it is placed.
     pub(crate) fn space(&self) -> Bounds {
         if self.is_placed() { self.size.moved(self.origin) } else { Bounds::EMPTY }
     }
 }
 
-/// A player's words, with room to spare filled by zeros.
-pub(crate) fn padded<const N: usize>(words: [u32; N]) -> [u32; STATE_WORDS] {
-    const { assert!(N <= STATE_WORDS) };
+/// A player's saved state, with room to spare filled by zeros.
+pub(crate) fn state_of(player: &impl Save) -> [u32; STATE_WORDS] {
+    let saved = player.save();
     let mut state = [0; STATE_WORDS];
-    state[..N].copy_from_slice(&words);
+    state[..saved.body().len()].copy_from_slice(saved.body());
     state
 }

@@ -1,30 +1,33 @@
 //! The state as words, for `hulltrace-server`. Not part of the stable API.
 
 use crate::bounds::Bounds;
-use crate::mover::STATE_WORDS;
 use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Solid};
 use bevy_ecs::prelude::*;
 
-pub const MOVER_WORDS: usize = STATE_WORDS + 1;
+pub use crate::mover::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
 
 /// `None` until the mover is placed.
 pub fn mover_words(mover: &Mover) -> Option<[u32; MOVER_WORDS]> {
-    mover.is_placed().then(|| std::array::from_fn(|index| *mover.state.get(index).unwrap_or(&mover.spare_time)))
+    mover.is_placed().then(|| mover.to_words())
 }
 
 pub fn mover_from_words(level: &Level, words: &[u32; MOVER_WORDS]) -> Option<Mover> {
-    let [state @ .., spare_time] = words;
-    (*spare_time < 1000).then_some(Mover { spare_time: *spare_time, ..level.stage.describe(state)? })
+    Mover::from_words(words, |state| level.simulation.describe(state))
+}
+
+/// Whether the level would play just the same under version 1 of the rules.
+pub fn is_as_in_version_1(level: &Level) -> bool {
+    level.is_as_in_version_1
 }
 
 /// Whether the mover's next input runs one of the level's own steps of time, which may be longer than a tick.
 pub fn steps_in_next_tick(level: &Level, mover: &Mover, tick_rate: u32) -> bool {
-    mover.spare_time + level.facts.step_rate >= tick_rate
+    mover.spare_time + level.properties.step_rate >= tick_rate
 }
 
 /// The pose of a mover in this level.
 pub fn pose(level: &Level, origin: [f64; 3], crouched: bool) -> Pose {
-    Pose { origin: origin.into(), size: level.facts.sizes[usize::from(crouched)], crouched }
+    Pose { origin: origin.into(), size: level.properties.sizes[usize::from(crouched)], crouched }
 }
 
 /// A solid that stands in for a mover; without one, a solid far from everything.
@@ -39,14 +42,14 @@ pub fn stand_in(pose: Option<&Pose>) -> Solid {
 pub fn save_level(world: &World, words: &mut Vec<u32>) {
     let level = world.resource::<Level>();
     words.extend(level.doors.iter().flat_map(|&door| world.get::<Door>(door).map_or([0; 2], |door| door.to_words())));
-    level.stage.save(words);
+    level.simulation.save(words);
 }
 
 /// Takes back what [`save_level`] wrote, and sets the clock. Traces are up to date again after the next tick.
 pub fn load_level(world: &mut World, tick: u64, words: &[u32]) -> Option<()> {
     let count = world.resource::<Level>().doors.len();
     let (doors, rest) = words.split_at_checked(2 * count)?;
-    world.resource_mut::<Level>().stage.load(rest)?;
+    world.resource_mut::<Level>().simulation.load(rest)?;
     world.resource_mut::<Clock>().tick = tick;
     for (index, &words) in doors.as_chunks().0.iter().enumerate() {
         let entity = world.resource::<Level>().doors[index];

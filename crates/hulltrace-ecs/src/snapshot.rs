@@ -1,5 +1,6 @@
 //! Saving, restoring and hashing everything that a tick changes.
 
+use crate::mover::VERSION_1_MOVER_WORDS;
 use crate::solid::{Course, Place};
 use crate::{BrushModel, Clock, Door, Level, Mover, Prop, Solid, tick};
 use bevy_ecs::component::Mutable;
@@ -36,7 +37,7 @@ impl Snapshot {
     /// Saves a world, between ticks. Panics unless [`install`](crate::install) has been called on it.
     pub fn take(world: &mut World) -> Self {
         let mut level = Vec::new();
-        world.resource::<Level>().stage.save(&mut level);
+        world.resource::<Level>().simulation.save(&mut level);
         let (movers, solids, brushes, doors, props) =
             (saved(world), saved(world), saved(world), saved(world), saved(world));
         Self { tick: world.resource::<Clock>().tick, level, movers, solids, brushes, doors, props }
@@ -52,7 +53,7 @@ impl Snapshot {
         if let Some(gone) = entities.find(|&entity| world.get_entity(entity).is_err()) {
             return Err(RestoreError::Despawned(gone));
         }
-        world.resource_mut::<Level>().stage.load(&self.level).ok_or(RestoreError::OtherLevel)?;
+        world.resource_mut::<Level>().simulation.load(&self.level).ok_or(RestoreError::OtherLevel)?;
         world.resource_mut::<Clock>().tick = self.tick;
         put_back(world, &self.movers);
         put_back(world, &self.solids);
@@ -75,8 +76,10 @@ impl Snapshot {
         hash.words(&self.level);
         hash.words(&[self.movers.len(), self.solids.len(), self.brushes.len()].map(|count| count as u32));
         for (_, mover) in &self.movers {
-            hash.words(&mover.state);
-            hash.words(&[mover.spare_time]);
+            // A mover that version 1 could hold has the hash that it had then.
+            let words = mover.to_words();
+            let (old, new) = words.split_at(VERSION_1_MOVER_WORDS);
+            hash.words(if new.iter().all(|&word| word == 0) { old } else { &words });
             if let Some(waiting) = mover.waiting {
                 hash.words(&[waiting.spawn_point.unwrap_or(u32::MAX), waiting.ticks]);
                 hash.vectors([mover.origin]);

@@ -91,7 +91,7 @@ impl Traces<'_> {
     fn rewound(&self, moment: Moment, &Probe { start, end, ignored }: &Probe) -> Result<Option<Hit>, TraceError> {
         let bodies = self.history.at(moment).ok_or(TraceError::NotInHistory)?;
         let ignored_brush = self.level.brushes.iter().position(|brush| Some(brush.0) == ignored);
-        let of_level = self.level.stage.trace(&start, end, ignored_brush)?;
+        let of_level = self.level.simulation.trace(&start, end, ignored_brush)?;
         let of_level = of_level.map(|(impact, brush)| (impact, brush.map(|index| self.level.brushes[index].0)));
         let (space, travel) = (start.space(), end - start.origin);
         let boxes = bodies.map(|(entity, pose)| (entity, pose.space().sweep(&space, travel, MARGIN)));

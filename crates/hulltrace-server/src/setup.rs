@@ -3,7 +3,7 @@
 use crate::config::{MAX_PLAYERS, MAX_REWIND_MSEC, TICK_RATES};
 use crate::{Arena, Config, Error};
 use bevy_ecs::world::World;
-use hulltrace_ecs::{Level, Profile, Rules, Settings};
+use hulltrace_ecs::{Level, Profile, Rules, Settings, raw};
 use hulltrace_maps::rules::choices::Choice;
 use serde::{Deserialize, Serialize};
 
@@ -119,6 +119,9 @@ impl Setup {
         flags.dedup();
         if !flags.is_empty() {
             return Err(format!("--rules-version 1 and {}", flags.join(", ")));
+        }
+        if !raw::is_as_in_version_1(level) {
+            return Err("--rules-version 1".into());
         }
         Ok(self.in_version_1(&rules))
     }

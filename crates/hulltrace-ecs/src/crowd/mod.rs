@@ -1,6 +1,6 @@
 //! The movers and solids of one tick, copied out of the world into flat arrays with a broad phase.
 //!
-//! Every stage keeps one rule: a mover's box changes only to one that overlaps no other mover's.
+//! Every step keeps one rule: a mover's box changes only to one that overlaps no other mover's.
 
 mod body;
 mod grid;
@@ -13,7 +13,7 @@ mod sensing;
 pub(crate) use body::{Body, Near};
 
 use crate::bounds::Bounds;
-use crate::level::Facts;
+use crate::level::Properties;
 use crate::messages::Outbox;
 use crate::prop::Props;
 use crate::{BrushModel, Clock, Faults, Input, InputQueue, Level, Mover, Solid, Teleport, Trigger};
@@ -73,7 +73,7 @@ pub(crate) fn advance(
     mut components: Components,
     mut outbox: Outbox,
 ) {
-    crowd.gather(&level.facts, &clock, &mut components, &mut faults);
+    crowd.gather(&level.properties, &clock, &mut components, &mut faults);
     crowd.place_waiting(&level);
     crowd.move_bodies(&mut level, &mut components, &mut faults, &mut outbox);
     crowd.operate_level(&mut level, &clock, &mut outbox);
@@ -93,18 +93,18 @@ impl Crowd {
         Ok(Self { pool, ..Self::default() })
     }
 
-    fn gather(&mut self, facts: &Facts, clock: &Clock, components: &mut Components, faults: &mut Faults) {
+    fn gather(&mut self, properties: &Properties, clock: &Clock, components: &mut Components, faults: &mut Faults) {
         self.time = 1.0 / f64::from(clock.rate);
         self.clear_bodies();
         self.bodies.extend(components.movers.iter().map(|(entity, mover, ..)| Body::new(entity, mover.space())));
         let movers = self.bodies.len();
         self.bodies.extend(components.solids.iter().map(|(entity, solid)| Body::new(entity, solid.space())));
-        self.add_props(facts, &components.props);
+        self.add_props(properties, &components.props);
         // The order of a query changes with the components that entities happen to have.
         self.bodies[..movers].sort_unstable_by_key(|body| body.entity.index_u32());
         self.bodies[movers..].sort_unstable_by_key(|body| body.entity.index_u32());
 
-        self.grid.reset(facts.axes(), self.bodies.len());
+        self.grid.reset(properties.axes(), self.bodies.len());
         self.members.clear();
         for (place, body) in (0..).zip(&self.bodies) {
             let Ok((_, mover, input, queue)) = components.movers.get_mut(body.entity) else {
@@ -115,7 +115,7 @@ impl Crowd {
             let held = || InputQueue::of(input.copied().unwrap_or_default());
             let mut inputs = queue.map_or_else(held, |mut queue| std::mem::take(&mut *queue));
             faults.inputs += inputs.clamp();
-            let reach = reach(facts, &mover, self.time * inputs.inputs().len() as f64);
+            let reach = reach(properties, &mover, self.time * inputs.inputs().len() as f64);
             self.grid.set(place, &reach);
             self.members.push(Member { mover: *mover, inputs, began: body.bounds, reach });
         }
@@ -123,9 +123,9 @@ impl Crowd {
     }
 
     /// Replaces a mover with one that may be anywhere.
-    fn relocate(&mut self, facts: &Facts, place: usize, mover: Mover) {
+    fn relocate(&mut self, properties: &Properties, place: usize, mover: Mover) {
         let member = &mut self.members[place];
-        member.reach = reach(facts, &mover, self.time * member.inputs.inputs().len() as f64);
+        member.reach = reach(properties, &mover, self.time * member.inputs.inputs().len() as f64);
         (member.mover, self.bodies[place].bounds) = (mover, mover.space());
         self.grid.set(place as u32, &member.reach);
     }
@@ -143,8 +143,10 @@ impl Crowd {
 }
 
 /// All that a mover is likely to cover in this many seconds. One that goes further is still checked.
-fn reach(facts: &Facts, mover: &Mover, seconds: f64) -> Bounds {
+fn reach(properties: &Properties, mover: &Mover, seconds: f64) -> Bounds {
     // A level's own step may be longer than a tick.
-    let seconds = seconds + 1.0 / f64::from(facts.step_rate);
-    mover.space().grown(facts.leap + DVec3::splat((mover.velocity.length() + facts.spurt) * seconds))
+    let seconds = seconds + 1.0 / f64::from(properties.step_rate);
+    mover.space().grown(
+        properties.max_instant_shift + DVec3::splat((mover.velocity.length() + properties.max_speed_gain) * seconds),
+    )
 }

@@ -83,11 +83,11 @@ impl Crowd {
                 }
                 Some(mover) => {
                     trust_lists &= !mover.is_placed();
-                    self.relocate(&level.facts, place, *mover);
+                    self.relocate(&level.properties, place, *mover);
                 }
                 None => {
                     outbox.fell.write(Fell { mover: self.bodies[place].entity });
-                    self.relocate(&level.facts, place, Mover::at_spawn_point(0));
+                    self.relocate(&level.properties, place, Mover::at_spawn_point(0));
                 }
             }
             self.report(level, place, &batch.events[trial.events.clone()], outbox);
@@ -113,11 +113,11 @@ impl Crowd {
         let near = Near { bodies: &self.bodies, places: &neighbours[first.0..] };
         for input in member.inputs.inputs() {
             let Some(now) = mover.as_ref().filter(|mover| mover.is_placed()) else { break };
-            let time = now.spare_time + level.facts.step_rate;
+            let time = now.spare_time + level.properties.step_rate;
             if time >= tick_rate {
-                mover = level.stage.step(now, input, time / tick_rate, near, events);
+                mover = level.simulation.step(now, input, time / tick_rate, near, events);
             }
-            mover.take_if(|mover| mover.origin.z < level.facts.lowest);
+            mover.take_if(|mover| mover.origin.z < level.properties.lowest);
             mover.iter_mut().for_each(|mover| mover.spare_time = time % tick_rate);
         }
         trials.push(Trial { place, mover, neighbours: first.0..neighbours.len(), events: first.1..events.len() });
@@ -152,7 +152,7 @@ impl Crowd {
             outbox.crossed.write(Crossed { mover, line, from_front, contact });
             Some(event)
         });
-        self.sensing.teleports.extend(level.stage.activate(&mut lines).map(|destination| (place, destination)));
+        self.sensing.teleports.extend(level.simulation.activate(&mut lines).map(|destination| (place, destination)));
     }
 }
 

@@ -2,7 +2,7 @@
 
 use super::Crowd;
 use crate::bounds::Bounds;
-use crate::{Level, Mover};
+use crate::{Level, Modifiers, Mover};
 use glam::DVec3;
 
 /// Room is sought in this many rings around a point, each a mover's width further out.
@@ -41,7 +41,7 @@ impl Crowd {
 
     /// Puts a mover at rest in the nearest room that can be seen from `point`, if there is any.
     pub(super) fn put_near(&mut self, level: &Level, place: usize, point: DVec3, spots: &mut i32) -> bool {
-        let (size, [across, along]) = (level.facts.sizes[0], level.facts.axes());
+        let (size, [across, along]) = (level.properties.sizes[0], level.properties.axes());
         let (spacing, middle) = (size.max - size.min + 1.0, size.centre() + DVec3::Z * RISES[1]);
         let ring = |ring: i32| {
             let square = (-ring..=ring).flat_map(move |a| (-ring..=ring).map(move |b| (a, b)));
@@ -54,9 +54,9 @@ impl Crowd {
                 .iter()
                 .map(|rise| spot + DVec3::Z * rise)
                 .filter(|&origin| is_vacant(size.moved(origin)))
-                .filter_map(|origin| level.stage.put(None, origin, DVec3::ZERO));
+                .filter_map(|origin| level.simulation.put(None, origin, DVec3::ZERO));
             let mover = movers.find(|mover| {
-                level.stage.holder(mover).is_none()
+                level.simulation.holder(mover).is_none()
                     && is_vacant(mover.space())
                     && (mover.origin == point
                         || level.is_clear((point + middle).into(), (mover.origin + middle).into()))
@@ -64,7 +64,12 @@ impl Crowd {
             *spots -= i32::from(mover.is_none());
             mover
         });
-        let spare_time = self.members[place].mover.spare_time;
-        found.map(|mover| self.relocate(&level.facts, place, Mover { spare_time, ..mover })).is_some()
+        let Some(fresh) = found else { return false };
+        // Its own gravity and the like go with it, but nothing carries it any more.
+        let old = self.members[place].mover;
+        let kept = level.modifiers(&old).map(|modifiers| Modifiers { base_velocity: [0.0; 3], ..modifiers });
+        let mover = kept.and_then(|kept| level.with_modifiers(&fresh, &kept)).unwrap_or(fresh);
+        self.relocate(&level.properties, place, mover.succeeding(&old));
+        true
     }
 }

@@ -1,7 +1,7 @@
 //! Props among the bodies of a tick.
 
 use super::{Body, Crowd};
-use crate::level::Facts;
+use crate::level::Properties;
 use crate::prop::Props;
 use crate::{Level, Prop};
 use hulltrace_maps::LevelKind;
@@ -20,9 +20,9 @@ impl Crowd {
         self.props.spare.extend(self.bodies.drain(..).filter_map(|body| body.prop));
     }
 
-    pub(super) fn add_props(&mut self, facts: &Facts, props: &Props) {
+    pub(super) fn add_props(&mut self, properties: &Properties, props: &Props) {
         for (entity, prop) in props {
-            let boxed = (facts.kind != LevelKind::Tile).then(|| match self.props.spare.pop() {
+            let boxed = (properties.kind != LevelKind::Tile).then(|| match self.props.spare.pop() {
                 Some(mut spare) => {
                     (*spare).clone_from(prop);
                     spare
@@ -54,9 +54,9 @@ impl Crowd {
         let was = self.members[place].mover;
         let goal = was.origin + self.bodies[body].prop.as_ref()?.push_out(&was.space())?;
         let moved = level.put(&was, goal, was.velocity)?;
-        let has_room = matches!(level.stage.trace(&was.pose(), goal, None), Ok(None))
-            && level.stage.holder(&moved).is_none()
+        let has_room = matches!(level.simulation.trace(&was.pose(), goal, None), Ok(None))
+            && level.simulation.holder(&moved).is_none()
             && self.has_room(place, &moved.space());
-        has_room.then(|| self.relocate(&level.facts, place, moved))
+        has_room.then(|| self.relocate(&level.properties, place, moved))
     }
 }

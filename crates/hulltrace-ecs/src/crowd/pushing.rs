@@ -69,16 +69,16 @@ impl Crowd {
 
     /// Runs the moving parts of a sector level, which do their own pushing.
     pub(super) fn operate_level(&mut self, level: &mut Level, clock: &Clock, outbox: &mut Outbox) {
-        let (steps, mut shifts) = (clock.steps(level.facts.step_rate), std::mem::take(&mut self.pushing.shifts));
+        let (steps, mut shifts) = (clock.steps(level.properties.step_rate), std::mem::take(&mut self.pushing.shifts));
         shifts.reserve(2 * self.members.len());
         if steps > 0 {
-            level.stage.operate(steps, &self.bodies[..self.members.len()], &mut shifts);
+            level.simulation.operate(steps, &self.bodies[..self.members.len()], &mut shifts);
         }
         for (place, shift) in shifts.drain(..) {
             let mover = self.members[place].mover;
             match shift {
                 Shift::To(origin) => {
-                    self.relocate(&level.facts, place, level.put(&mover, origin, mover.velocity).unwrap_or(mover))
+                    self.relocate(&level.properties, place, level.put(&mover, origin, mover.velocity).unwrap_or(mover))
                 }
                 Shift::Crushed => _ = outbox.crushed.write(Crushed { mover: self.bodies[place].entity, by: None }),
             }
@@ -102,9 +102,9 @@ impl Crowd {
             let share = f64::from(stride) / strides;
             let between = Place { origin: start.origin + shift * share, angles: start.angles + turn * share };
             let mut next = if share < 1.0 { between } else { goal };
-            if let Some(grain) = level.facts.grain {
+            if let Some(smallest_move) = level.properties.smallest_move {
                 // Those that it carries could not follow it by less.
-                next.origin = start.origin + ((next.origin - start.origin) / grain).round() * grain;
+                next.origin = start.origin + ((next.origin - start.origin) / smallest_move).round() * smallest_move;
             }
             match self.stride(level, pusher, &course.now, &next) {
                 Ok(()) => course.now = next,
@@ -161,7 +161,7 @@ impl Crowd {
     /// Puts a body in a new place whatever is there, and returns a box around it.
     fn shift_body(&mut self, level: &mut Level, body: Surface, from: &Place, to: &Place) -> Option<Bounds> {
         match body {
-            Surface::Brush(index) => Some(level.stage.move_brush(index, to)?.grown(DVec3::splat(BRUSH_SLACK))),
+            Surface::Brush(index) => Some(level.simulation.move_brush(index, to)?.grown(DVec3::splat(BRUSH_SLACK))),
             Surface::Body(place) => {
                 let bounds = self.bodies[place as usize].bounds.moved(to.origin - from.origin);
                 bounds.is_valid().then(|| self.set_solid(place, bounds))?;
@@ -180,7 +180,7 @@ impl Crowd {
     fn holds(&self, level: &Level, pusher: Surface, mover: &Mover) -> bool {
         match pusher {
             Surface::Body(place) => self.bodies[place as usize].overlaps(&mover.space()),
-            _ => level.stage.holder(mover) == Some(pusher),
+            _ => level.simulation.holder(mover) == Some(pusher),
         }
     }
 
@@ -215,10 +215,10 @@ impl Crowd {
         let ignored = if let Surface::Brush(index) = pusher { Some(index) } else { None };
         let mut done = 0;
         while let Some(&Shove { place, was, by, is_optional }) = self.pushing.shoves.get(done) {
-            let stop = level.stage.trace(&was.pose(), was.origin + by, ignored).map_err(|_| place)?;
+            let stop = level.simulation.trace(&was.pose(), was.origin + by, ignored).map_err(|_| place)?;
             let by = by * stop.map_or(1.0, |(impact, _)| impact.fraction);
             let moved = level.put(&was, was.origin + by, was.velocity).ok_or(place)?;
-            self.relocate(&level.facts, place, moved);
+            self.relocate(&level.properties, place, moved);
             self.enlist(&moved.space(), &|_| by, is_optional, |_, other| other.space().overlaps(&moved.space()));
             done += 1;
         }
@@ -229,7 +229,7 @@ impl Crowd {
                 let is_excused = other as usize >= self.members.len() && !is_pusher && body.overlaps(&was.space());
                 squeezed |= other as usize != place && body.overlaps(&mover.space()) && !is_excused;
             });
-            squeezed || level.stage.holder(mover).is_some()
+            squeezed || level.simulation.holder(mover).is_some()
         };
         self.pushing.shoves.iter().find(is_squeezed).map_or(Ok(()), |shove| Err(shove.place))
     }
@@ -239,7 +239,7 @@ impl Crowd {
         while let Some(Shove { place, was, .. }) = self.pushing.shoves.pop() {
             self.pushing.is_shoved[place] = false;
             if undo {
-                self.relocate(&level.facts, place, was);
+                self.relocate(&level.properties, place, was);
             }
         }
     }

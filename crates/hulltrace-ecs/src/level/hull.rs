@@ -1,17 +1,18 @@
-//! Hull levels: Counter-Strike's movement, among brush models.
+//! Hull levels: the movement of GoldSrc's games and of QuakeWorld, among brush models.
 
 use super::dry::DryMap;
-use super::{Event, Facts, Level, Stage, Surface};
+use super::{Event, Level, Properties, Simulation, Surface};
 use crate::bounds::{Bounds, Impact, narrow, widen};
 use crate::crowd::Near;
-use crate::mover::{STATE_WORDS, padded};
+use crate::mover::{STATE_WORDS, state_of};
 use crate::solid::Place;
-use crate::{BrushModel, Input, Mover, Pose, TraceError};
+use crate::{BrushModel, Input, Modifiers, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::hull::{
     Body, Contents, Entities, Entity, EntityId, Filter, Hull, Ladder, Query, QueryError, Slot, World,
 };
 use hulltrace::movement::{Command, Movement, Player, Surroundings, Sweep};
+use hulltrace::saved::Save;
 use hulltrace::{Aabb, Scalar, hull};
 use hulltrace_maps::bsp::Mechanisms;
 use hulltrace_maps::{HullMap, LevelKind};
@@ -22,7 +23,7 @@ use std::sync::Arc;
 const ABYSS: f64 = 1024.0;
 
 #[derive(Clone)]
-struct HullStage<S: Scalar> {
+struct HullSimulation<S: Scalar> {
     map: Arc<HullMap<S>>,
     profile: hull::Profile,
     movement: Movement<S>,
@@ -51,29 +52,38 @@ impl Level {
             Some(BrushModel::new(entity.model()?, widen(entity.origin()).into()).with_contents(entity.contents()))
         });
         let speeds = [settings.max_speed, settings.jump_speed, settings.climb_speed, settings.ladder_jump_speed];
-        let facts = Facts {
+        let properties = Properties {
             kind: LevelKind::Hull,
             step_rate: 1000,
             range: S::RANGE.into(),
-            grain: None,
+            smallest_move: None,
             lowest: level.model_bounds(0).map_or(0.0, |bounds| bounds.min[2].into()) - ABYSS,
             sizes,
-            spurt: speeds.map(Into::into).into_iter().fold(0.0, f64::max),
+            max_speed_gain: speeds.map(Into::into).into_iter().fold(0.0, f64::max),
             // Standing up raises the head by 36 units.
-            leap: DVec3::new(0.25, 0.25, settings.step_height.into().max(36.0) + 2.0),
+            max_instant_shift: DVec3::new(0.25, 0.25, settings.step_height.into().max(36.0) + 2.0),
             spawn_points: map.spawn_points().iter().map(|point| widen(point.origin).into()).collect(),
             brushes: brushes.collect(),
             mechanisms,
         };
         let (entities, ids, owners) = (Entities::new(level, Vec::new()), Vec::new(), Vec::new());
         let dry = Arc::new(DryMap::new(level).unwrap_or_default());
-        let stage =
-            HullStage { map: Arc::new(map), profile, movement, sizes, entities, ids, owners, dry, has_pools: false };
-        Self::new(Box::new(stage), Arc::new(facts))
+        let simulation = HullSimulation {
+            map: Arc::new(map),
+            profile,
+            movement,
+            sizes,
+            entities,
+            ids,
+            owners,
+            dry,
+            has_pools: false,
+        };
+        Self::new(Box::new(simulation), Arc::new(properties))
     }
 }
 
-impl<S: Scalar> HullStage<S> {
+impl<S: Scalar> HullSimulation<S> {
     fn world(&self) -> World<'_, S> {
         World::new(self.map.level()).with_entities(&self.entities).with_profile(self.profile)
     }
@@ -81,7 +91,7 @@ impl<S: Scalar> HullStage<S> {
     fn mover(&self, player: &Player<S>) -> Mover {
         let crouched = player.hull() == Hull::Crouched;
         Mover {
-            state: padded(player.to_words()),
+            state: state_of(player),
             origin: widen(player.origin()),
             velocity: widen(player.velocity()),
             size: self.sizes[usize::from(crouched)],
@@ -93,7 +103,7 @@ impl<S: Scalar> HullStage<S> {
     }
 
     fn player(state: &[u32; STATE_WORDS]) -> Option<Player<S>> {
-        Player::from_words(state.first_chunk()?)
+        Player::from_body(state)
     }
 
     fn brush(&self, body: Body) -> Option<usize> {
@@ -120,8 +130,8 @@ fn placed<S: Scalar>(entity: Entity<S>, place: &Place) -> Option<Entity<S>> {
     Some(entity.with_origin(narrow(place.origin)?).with_angles(narrow(place.angles % 360.0)?))
 }
 
-impl<S: Scalar> Stage for HullStage<S> {
-    fn fork(&self) -> Box<dyn Stage> {
+impl<S: Scalar> Simulation for HullSimulation<S> {
+    fn fork(&self) -> Box<dyn Simulation> {
         Box::new(self.clone())
     }
 
@@ -135,7 +145,31 @@ impl<S: Scalar> Stage for HullStage<S> {
 
     fn put(&self, like: Option<&Mover>, origin: DVec3, velocity: DVec3) -> Option<Mover> {
         let player = like.map_or(Some(Player::new([S::default(); 3])), |like| Self::player(&like.state))?;
-        self.describe(&padded(player.with_origin(narrow(origin)?).with_velocity(narrow(velocity)?).to_words()))
+        self.describe(&state_of(&player.with_origin(narrow(origin)?).with_velocity(narrow(velocity)?)))
+    }
+
+    fn modifiers(&self, mover: &Mover) -> Option<Modifiers> {
+        let player = Self::player(&mover.state)?;
+        Some(Modifiers {
+            gravity_scale: player.gravity_scale().into(),
+            friction_scale: player.friction_scale().into(),
+            speed_limit: player.speed_limit().map(Into::into),
+            base_velocity: widen(player.base_velocity()).into(),
+            long_jump: player.has_long_jump(),
+        })
+    }
+
+    fn with_modifiers(&self, mover: &Mover, modifiers: &Modifiers) -> Option<Mover> {
+        let mut player = Self::player(&mover.state)?
+            .with_gravity_scale(S::from_f64(modifiers.gravity_scale)?)
+            .with_friction_scale(S::from_f64(modifiers.friction_scale)?)
+            .with_speed_limit(S::from_f64(modifiers.speed_limit.unwrap_or(0.0))?)
+            .with_long_jump(modifiers.long_jump);
+        // Setting it, even to what it is, would take the player off a conveyor.
+        if widen(player.base_velocity()) != modifiers.base_velocity.into() {
+            player = player.with_base_velocity(narrow(modifiers.base_velocity.into())?);
+        }
+        self.describe(&state_of(&player))
     }
 
     fn holder(&self, mover: &Mover) -> Option<Surface> {
@@ -147,7 +181,7 @@ impl<S: Scalar> Stage for HullStage<S> {
 
     fn step(&self, mover: &Mover, input: &Input, msec: u32, near: Near<'_>, events: &mut Vec<Event>) -> Option<Mover> {
         let mut player = Self::player(&mover.state)?;
-        let full_speed: f64 = self.movement.settings().max_speed.into();
+        let full_speed: f64 = player.speed_limit().unwrap_or(self.movement.settings().max_speed).into();
         let [forward, side, up] = narrow(widen([input.forward, input.side, input.up]) * full_speed)?;
         let command = Command::new(msec as u16)
             .looking(S::from_f64(input.pitch.into())?, S::from_f64(input.yaw.into())?)

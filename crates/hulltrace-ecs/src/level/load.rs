@@ -70,5 +70,6 @@ fn load<S: Scalar>(file: &LevelFile, rules: &Rules) -> Result<(Level, Vec<Warnin
 
 fn hull_level<S: Scalar>(loaded: LoadedHull<S>, source: Option<&Bsp>) -> Result<Level, LevelError> {
     let mechanisms = source.map(Bsp::mechanisms).transpose()?.unwrap_or_default();
-    Ok(Level::hull(loaded.map, mechanisms, loaded.profile, loaded.movement))
+    let level = Level::hull(loaded.map, mechanisms, loaded.profile, loaded.movement);
+    Ok(Level { is_as_in_version_1: loaded.is_as_in_version_1, ..level })
 }

@@ -4,15 +4,15 @@ mod dry;
 mod hull;
 mod load;
 mod sector;
-mod stage;
+mod simulation;
 mod tile;
 
 pub use load::LevelError;
-pub(crate) use stage::{Event, Facts, LineEvent, Shift, Stage, Surface};
+pub(crate) use simulation::{Event, LineEvent, Properties, Shift, Simulation, Surface};
 
 use crate::bounds::Bounds;
 use crate::solid::Course;
-use crate::{BrushModel, Door, Faults, Mover, Opens, Pose, Teleport, Trigger};
+use crate::{BrushModel, Door, Faults, Modifiers, Mover, Opens, Pose, Teleport, Trigger};
 use bevy_ecs::prelude::*;
 use hulltrace::Scalar;
 use hulltrace_maps::{HullMap, LevelKind, SectorMap, TileMap};
@@ -24,58 +24,68 @@ use std::sync::Arc;
 /// A clone shares the geometry, so one loaded level can serve many worlds.
 #[derive(Resource)]
 pub struct Level {
-    pub(crate) stage: Box<dyn Stage>,
-    pub(crate) facts: Arc<Facts>,
-    /// The brush models as the stage has them, in the order of their entities.
+    pub(crate) simulation: Box<dyn Simulation>,
+    pub(crate) properties: Arc<Properties>,
+    /// The brush models as the simulation has them, in the order of their entities.
     pub(crate) brushes: Vec<(Entity, BrushModel)>,
     /// How many of those it could not place.
     misfits: u64,
     /// What [`Level::enter`] spawned, and the doors among that in the map's order.
     fixtures: Vec<Entity>,
     pub(crate) doors: Vec<Entity>,
+    /// Whether it would play just the same under version 1 of the rules.
+    pub(crate) is_as_in_version_1: bool,
 }
 
 impl Level {
-    fn new(mut stage: Box<dyn Stage>, facts: Arc<Facts>) -> Self {
-        stage.set_brushes(&facts.brushes);
-        let brushes = facts.brushes.iter().map(|&brush| (Entity::PLACEHOLDER, brush)).collect();
-        Self { stage, facts, brushes, misfits: 0, fixtures: Vec::new(), doors: Vec::new() }
+    fn new(mut simulation: Box<dyn Simulation>, properties: Arc<Properties>) -> Self {
+        simulation.set_brushes(&properties.brushes);
+        let brushes = properties.brushes.iter().map(|&brush| (Entity::PLACEHOLDER, brush)).collect();
+        Self {
+            simulation,
+            properties,
+            brushes,
+            misfits: 0,
+            fixtures: Vec::new(),
+            doors: Vec::new(),
+            is_as_in_version_1: true,
+        }
     }
 
     /// Its kind.
     pub fn kind(&self) -> LevelKind {
-        self.facts.kind
+        self.properties.kind
     }
 
     /// The map as it was loaded, if this is a hull level in backend `S`.
     pub fn hull_map<S: Scalar>(&self) -> Option<&HullMap<S>> {
-        self.stage.map().downcast_ref()
+        self.simulation.map().downcast_ref()
     }
 
     /// The map as it was loaded, if this is a sector level in backend `S`.
     pub fn sector_map<S: Scalar>(&self) -> Option<&SectorMap<S>> {
-        self.stage.map().downcast_ref()
+        self.simulation.map().downcast_ref()
     }
 
     /// The map, if this is a tile level.
     pub fn tile_map(&self) -> Option<&TileMap> {
-        self.stage.map().downcast_ref()
+        self.simulation.map().downcast_ref()
     }
 
     /// Every coordinate must lie strictly between minus this and this.
     pub fn range(&self) -> f64 {
-        self.facts.range
+        self.properties.range
     }
 
     /// The origins at which players start, in world space.
     pub fn spawn_points(&self) -> &[[f64; 3]] {
-        &self.facts.spawn_points
+        &self.properties.spawn_points
     }
 
     /// Whether nothing of the level, its brush models included, lies between two points in world space.
     pub fn is_clear(&self, start: [f64; 3], end: [f64; 3]) -> bool {
         let start = Pose { origin: start.into(), size: Bounds::POINT, crouched: false };
-        matches!(self.stage.trace(&start, end.into(), None), Ok(None))
+        matches!(self.simulation.trace(&start, end.into(), None), Ok(None))
     }
 
     /// A placed mover at another velocity, in units a second, as from a blast or a jump pad. `None` if it is
@@ -84,9 +94,21 @@ impl Level {
         self.put(Some(mover).filter(|mover| mover.is_placed())?, mover.origin, velocity.into())
     }
 
-    /// The same mover with another origin and velocity.
+    /// A placed mover's own gravity, friction, speed limit and base velocity. Only a hull level has them.
+    pub fn modifiers(&self, mover: &Mover) -> Option<Modifiers> {
+        self.simulation.modifiers(Some(mover).filter(|mover| mover.is_placed())?)
+    }
+
+    /// A placed mover with other modifiers. `None` if it is not placed, one of them is out of its range, or this is
+    /// not a hull level.
+    pub fn with_modifiers(&self, mover: &Mover, modifiers: &Modifiers) -> Option<Mover> {
+        let changed = self.simulation.with_modifiers(Some(mover).filter(|mover| mover.is_placed())?, modifiers)?;
+        Some(changed.succeeding(mover))
+    }
+
+    /// A mover with another origin and velocity.
     pub(crate) fn put(&self, mover: &Mover, origin: glam::DVec3, velocity: glam::DVec3) -> Option<Mover> {
-        Some(Mover { spare_time: mover.spare_time, ..self.stage.put(Some(mover), origin, velocity)? })
+        Some(self.simulation.put(Some(mover), origin, velocity)?.succeeding(mover))
     }
 
     /// Becomes the level of a world.
@@ -97,7 +119,7 @@ impl Level {
                 *mover = Mover::at_spawn_point(number);
             }
         }
-        let Facts { brushes, mechanisms, .. } = &*self.facts;
+        let Properties { brushes, mechanisms, .. } = &*self.properties;
         self.fixtures = (0..brushes.len() + mechanisms.triggers.len()).map(|_| world.spawn_empty().id()).collect();
         // The order of brush models decides ties, and it is that of their entities.
         self.fixtures.sort_unstable_by_key(|entity| entity.index_u32());
@@ -125,7 +147,10 @@ impl Level {
 
 impl Clone for Level {
     fn clone(&self) -> Self {
-        Self::new(self.stage.fork(), self.facts.clone())
+        Self {
+            is_as_in_version_1: self.is_as_in_version_1,
+            ..Self::new(self.simulation.fork(), self.properties.clone())
+        }
     }
 }
 
@@ -135,25 +160,25 @@ impl fmt::Debug for Level {
     }
 }
 
-/// Puts the stage's brush models where their components say that they are now.
+/// Puts the simulation's brush models where their components say that they are now.
 pub(crate) fn sync_brushes(
     mut level: ResMut<Level>,
     mut faults: ResMut<Faults>,
     brushes: Query<(Entity, &BrushModel)>,
 ) {
-    let Level { stage, brushes: known, misfits, .. } = &mut *level;
+    let Level { simulation, brushes: known, misfits, .. } = &mut *level;
     let mut is_same_set = known.len() == brushes.iter().len();
     for (index, (entity, old)) in known.iter_mut().enumerate() {
         is_same_set &= brushes.get(*entity).is_ok_and(|(_, &new)| {
             let old = std::mem::replace(old, new);
             (old.model, old.contents) == (new.model, new.contents)
-                && (old.course.now == new.course.now || stage.move_brush(index, &new.course.now).is_some())
+                && (old.course.now == new.course.now || simulation.move_brush(index, &new.course.now).is_some())
         });
     }
     if !is_same_set {
         *known = brushes.iter().map(|(entity, &brush)| (entity, brush)).collect();
         known.sort_unstable_by_key(|(entity, _)| entity.index_u32());
-        *misfits = stage.set_brushes(&Vec::from_iter(known.iter().map(|brush| brush.1)));
+        *misfits = simulation.set_brushes(&Vec::from_iter(known.iter().map(|brush| brush.1)));
     }
     faults.bodies += *misfits;
 }

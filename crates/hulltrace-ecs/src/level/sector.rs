@@ -1,13 +1,14 @@
 //! Sector levels: Doom's movement at 35 tics a second, with the level's own doors, lifts and teleporters.
 
-use super::{Event, Facts, Level, LineEvent, Shift, Stage, Surface};
+use super::{Event, Level, LineEvent, Properties, Shift, Simulation, Surface};
 use crate::bounds::{Bounds, Impact, narrow, widen};
 use crate::crowd::{Body, Near};
-use crate::mover::{STATE_WORDS, padded};
+use crate::mover::{STATE_WORDS, state_of};
 use crate::{Contact, Input, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::convex::Outlines;
 use hulltrace::movement::Sweep;
+use hulltrace::saved::Save;
 use hulltrace::sector::{self, Class, Command, Filter, Movement, Query, Side, Size, Slot};
 use hulltrace::sector::{State, TIC_RATE, Thing, ThingId, Things, World};
 use hulltrace::{Aabb, Scalar};
@@ -29,7 +30,7 @@ const CONTACTS: [(Contact, sector::Trigger); 3] = [
 ];
 
 #[derive(Clone)]
-struct SectorStage<S: Scalar> {
+struct SectorSimulation<S: Scalar> {
     map: Arc<SectorMap<S>>,
     movement: Movement<S>,
     state: State<S, Vec<u32>>,
@@ -43,23 +44,24 @@ impl Level {
     /// A sector level with constants of your own. Its monsters and other things are left out.
     pub fn sector<S: Scalar>(map: SectorMap<S>, movement: Movement<S>) -> Self {
         let settings = movement.settings();
-        let facts = Facts {
+        let properties = Properties {
             kind: LevelKind::Sector,
             step_rate: TIC_RATE,
             range: S::RANGE.into(),
-            grain: None,
+            smallest_move: None,
             lowest: f64::NEG_INFINITY,
             sizes: [box_of(Size::<S>::player()); 2],
-            spurt: (2.0 * f64::from(Command::<S>::RUN) * settings.thrust.into()).max(settings.jump_speed.into())
+            max_speed_gain: (2.0 * f64::from(Command::<S>::RUN) * settings.thrust.into())
+                .max(settings.jump_speed.into())
                 * f64::from(TIC_RATE),
-            leap: DVec3::new(0.25, 0.25, settings.step_height.into() + 1.0),
+            max_instant_shift: DVec3::new(0.25, 0.25, settings.step_height.into() + 1.0),
             spawn_points: map.spawn_points().iter().map(|point| widen(point.origin).into()).collect(),
             brushes: Vec::new(),
             mechanisms: Default::default(),
         };
         let (state, things, owners) = (map.new_state(), Things::new(Vec::new()), Vec::new());
-        let stage = SectorStage { map: Arc::new(map), movement, state, things, capacity: 0, owners };
-        Self::new(Box::new(stage), Arc::new(facts))
+        let simulation = SectorSimulation { map: Arc::new(map), movement, state, things, capacity: 0, owners };
+        Self::new(Box::new(simulation), Arc::new(properties))
     }
 
     /// The doors, lifts and polyobjects as they stand now, if this is a sector level in backend `S`.
@@ -74,11 +76,11 @@ impl Level {
 
     /// A placed mover as the core has it, if this is a sector level in backend `S`.
     pub fn sector_mover<S: Scalar>(&self, mover: &Mover) -> Option<sector::Mover<S>> {
-        self.as_sector::<S>().filter(|_| mover.is_placed()).and_then(|_| SectorStage::player(&mover.state))
+        self.as_sector::<S>().filter(|_| mover.is_placed()).and_then(|_| SectorSimulation::player(&mover.state))
     }
 
-    fn as_sector<S: Scalar>(&self) -> Option<&SectorStage<S>> {
-        (&*self.stage as &dyn Any).downcast_ref()
+    fn as_sector<S: Scalar>(&self) -> Option<&SectorSimulation<S>> {
+        (&*self.simulation as &dyn Any).downcast_ref()
     }
 }
 
@@ -94,14 +96,14 @@ fn thing_of<S: Scalar>(bounds: &Bounds) -> Option<Thing<S>> {
     Some(Thing::new(Size::new(radius, height), narrow(bounds.centre().with_z(bounds.min.z))?))
 }
 
-impl<S: Scalar> SectorStage<S> {
+impl<S: Scalar> SectorSimulation<S> {
     fn world(&self) -> World<'_, S> {
         World::new(self.map.level()).with_state(&self.state)
     }
 
     fn mover(player: &sector::Mover<S>) -> Mover {
         Mover {
-            state: padded(player.to_words()),
+            state: state_of(player),
             origin: widen(player.origin()),
             velocity: widen(player.velocity()) * f64::from(TIC_RATE),
             size: box_of(player.size()),
@@ -112,12 +114,12 @@ impl<S: Scalar> SectorStage<S> {
     }
 
     fn player(state: &[u32; STATE_WORDS]) -> Option<sector::Mover<S>> {
-        sector::Mover::from_words(*state.first_chunk()?)
+        sector::Mover::from_body(state)
     }
 }
 
-impl<S: Scalar> Stage for SectorStage<S> {
-    fn fork(&self) -> Box<dyn Stage> {
+impl<S: Scalar> Simulation for SectorSimulation<S> {
+    fn fork(&self) -> Box<dyn Simulation> {
         Box::new(self.clone())
     }
 

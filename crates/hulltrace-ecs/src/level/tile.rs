@@ -1,11 +1,12 @@
 //! Tile levels, seen from the side: the platformer's movement, at 60 frames a second.
 
-use super::{Event, Facts, Level, Stage, Surface};
+use super::{Event, Level, Properties, Simulation, Surface};
 use crate::bounds::{Bounds, Impact};
 use crate::crowd::Near;
-use crate::mover::{STATE_WORDS, padded};
+use crate::mover::{STATE_WORDS, state_of};
 use crate::{Input, Mover, Pose, TraceError};
 use glam::DVec3;
+use hulltrace::saved::Save;
 use hulltrace::tile::{self, Command, Edge, Footing, Hits, Movement, Platform, Player, Rect, World};
 use hulltrace_maps::{LevelKind, TileMap};
 use std::any::Any;
@@ -29,7 +30,7 @@ const DEAD_ZONE: f64 = 0.25;
 const ABYSS: f64 = 8.0;
 
 #[derive(Clone)]
-struct TileStage {
+struct TileSimulation {
     map: Arc<TileMap>,
     profile: tile::Profile,
     edge: Edge,
@@ -50,20 +51,20 @@ impl Level {
         let [width, height] = standing([0; 2]).size().map(|units| f64::from(units) / PIXEL);
         let corner = DVec3::new(width / 2.0, width / 2.0, height);
         let (size, tile) = (Bounds { min: -corner.with_z(0.0), max: corner }, f64::from(level.tile_size()) / PIXEL);
-        let facts = Facts {
+        let properties = Properties {
             kind: LevelKind::Tile,
             step_rate: FRAME_RATE,
             range: RANGE,
-            grain: Some(1.0 / PIXEL),
+            smallest_move: Some(1.0 / PIXEL),
             lowest: origin_of(&level.bounds()).z - ABYSS * tile,
             sizes: [size; 2],
-            spurt: f64::from(settings.jump_speed) / PIXEL * f64::from(FRAME_RATE),
-            leap: DVec3::splat(tile / 4.0),
+            max_speed_gain: f64::from(settings.jump_speed) / PIXEL * f64::from(FRAME_RATE),
+            max_instant_shift: DVec3::splat(tile / 4.0),
             spawn_points: map.spawn_points().iter().map(|&feet| origin_of(&standing(feet)).into()).collect(),
             brushes: Vec::new(),
             mechanisms: Default::default(),
         };
-        Self::new(Box::new(TileStage { map: Arc::new(map), profile, edge, movement, size }), Arc::new(facts))
+        Self::new(Box::new(TileSimulation { map: Arc::new(map), profile, edge, movement, size }), Arc::new(properties))
     }
 }
 
@@ -89,18 +90,16 @@ fn normals(Hits { north, east, south, west }: Hits) -> impl Iterator<Item = DVec
     faces.into_iter().filter(|&(face, _)| face != 0).map(|(_, normal)| normal)
 }
 
-impl TileStage {
+impl TileSimulation {
     fn world(&self) -> World<'_> {
         self.map.world().with_edge(self.edge)
     }
 
     fn mover(&self, player: &Player) -> Mover {
         let [east, down] = player.velocity().map(f64::from);
-        let mut words = player.to_words();
-        // Which platform it stands on is a place in a list that lasts for one frame.
-        words[6] &= 1;
         Mover {
-            state: padded(words),
+            // Which platform it stands on is a place in a list that lasts for one frame.
+            state: state_of(&player.without_platform()),
             origin: origin_of(&player.actor().bounds()),
             velocity: DVec3::new(east, 0.0, 0.0 - down) * f64::from(FRAME_RATE) / PIXEL,
             size: self.size,
@@ -111,7 +110,7 @@ impl TileStage {
     }
 
     fn player(state: &[u32; STATE_WORDS]) -> Option<Player> {
-        Player::from_words(state.first_chunk()?)
+        Player::from_body(state)
     }
 
     fn frame(&self, world: World<'_>, player: Player, command: &Command, near: Near<'_>) -> Option<Player> {
@@ -125,8 +124,8 @@ impl TileStage {
     }
 }
 
-impl Stage for TileStage {
-    fn fork(&self) -> Box<dyn Stage> {
+impl Simulation for TileSimulation {
+    fn fork(&self) -> Box<dyn Simulation> {
         Box::new(self.clone())
     }
 
@@ -140,10 +139,8 @@ impl Stage for TileStage {
 
     fn put(&self, like: Option<&Mover>, origin: DVec3, velocity: DVec3) -> Option<Mover> {
         let rect = rect_of(&self.size.moved((in_range(origin)? * PIXEL).round() / PIXEL));
-        let mut words = like.map_or(Some(Player::new(rect)), |like| Self::player(&like.state))?.to_words();
-        // Unlike `with_bounds`, this leaves a player who is carried on its feet.
-        words[..4].copy_from_slice(&[rect.left, rect.top, rect.right, rect.bottom].map(i32::cast_unsigned));
-        let (player, speeds) = (Player::from_words(&words)?, in_range(velocity)? * PIXEL / f64::from(FRAME_RATE));
+        let player = like.map_or(Some(Player::new(rect)), |like| Self::player(&like.state))?.carried_to(rect);
+        let speeds = in_range(velocity)? * PIXEL / f64::from(FRAME_RATE);
         let speeds = [speeds.x, -speeds.z].map(|speed| speed.round() as i32);
         Some(self.mover(&if speeds == player.velocity() { player } else { player.with_velocity(speeds) }))
     }

@@ -2,6 +2,7 @@
 
 mod crowds;
 mod machinery;
+mod modifiers;
 mod props;
 mod sectors;
 mod state;

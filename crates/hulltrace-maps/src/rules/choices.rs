@@ -9,6 +9,7 @@ use super::text::Field;
 use crate::LevelKind::{self, Hull, Sector, Shape, Tile};
 use crate::bsp::Order;
 use crate::error::{Error, quoted};
+use hulltrace::movement;
 use hulltrace::tile::Edge;
 
 /// A row of [`CHOICES`]: the key, the field, the placeholder for a value, the kinds of level, and the help.
@@ -35,6 +36,7 @@ pub static CHOICES: &[Choice] = &[
     choice!("scalar", backend, "SCALAR", ANY, "The number backend"),
     choice!("profile", profile, "PROFILE", ANY,
         "Whose collision to follow. [default: goldsrc in a hull level, else robust]"),
+    choice!("rules", movement, "GAME", [Hull], "Whose player movement to follow, with that game's constants"),
     choice!("constants", constants, "NAME=VALUE", [Hull, Sector, Tile],
         "Constants of movement, such as gravity=400,air_acceleration=100"),
     choice!("solid", solid, "NAME", [Hull, Tile],
@@ -59,6 +61,12 @@ pub static CHOICES: &[Choice] = &[
     choice!("background_tiles", tiles.background_tiles, "N", [Tile],
         "The number of background tiles in a TILEINFO that is not of Keen 4, 5 or 6"),
 ];
+
+impl Named for movement::Rules {
+    fn names() -> Vec<(Self, &'static str, &'static str)> {
+        Self::ALL.iter().map(|&rules| (rules, rules.name(), "")).collect()
+    }
+}
 
 impl Named for Order {
     fn names() -> Vec<(Self, &'static str, &'static str)> {

@@ -35,15 +35,16 @@ impl Constants {
         self.bits.iter().map(|(name, &bits)| (name.as_str(), f64::from_bits(bits)))
     }
 
-    pub(super) fn for_hulls<S: Scalar>(&self) -> Result<movement::Movement<S>, Error> {
-        let setters: &[Setter<movement::Settings<S>>] = &setters! {
-            S::from_f64 => gravity, max_speed, max_velocity, acceleration, air_acceleration, air_speed, friction,
-                edge_friction, stop_speed, step_height, jump_speed, hop_speed, jump_stamina, climb_speed,
-                ladder_jump_speed, sink_speed, water_jump_speed;
-            S::unit_from_f64 => floor_normal;
-            whole => hop_keeps, duck_keeps, swim_keeps, stamina_percent;
-        };
-        self.apply(LevelKind::Hull, Default::default(), setters, |settings| movement::Movement::new(settings).ok())
+    /// A game's movement, with these constants in place of its own.
+    pub(super) fn for_hulls<S: Scalar>(&self, game: movement::Movement<S>) -> Result<movement::Movement<S>, Error> {
+        self.iter().try_fold(game, |changed, (name, value)| {
+            changed.with_constant(name, value).map_err(|cause| match cause {
+                movement::ConstantError::Unknown { .. } => {
+                    unknown(LevelKind::Hull, name, game.constants().map(|(known, _)| known))
+                }
+                _ => Error::rule("constants", cause),
+            })
+        })
     }
 
     pub(super) fn for_sectors<S: Scalar>(&self) -> Result<sector::Movement<S>, Error> {
@@ -73,9 +74,7 @@ impl Constants {
     ) -> Result<M, Error> {
         for (name, value) in self.iter() {
             let Some((_, set)) = setters.iter().find(|&&(known, _)| known == name) else {
-                let known = Vec::from_iter(setters.iter().map(|&(known, _)| known)).join(", ");
-                let cause = format_args!("a {kind} level has no constant {}; it has {known}", quoted(name));
-                return Err(Error::rule("constants", cause));
+                return Err(unknown(kind, name, setters.iter().map(|&(known, _)| known)));
             };
             if set(&mut settings, value).and_then(|()| check(settings)).is_none() {
                 return Err(Error::rule(
@@ -92,6 +91,11 @@ impl fmt::Debug for Constants {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_map().entries(self.iter()).finish()
     }
+}
+
+fn unknown(kind: LevelKind, name: &str, known: impl Iterator<Item = &'static str>) -> Error {
+    let known = Vec::from_iter(known).join(", ");
+    Error::rule("constants", format_args!("a {kind} level has no constant {}; it has {known}", quoted(name)))
 }
 
 fn whole<T: TryFrom<i64>>(value: f64) -> Option<T> {

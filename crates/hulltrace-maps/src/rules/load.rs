@@ -33,6 +33,8 @@ pub struct LoadedHull<S: Scalar> {
     pub profile: hull::Profile,
     /// The rules of its players.
     pub movement: movement::Movement<S>,
+    /// Whether the level would play just the same with [`Rules::version`] set to 1.
+    pub is_as_in_version_1: bool,
     /// What is odd about the file, and the rules that do nothing in it.
     pub warnings: Vec<Warning>,
 }
@@ -172,7 +174,14 @@ impl Rules {
     ) -> Result<LoadedHull<S>, Error> {
         warnings.extend_from_slice(bsp.map_or(&[], Bsp::warnings));
         let profile = self.profile.and_then(Profile::for_hulls).unwrap_or(hull::Profile::GoldSrc);
-        Ok(LoadedHull { map, source: None, profile, movement: self.constants.for_hulls()?, warnings })
+        let mut game = movement::Movement::for_rules(self.movement);
+        if self.version == 1 {
+            // Currents pushed nobody then. QuakeWorld has no such constant, and no currents.
+            game = game.with_constant("current_speed", 0.0).unwrap_or(game);
+        }
+        let movement = self.constants.for_hulls(game)?;
+        let is_as_in_version_1 = self.version == 1 || !has_currents(map.level());
+        Ok(LoadedHull { map, source: None, profile, movement, warnings, is_as_in_version_1 })
     }
 
     fn index_budget<S: Scalar>(&self) -> usize {
@@ -203,4 +212,13 @@ impl Rules {
         options = own.tileinfo.iter().fold(options, tiles::Options::with_tileinfo);
         own.background_tiles.into_iter().fold(options, tiles::Options::with_background_tiles)
     }
+}
+
+fn has_currents<S: Scalar>(level: &hull::Level<'_, S>) -> bool {
+    /// The contents of the six directions of a current.
+    const CURRENTS: std::ops::RangeInclusive<i32> = -14..=-9;
+    let parts = level.parts();
+    parts.nodes[..parts.own_nodes]
+        .iter()
+        .any(|node| [false, true].iter().any(|&back| CURRENTS.contains(&node.child(back))))
 }

@@ -33,7 +33,7 @@ pub enum Profile {
 
 /// An enum whose values a user chooses by name.
 pub(super) trait Named: Copy + PartialEq {
-    /// Each value, with its name and a line of help.
+    /// Each value, with its name and a line of help, which may be empty.
     fn names() -> Vec<(Self, &'static str, &'static str)>;
 
     fn name(self) -> &'static str {

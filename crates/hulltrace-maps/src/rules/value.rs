@@ -2,6 +2,7 @@
 
 use super::{Backend, Constants, Profile};
 use crate::bsp::Order;
+use hulltrace::movement;
 use hulltrace::tile::Edge;
 use std::path::PathBuf;
 
@@ -18,6 +19,8 @@ pub struct Rules {
     pub profile: Option<Profile>,
     /// The level to take from a file that holds several.
     pub map: Option<String>,
+    /// Whose player movement to follow in a hull level. Its flag is `--rules`.
+    pub movement: movement::Rules,
     /// The constants of movement that are not to have their defaults.
     pub constants: Constants,
     /// The order in which a hull level's brush entities are tested. By default it is [`Order::Server`].
@@ -69,6 +72,7 @@ impl Default for Rules {
             backend: Backend::default(),
             profile: None,
             map: None,
+            movement: movement::Rules::default(),
             constants: Constants::default(),
             order: None,
             solid: Vec::new(),

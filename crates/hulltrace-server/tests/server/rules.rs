@@ -43,6 +43,20 @@ fn a_client_predicts_under_the_servers_gravity_in_every_kind_of_level() {
 }
 
 #[test]
+fn a_client_predicts_each_games_movement() {
+    for (game, top_speed) in [("counterstrike", 250.0), ("halflife", 320.0), ("quakeworld", 320.0)] {
+        for backend in ["f32", "fixed"] {
+            let mut net = Net::new(&Arena::builtin(), config(&format!("rules = '{game}'\nscalar = '{backend}'")));
+            net.add_holding(crate::walking(270.0));
+            net.run(150);
+            let [vx, vy, _] = net.server.players().next().unwrap().mover.velocity();
+            assert!((vx.hypot(vy) - top_speed).abs() < 0.5, "{game}: {vx}, {vy}");
+            assert_eq!(net.peers[0].client.stats().mispredictions, 0, "{game}");
+        }
+    }
+}
+
+#[test]
 fn a_constant_that_cannot_be_used_is_named() {
     let cases = [
         (Arena::builtin(), "gravity = 9000", "gravity"),

@@ -91,6 +91,22 @@ impl Player {
         Self { actor: Actor::new(bounds), footing: Footing::Air, ..self }
     }
 
+    /// The same player with its box moved by something that carries or pushes it. Unlike [`Player::with_bounds`], this
+    /// leaves it on its feet.
+    #[must_use]
+    pub const fn carried_to(mut self, bounds: Rect) -> Self {
+        self.actor.bounds = bounds;
+        self
+    }
+
+    /// The same player with no memory of which [platform](Actor::platform) it stands on, for a game whose list of
+    /// platforms lasts only one frame.
+    #[must_use]
+    pub const fn without_platform(mut self) -> Self {
+        self.actor.platform = 0;
+        self
+    }
+
     /// The same player thrown into the air, as by a spring, at up to 65,535 units a frame.
     #[must_use]
     pub fn with_velocity(self, velocity: [i32; 2]) -> Self {

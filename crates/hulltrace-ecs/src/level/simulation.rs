@@ -4,7 +4,7 @@ use crate::bounds::{Bounds, Impact};
 use crate::crowd::{Body, Near};
 use crate::mover::STATE_WORDS;
 use crate::solid::Place;
-use crate::{BrushModel, Contact, Input, Mover, Pose, TraceError};
+use crate::{BrushModel, Contact, Input, Modifiers, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace_maps::LevelKind;
 use hulltrace_maps::bsp::Mechanisms;
@@ -12,27 +12,28 @@ use std::any::Any;
 
 /// What never changes about a level.
 #[derive(Clone, Debug)]
-pub(crate) struct Facts {
+pub(crate) struct Properties {
     pub(crate) kind: LevelKind,
     /// How many of its own steps of time make a second.
     pub(crate) step_rate: u32,
     /// Coordinates lie strictly within plus and minus this.
     pub(crate) range: f64,
     /// If movers go only by whole multiples of some length, that length.
-    pub(crate) grain: Option<f64>,
+    pub(crate) smallest_move: Option<f64>,
     /// A mover whose origin is lower than this has fallen out.
     pub(crate) lowest: f64,
     /// A mover's box, standing and crouched, about its origin.
     pub(crate) sizes: [Bounds; 2],
-    /// The most speed that a mover gains in a tick, and how far it shifts in no time: up a step, or to crouch.
-    pub(crate) spurt: f64,
-    pub(crate) leap: DVec3,
+    /// The most speed that a mover gains in a tick.
+    pub(crate) max_speed_gain: f64,
+    /// How far a mover shifts in no time: up a step, or to crouch.
+    pub(crate) max_instant_shift: DVec3,
     pub(crate) spawn_points: Vec<[f64; 3]>,
     pub(crate) brushes: Vec<BrushModel>,
     pub(crate) mechanisms: Mechanisms,
 }
 
-impl Facts {
+impl Properties {
     /// The two axes over which movers spread.
     pub(crate) fn axes(&self) -> [usize; 2] {
         [0, if self.kind == LevelKind::Tile { 2 } else { 1 }]
@@ -43,7 +44,7 @@ impl Facts {
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Surface {
     Level,
-    /// By its place in [`Stage::set_brushes`].
+    /// By its place in [`Simulation::set_brushes`].
     Brush(usize),
     /// By its place in the crowd.
     Body(u32),
@@ -72,9 +73,9 @@ pub(crate) enum Shift {
 }
 
 /// A level in one backend, with the state of what moves in it. It knows nothing of other movers.
-pub(crate) trait Stage: Any + Send + Sync {
+pub(crate) trait Simulation: Any + Send + Sync {
     /// A copy that shares the geometry.
-    fn fork(&self) -> Box<dyn Stage>;
+    fn fork(&self) -> Box<dyn Simulation>;
 
     /// The `HullMap`, `SectorMap` or `TileMap` that it was made of.
     fn map(&self) -> &dyn Any;
@@ -84,6 +85,16 @@ pub(crate) trait Stage: Any + Send + Sync {
 
     /// `like`, or else a new mover, with this origin and velocity, if they are in range.
     fn put(&self, like: Option<&Mover>, origin: DVec3, velocity: DVec3) -> Option<Mover>;
+
+    /// What is a mover's own, if this kind of level has such things.
+    fn modifiers(&self, _mover: &Mover) -> Option<Modifiers> {
+        None
+    }
+
+    /// The mover with these, if the level has such things and they are in range.
+    fn with_modifiers(&self, _mover: &Mover, _modifiers: &Modifiers) -> Option<Mover> {
+        None
+    }
 
     /// What the mover is inside: the level, or a brush model.
     fn holder(&self, mover: &Mover) -> Option<Surface>;
@@ -120,7 +131,7 @@ pub(crate) trait Stage: Any + Send + Sync {
     /// Appends the state of the level's own moving parts: always the same number of words.
     fn save(&self, _words: &mut Vec<u32>) {}
 
-    /// Takes back what [`Stage::save`] wrote. It changes nothing if the words are not of this level.
+    /// Takes back what [`Simulation::save`] wrote. It changes nothing if the words are not of this level.
     fn load(&mut self, words: &[u32]) -> Option<()> {
         words.is_empty().then_some(())
     }
