@@ -1,8 +1,8 @@
-/* Twice a micro:bit's flash, since the program holds its level twice and all its queries. */
+/* The memory of a Raspberry Pi Pico. The xtask gives QEMU's micro:bit as much. */
 MEMORY
 {
-    ROM : ORIGIN = 0, LENGTH = 512K
-    RAM : ORIGIN = 0x20000000, LENGTH = 16K
+    ROM : ORIGIN = 0, LENGTH = 2M
+    RAM : ORIGIN = 0x20000000, LENGTH = 256K
 }
 
 INCLUDE sections.x

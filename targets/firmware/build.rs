@@ -27,7 +27,9 @@ fn main() -> Result<(), env::VarError> {
     println!("cargo::rerun-if-changed=link");
     if board != "wasm" {
         println!("cargo::rerun-if-changed=../{board}");
-        println!("cargo::rustc-link-arg=-Tlink.x");
+        // The xtask finishes a GBA program's link, once it knows which functions to put in IWRAM.
+        let layout = if board == "gba" { ["--relocatable", "--no-gc-sections"].as_slice() } else { &["-Tlink.x"] };
+        layout.iter().for_each(|argument| println!("cargo::rustc-link-arg={argument}"));
         println!("cargo::rustc-link-arg=-Tdefmt.x");
     }
     Ok(())

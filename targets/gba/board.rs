@@ -1,5 +1,6 @@
 //! The Game Boy Advance, under mGBA. The log goes to a mailbox in EWRAM, which `harness.c` reads.
 
+pub use crate::machine::mailbox::{exit, write};
 pub use crate::machine::ram::stack_floor;
 
 use core::arch::{asm, global_asm};
@@ -14,16 +15,8 @@ const TIMER_3: *mut u32 = 0x0400_010C as _;
 const RUN: u32 = 0x80 << 16;
 const CASCADE: u32 = 0x04 << 16;
 
-#[repr(C)]
-struct Mailbox {
-    /// 0 while the program runs, then 1 for success or 2 for failure.
-    status: u32,
-    len: usize,
-    log: [u8; 0x1_0000],
-}
-
-const EWRAM: usize = 0x0200_0000;
-const MAILBOX: *mut Mailbox = EWRAM as _;
+/// The start of EWRAM.
+pub(crate) const MAILBOX: usize = 0x0200_0000;
 
 // The cartridge header. The logo is left blank: emulators do not ask for it, and `gbafix` adds it.
 global_asm!(
@@ -47,11 +40,11 @@ global_asm!(
     ".ltorg",
     ".popsection",
     wait_states = const WAIT_STATES,
-    mailbox = const EWRAM,
+    mailbox = const MAILBOX,
     start = sym crate::machine::ram::start,
 );
 
-/// Starts two timers from 0, chained to count 32 bits of cycles.
+/// Starts two timers from 0, chained to count 32 bits of cycles. The harness profiles what runs while they do.
 #[inline(always)]
 pub fn start_count() -> u32 {
     // SAFETY: these are the timers' registers, and their interrupts stay off.
@@ -80,25 +73,4 @@ pub fn stack_pointer() -> usize {
     // SAFETY: this only reads a register.
     unsafe { asm!("mov {}, sp", out(reg) pointer, options(nomem, preserves_flags)) };
     pointer
-}
-
-/// Adds bytes to the log. Once it is full, the rest are dropped.
-pub fn write(bytes: &[u8]) {
-    // SAFETY: nothing else uses EWRAM, and this is the only reference to it.
-    let mailbox = unsafe { &mut *MAILBOX };
-    for (to, byte) in mailbox.log.iter_mut().skip(mailbox.len).zip(bytes) {
-        *to = *byte;
-        mailbox.len += 1;
-    }
-}
-
-/// Tells the harness that the run is over, and waits for ever.
-pub fn exit(success: bool) -> ! {
-    loop {
-        // SAFETY: as in `write`. The empty `asm!` keeps the log's writes ahead of this one.
-        unsafe {
-            asm!("");
-            (&raw mut (*MAILBOX).status).write_volatile(if success { 1 } else { 2 });
-        }
-    }
 }

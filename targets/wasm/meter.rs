@@ -12,6 +12,10 @@ impl Meter for Ops {
         self.0 += 1;
     }
 
+    fn aside<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        work()
+    }
+
     fn finish(&mut self, Job { workload, map, plain }: Job, checksum: u32) {
         for text in ["workload=", workload, " map=", map, " plain=", if plain { "true" } else { "false" }, " checksum="]
         {

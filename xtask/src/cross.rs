@@ -4,10 +4,12 @@
 //! - **No panic.** The panic handler calls a function that does not exist, so a program links only if
 //!   the optimiser removed every path to it.
 //! - **No soft float in fixed point.** None of the compiler's float routines is among the symbols.
+//!
+//! On the PlayStation it also looks for [load-delay faults](crate::load_delay).
 
-use crate::firmware;
 use crate::process::output;
 use crate::target::{Target, World};
+use crate::{firmware, load_delay, profile};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::io::{self, Write};
 
@@ -28,6 +30,10 @@ pub struct Subject<'a> {
 /// The programs that reach every query with unknown arguments.
 const QUERIES: [(&str, &str); 2] = [("fixed", "queries-fixed"), ("f32", "queries-f32")];
 
+/// Code that those programs must hold: a module of the core, and a word in the path of some function of it.
+const OPTIONAL_CODE: [(&str, &str); 5] =
+    [("hull", "robust"), ("nav", "Follower"), ("sector", "State"), ("shape", "Instance"), ("tile", "keen")];
+
 /// Proves all three on each target, and prints what holds.
 pub fn run(targets: &[Target]) -> Result<()> {
     // The long part of the build shows its progress. The links keep their messages, to be explained.
@@ -37,7 +43,10 @@ pub fn run(targets: &[Target]) -> Result<()> {
     let programs = QUERIES.iter().chain(World::ALL.iter().flat_map(|world| world.programs()));
     let subjects = programs.map(|&(scalar, name)| Subject { name, is_example: false, is_fixed: scalar == "fixed" });
     prove(targets, &subjects.collect::<Vec<_>>())?;
-    for target in targets {
+    for &target in targets {
+        for (_, name) in QUERIES {
+            check_reach(&firmware::built(target, name)?.symbols()?).with_context(|| format!("{name} on {target}"))?;
+        }
         let floats =
             if target.has_soft_float() { "" } else { " (it has float instructions, which are not looked for)" };
         writeln!(io::stdout(), "{target}: no allocator, no panic path, no soft-float call in fixed point{floats}")?;
@@ -58,10 +67,23 @@ pub fn prove(targets: &[Target], subjects: &[Subject<'_>]) -> Result<()> {
     for &target in targets {
         for subject in subjects {
             let folder = if subject.is_example { "examples/" } else { "" };
-            let program = firmware::built(target, &format!("{folder}{}", subject.name))?;
-            check_symbols(&program.symbols()?, subject.is_fixed)
-                .with_context(|| format!("{} on {target}", subject.name))?;
+            let program = firmware::built(target, &format!("{folder}{}", subject.name)).map_err(explain)?;
+            let whose = || format!("{} on {target}", subject.name);
+            check_symbols(&program.symbols()?, subject.is_fixed).with_context(whose)?;
+            if target == Target::Psx {
+                load_delay::check(&program).with_context(whose)?;
+            }
         }
+    }
+    Ok(())
+}
+
+/// Fails unless the symbols show the code that only a choice of the caller's reaches.
+fn check_reach(symbols: &[&str]) -> Result<()> {
+    let names: Vec<_> = symbols.iter().map(|symbol| profile::demangle(symbol)).collect();
+    for (module, word) in OPTIONAL_CODE {
+        let is_linked = names.iter().any(|name| name.contains(&format!("hulltrace::{module}")) && name.contains(word));
+        ensure!(is_linked, "nothing is proved of `{word}` in `{module}`: link it in targets/firmware/src/queries");
     }
     Ok(())
 }
@@ -116,6 +138,12 @@ mod tests {
         let others = "__aeabi_uldivmod __aeabi_lmul __aeabi_idiv __aeabi_memcpy4 __udivdi3 __muldi3 __clzsi2 __start";
         assert_eq!(floats.split(' ').find(|name| !is_soft_float(name)), None);
         assert_eq!(others.split(' ').find(|name| is_soft_float(name)), None);
+    }
+
+    #[test]
+    fn a_proof_that_leaves_out_a_profile_is_refused() {
+        let error = check_reach(&["_ZN9hulltrace4hull4walk5check17h0123456789abcdefE"]).unwrap_err();
+        assert!(error.to_string().starts_with("nothing is proved of `robust` in `hull`"));
     }
 
     #[test]

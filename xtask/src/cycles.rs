@@ -18,6 +18,9 @@ pub struct Options {
     /// Only this world's workloads; may be repeated [default: all]
     #[arg(long = "world", value_name = "NAME")]
     worlds: Vec<World>,
+    /// Only this backend [default: both]
+    #[arg(long, value_name = "NAME", value_parser = ["fixed", "f32"])]
+    scalar: Option<String>,
     /// Print the rows as a JSON array
     #[arg(long)]
     json: bool,
@@ -47,12 +50,16 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
 
     let mut figures = Figures { rustc: tools::rustc_version()?, trace_code_bytes: None, rows: Vec::new() };
     let worlds = if options.worlds.is_empty() { &World::ALL[..] } else { &options.worlds };
-    let names =
-        |worlds: &[World]| worlds.iter().flat_map(|world| world.programs()).map(|&(_, name)| name).collect::<Vec<_>>();
+    let programs = |worlds: &[World]| -> Vec<_> {
+        let all = worlds.iter().flat_map(|world| world.programs()).copied();
+        all.filter(|(scalar, _)| options.scalar.as_ref().is_none_or(|chosen| chosen == scalar)).collect()
+    };
+    let names = |worlds: &[World]| programs(worlds).into_iter().map(|(_, name)| name).collect::<Vec<_>>();
+    ensure!(!names(worlds).is_empty(), "tile levels use only integers, which count as `fixed`");
     firmware::build(targets, &names(worlds), None)?;
     for &world in worlds {
         for &target in targets {
-            figures.rows.extend(measure(target, world, limit)?);
+            figures.rows.extend(measure(target, &programs(&[world]), limit)?);
         }
     }
     if targets.contains(&Target::CortexM0) && worlds.contains(&World::Hull) {
@@ -61,9 +68,10 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
     }
     if let Some(map) = corpus_map {
         firmware::build(&[Target::Gba], &names(&[World::Hull]), Some(&map))?;
-        figures.rows.extend(measure(Target::Gba, World::Hull, limit)?);
+        figures.rows.extend(measure(Target::Gba, &programs(&[World::Hull]), limit)?);
     }
 
+    figures.sort();
     if options.json {
         writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&figures.rows)?)?;
         eprint!("{}", table::budgets(&figures));
@@ -92,19 +100,19 @@ fn corpus_map(targets: &[Target]) -> Result<PathBuf> {
     Ok(path)
 }
 
-/// Runs the programs that were last built for `target`, both backends at once.
-fn measure(target: Target, world: World, limit: Duration) -> Result<Vec<Row>> {
+/// Runs these programs at once, as they were last built for `target`. Each is a backend and a name.
+fn measure(target: Target, programs: &[(&str, &str)], limit: Duration) -> Result<Vec<Row>> {
     let mut all = Vec::new();
     for &unit in target.units() {
-        eprintln!("Running the {} workloads on {target} ({unit})", format!("{world:?}").to_lowercase());
         let one = |scalar, name| {
-            let program = firmware::built(target, name)?;
-            let subject = Subject { target, unit, scalar, sizes: program.sizes()? };
+            eprintln!("Running {name} on {target} ({unit})");
+            let program = firmware::placed(target, name, firmware::SPARE_IWRAM, limit)?;
+            let subject = Subject { target, unit, scalar, program: name, sizes: program.sizes()? };
             subject.rows(&emulate::run(target, unit, &program, limit)?)
         };
         thread::scope(|scope| {
             let start = |&(scalar, name)| (name, scope.spawn(move || one(scalar, name)));
-            for (name, run) in world.programs().iter().map(start).collect::<Vec<_>>() {
+            for (name, run) in programs.iter().map(start).collect::<Vec<_>>() {
                 all.extend(run.join().expect("a run does not panic").with_context(|| format!("{name} on {target}"))?);
             }
             anyhow::Ok(())
@@ -118,6 +126,7 @@ struct Subject<'a> {
     target: Target,
     unit: Unit,
     scalar: &'a str,
+    program: &'a str,
     sizes: Sizes,
 }
 
@@ -159,6 +168,9 @@ impl Subject<'_> {
                 stack_bytes: cost.map(|_| line.get("stack")).transpose()?,
                 code_bytes: self.sizes.code,
                 flash_bytes: self.sizes.flash,
+                program: self.program.to_owned(),
+                p99: None,
+                worst_row: None,
             })
         });
         rows.collect()
@@ -190,7 +202,7 @@ mod tests {
             |plain, sum| Line::new(&format!("workload=w map=m plain={plain} checksum={sum} ops=2 total=0 stack=8"));
         let run = Run { lines: vec![line(false, 7), line(true, plain_checksum)], counts: Some(counts.into()) };
         let sizes = Sizes { code: 1, flash: 2 };
-        Subject { target: Target::Psx, unit: Unit::Instructions, scalar: "f32", sizes }.rows(&run)
+        Subject { target: Target::N64, unit: Unit::Instructions, scalar: "f32", program: "p", sizes }.rows(&run)
     }
 
     #[test]

@@ -1,12 +1,17 @@
 //! Builds the programs in targets/.
 
+use crate::emulate::gba::{self, Session};
 use crate::program::Program;
 use crate::target::Target;
-use crate::{folders, tools};
+use crate::{folders, placement, tools};
 use anyhow::{Context, Result, ensure};
 use std::path::Path;
 use std::process::{Command, Stdio};
+use std::time::Duration;
 use std::{env, io};
+
+/// The least IWRAM that our own GBA programs leave to their stack, in bytes.
+pub const SPARE_IWRAM: u64 = 6 * 1024;
 
 /// A cargo command for `targets`, with `core` built from source.
 ///
@@ -14,7 +19,7 @@ use std::{env, io};
 pub fn cargo(subcommand: &str, targets: &[Target]) -> Result<Command> {
     let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
     cargo.current_dir(folders::targets()).arg(subcommand);
-    cargo.args(["--release", "--locked", "-Zbuild-std=core,alloc", "-Zjson-target-spec"]);
+    cargo.args(["--release", "-Zbuild-std=core,alloc", "-Zjson-target-spec"]);
     cargo.arg("--target-dir").arg(folders::cross());
     for &target in targets {
         let triple = target.triple();
@@ -56,14 +61,30 @@ pub fn build(targets: &[Target], programs: &[&str], other_map: Option<&Path>) ->
     Ok(())
 }
 
-/// The program that was last built under this name.
+/// The program that was last built under this name. On the GBA all its code is in ROM.
 pub fn built(target: Target, name: &str) -> Result<Program> {
+    let output = output_of_cargo(target, name)?;
+    if target == Target::Gba { placement::link_firmware(&output, &[]) } else { Ok(output) }
+}
+
+/// What cargo left under this name. For the GBA that is an object file, which has yet to be linked.
+fn output_of_cargo(target: Target, name: &str) -> Result<Program> {
     let extension = match target {
         Target::Psx => "exe",
         Target::Wasm => "wasm",
         _ => "",
     };
     Program::open(folders::cross().join(target.triple()).join("release").join(name).with_extension(extension))
+}
+
+/// The program that was last built under this name, ready to be timed. On the GBA it is first run from ROM, and its
+/// busiest functions are put in IWRAM, of which `spare` bytes or more stay free for the stack.
+pub fn placed(target: Target, name: &str, spare: u64, limit: Duration) -> Result<Program> {
+    let output = output_of_cargo(target, name)?;
+    if target != Target::Gba {
+        return Ok(output);
+    }
+    placement::place_firmware(&output, spare, |in_rom| gba::profile(in_rom, Session::ToExit, limit))
 }
 
 /// Runs clippy on the firmware for each target, since much of it is compiled for only one.
@@ -80,8 +101,8 @@ pub fn lint(targets: &[Target]) -> Result<()> {
     finish(clippy.args(["--", "-D", "warnings"]))
 }
 
-/// Builds the playable GBA program.
-pub fn game() -> Result<Program> {
+/// The playable GBA program, as an object file.
+pub(crate) fn game_object() -> Result<Program> {
     finish(cargo("build", &[Target::Gba])?.arg("--package=hulltrace-game"))?;
-    built(Target::Gba, "hulltrace-game")
+    output_of_cargo(Target::Gba, "hulltrace-game")
 }

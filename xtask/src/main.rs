@@ -2,10 +2,9 @@
 
 use anyhow::Result;
 use clap::{Args, Parser};
-use std::path::PathBuf;
 use std::process::ExitCode;
 use xtask::target::Target;
-use xtask::{api, cross, cycles, firmware, folders, report, tools};
+use xtask::{api, cross, cycles, firmware, report, rom, tools};
 
 /// Cross builds, cycle counts and reports (docs/targets.md).
 #[derive(Parser)]
@@ -24,12 +23,8 @@ enum Job {
     },
     /// Draw the history as an HTML page
     Report(report::Options),
-    /// Build the playable GBA ROM
-    Rom {
-        /// The file to write [default: hulltrace.gba in the build folder]
-        #[arg(short, long, value_name = "FILE")]
-        output: Option<PathBuf>,
-    },
+    /// Build the playable GBA ROM, or a PS-X EXE
+    Rom(rom::Options),
     /// Run clippy on the firmware of each target
     Lint(Targets),
     /// Compare the public Rust API with its snapshots in api/
@@ -59,12 +54,7 @@ fn run(job: Job) -> Result<()> {
         Job::Cross(targets) => cross::run(&targets.list()),
         Job::Cycles { targets, options } => cycles::run(&targets.list(), &options),
         Job::Report(options) => report::run(options),
-        Job::Rom { output } => {
-            let output = output.unwrap_or_else(|| folders::build().join("hulltrace.gba"));
-            folders::replace(&output, firmware::game()?.image()?)?;
-            eprintln!("Wrote {}", output.display());
-            Ok(())
-        }
+        Job::Rom(options) => rom::run(options),
         Job::Lint(targets) => firmware::lint(&targets.list()),
         Job::Api { write } => api::run(write),
     }

@@ -64,7 +64,9 @@ pub(crate) fn run_limited<T: Send>(
 
 /// For [`run_limited`], when the messages are only text.
 pub(crate) fn text(reader: &mut dyn BufRead) -> Result<String> {
-    Ok(io::read_to_string(reader)?)
+    let mut bytes = Vec::new();
+    reader.read_to_end(&mut bytes)?;
+    Ok(String::from_utf8_lossy(&bytes).into_owned())
 }
 
 #[cfg(test)]

@@ -1,10 +1,13 @@
 //! A linked program: its symbols, its sizes and its ROM image.
 
+use crate::folders;
 use anyhow::{Context, Result, ensure};
 use object::elf::{PT_LOAD, SHF_ALLOC, SHF_EXECINSTR};
 use object::read::elf::{ElfFile32, ProgramHeader};
 use object::{Endianness, File, Object, ObjectSection, ObjectSymbol, SectionFlags, SectionKind};
+use std::collections::HashMap;
 use std::fs;
+use std::ops::Range;
 use std::path::{Path, PathBuf};
 
 /// The largest GBA cartridge, and more than any other target has.
@@ -25,10 +28,30 @@ pub struct Sizes {
     pub flash: u64,
 }
 
+/// A function of a linked program.
+#[derive(Clone, Debug)]
+pub(crate) struct Function {
+    pub(crate) symbol: String,
+    pub(crate) addresses: Range<u64>,
+}
+
+/// An input section of the linker.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub(crate) struct Section {
+    pub(crate) name: String,
+    pub(crate) size: u64,
+}
+
 impl Program {
     /// Reads the file.
     pub fn open(path: PathBuf) -> Result<Self> {
         Ok(Self { bytes: fs::read(&path).with_context(|| format!("cannot read {}", path.display()))?, path })
+    }
+
+    /// Writes it to `path`, which it is then known by.
+    pub(crate) fn moved_to(self, path: PathBuf) -> Result<Self> {
+        folders::replace(&path, &self.bytes)?;
+        Ok(Self { path, ..self })
     }
 
     pub(crate) fn path(&self) -> &Path {
@@ -53,6 +76,57 @@ impl Program {
         Ok(file.symbol_by_name(name).with_context(|| format!("the program has no symbol {name}"))?.address())
     }
 
+    /// The functions, in the order of their addresses. One with several names appears once.
+    pub(crate) fn functions(&self) -> Result<Vec<Function>> {
+        let file = self.parse()?;
+        let mut found = Vec::new();
+        for symbol in file.symbols() {
+            let Some(section) = code_section(&file, &symbol) else { continue };
+            let name = symbol.name()?;
+            // ARM's `$a`, `$t` and `$d` tell instructions from data, and bit 0 of an address stands for Thumb.
+            if !name.is_empty() && !name.starts_with('$') {
+                let start = symbol.address() & !1;
+                let end = if symbol.size() > 0 { start + symbol.size() } else { section.address() + section.size() };
+                found.push((start, symbol.size() == 0, name, end));
+            }
+        }
+        found.sort_unstable();
+
+        let mut functions: Vec<Function> = Vec::new();
+        let mut sized_end = 0;
+        for (start, is_label, name, end) in found {
+            if start < sized_end || functions.last().is_some_and(|last| last.addresses.start == start) {
+                continue;
+            }
+            // A label of assembly code has no size, and reaches to the next name.
+            if let Some(last) = functions.last_mut() {
+                last.addresses.end = last.addresses.end.min(start);
+            }
+            sized_end = if is_label { start } else { end };
+            functions.push(Function { symbol: name.to_owned(), addresses: start..end });
+        }
+        Ok(functions)
+    }
+
+    /// For each function of an object file, the section that holds it.
+    pub(crate) fn sections_by_function(&self) -> Result<HashMap<String, Section>> {
+        let file = self.parse()?;
+        let mut sections = HashMap::new();
+        for symbol in file.symbols() {
+            if let Some(section) = code_section(&file, &symbol) {
+                let section = Section { name: section.name()?.to_owned(), size: section.size() };
+                sections.insert(symbol.name()?.to_owned(), section);
+            }
+        }
+        Ok(sections)
+    }
+
+    /// The name and the bytes of each section of instructions.
+    pub(crate) fn code(&self) -> Result<Vec<(String, &[u8])>> {
+        let file = self.parse()?;
+        file.sections().filter(is_code).map(|section| Ok((section.name()?.to_owned(), section.data()?))).collect()
+    }
+
     /// Adds up the sections.
     pub fn sizes(&self) -> Result<Sizes> {
         let mut sizes = Sizes { code: 0, flash: 0 };
@@ -70,8 +144,31 @@ impl Program {
         Ok(sizes)
     }
 
+    /// A PlayStation program as a PS-X EXE file.
+    pub fn psx_exe(&self) -> Result<Vec<u8>> {
+        /// The header and the body are whole sectors of a CD.
+        const SECTOR: usize = 2048;
+        const FIRST_STACK: u32 = 0x801F_0000;
+
+        let (base, mut body) = self.based_image()?;
+        body.resize(body.len().next_multiple_of(SECTOR), 0);
+        let entry = u32::try_from(self.parse()?.entry() & u64::from(u32::MAX))?;
+        let mut exe = b"PS-X EXE".to_vec();
+        exe.resize(SECTOR, 0);
+        for (offset, word) in [(0x10, entry), (0x18, base), (0x1C, u32::try_from(body.len())?), (0x30, FIRST_STACK)] {
+            exe[offset..offset + 4].copy_from_slice(&word.to_le_bytes());
+        }
+        exe.extend(body);
+        Ok(exe)
+    }
+
     /// What a 32-bit program's ROM holds, from its lowest address.
     pub fn image(&self) -> Result<Vec<u8>> {
+        Ok(self.based_image()?.1)
+    }
+
+    /// The lowest address of what is stored, and all that is stored from there.
+    pub(crate) fn based_image(&self) -> Result<(u32, Vec<u8>)> {
         let elf = ElfFile32::<Endianness>::parse(self.bytes())?;
         let endian = elf.endian();
         let stored = elf.elf_program_headers().iter();
@@ -86,6 +183,14 @@ impl Program {
             image.resize(image.len().max(end), 0);
             image[start..end].copy_from_slice(bytes);
         }
-        Ok(image)
+        Ok((base, image))
     }
+}
+
+fn is_code(section: &object::Section<'_, '_>) -> bool {
+    matches!(section.flags(), SectionFlags::Elf { sh_flags } if sh_flags & u64::from(SHF_EXECINSTR) != 0)
+}
+
+fn code_section<'a, 'b>(file: &'b File<'a>, symbol: &object::Symbol<'a, 'b>) -> Option<object::Section<'a, 'b>> {
+    file.section_by_index(symbol.section_index()?).ok().filter(is_code)
 }

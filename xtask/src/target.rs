@@ -16,7 +16,7 @@ pub enum Target {
     CortexM4f,
     /// RV32IMC, on QEMU
     Riscv32,
-    /// The PlayStation's instruction set, on qemu-user
+    /// PlayStation, on Beetle PSX
     Psx,
     /// The Nintendo 64's instruction set, big-endian, on qemu-user
     N64,
@@ -48,7 +48,7 @@ impl Target {
     /// One unit for each emulator that runs it.
     pub fn units(self) -> &'static [Unit] {
         match self {
-            Self::Gba => &[Unit::Cycles],
+            Self::Gba | Self::Psx => &[Unit::Cycles],
             Self::CortexM0 => &[Unit::Instructions, Unit::ModelledCycles],
             Self::Wasm => &[Unit::None],
             _ => &[Unit::Instructions],
@@ -93,25 +93,31 @@ impl fmt::Display for Unit {
     }
 }
 
-/// A kind of world. Each has programs of its own, so that the GBA's fast memory holds one at a time.
+/// A group of workloads. Each has programs of its own, so that the GBA's fast memory holds one at a time.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, ValueEnum)]
 pub enum World {
     /// GoldSrc and Quake maps
     Hull,
+    /// Their other profiles, and turned models
+    HullRules,
     /// Doom levels
     Sector,
+    /// Their movement, doors, navigation and shapes
+    SectorPlay,
     /// Tile levels
     Tile,
 }
 
 impl World {
     /// Every world, in the order of the tables.
-    pub const ALL: [Self; 3] = [Self::Hull, Self::Sector, Self::Tile];
+    pub const ALL: [Self; 5] = [Self::Hull, Self::HullRules, Self::Sector, Self::SectorPlay, Self::Tile];
 
     /// The backend and the name of each program. Tiles use only integers, which count as `fixed`.
     pub fn programs(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Hull => &[("fixed", "hull-fixed"), ("f32", "hull-f32")],
+            Self::HullRules => &[("fixed", "hull-rules-fixed"), ("f32", "hull-rules-f32")],
+            Self::SectorPlay => &[("fixed", "sector-play-fixed"), ("f32", "sector-play-f32")],
             Self::Sector => &[("fixed", "sector-fixed"), ("f32", "sector-f32")],
             Self::Tile => &[("fixed", "tile-fixed")],
         }

@@ -4,6 +4,7 @@ use crate::folders;
 use crate::process::{self, output};
 use crate::target::Target;
 use anyhow::{Context, Result, bail, ensure};
+use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
@@ -21,7 +22,7 @@ pub fn setup(targets: &[Target]) -> Result<()> {
             Target::CortexM0 => qemu("qemu-system-arm").and_then(|_| rp2040()).map(drop),
             Target::CortexM4f => qemu("qemu-system-arm").map(drop),
             Target::Riscv32 => qemu("qemu-system-riscv32").map(drop),
-            Target::Psx => qemu("qemu-mipsel").map(drop),
+            Target::Psx => psx_harness().map(drop),
             Target::N64 => qemu("qemu-mips").map(drop),
             Target::Wasm => node().map(drop),
             Target::Host => valgrind().map(drop),
@@ -54,13 +55,20 @@ fn private(name: &str, recipe: &str, fill: impl FnOnce(&Path) -> Result<()>) -> 
 }
 
 /// A program that only the system's package manager can give.
-fn system(program: &str, package: &str) -> Result<Command> {
+pub(crate) fn system(program: &str, package: &str) -> Result<Command> {
     ensure!(process::exists(program), "{program} is missing: install it (on Debian, `apt-get install {package}`)");
     Ok(Command::new(program))
 }
 
-pub(crate) fn node() -> Result<Command> {
+fn node() -> Result<Command> {
     system("node", "nodejs")
+}
+
+/// The script that runs a WebAssembly module.
+pub(crate) fn wasm_harness() -> Result<Command> {
+    let mut node = node()?;
+    node.arg(folders::targets().join("wasm/run.mjs"));
+    Ok(node)
 }
 
 pub(crate) fn valgrind() -> Result<Command> {
@@ -106,29 +114,50 @@ fn rust_source_from_rustup(folder: &Path, version: &str) -> Result<()> {
     Ok(fs::rename(toolchain.path().join(LIBRARY), folder.join(LIBRARY))?)
 }
 
-/// One of QEMU's programs: the system's, or else Debian's, unpacked but not installed.
-pub(crate) fn qemu(program: &str) -> Result<Command> {
+/// The root under which a file of some Debian packages lies: the system's, or else a private folder in which they
+/// are unpacked but not installed. `wanted` turns the packages into those to unpack.
+fn debian(name: &str, packages: &[&str], file: &str, wanted: fn(&[&str]) -> Result<Vec<String>>) -> Result<PathBuf> {
+    if Path::new("/").join(file).exists() {
+        return Ok("/".into());
+    }
+    let list = packages.join(" ");
+    let unpacked = private(name, &list, |folder| unpack(&wanted(packages)?, folder));
+    let found = unpacked.and_then(|folder| Ok(fs::metadata(folder.join(file)).map(|_| folder)?));
+    found.with_context(|| format!("/{file} is missing: install it (on Debian, `apt-get install {list}`)"))
+}
+
+/// A program on `PATH`, or else the one in these Debian packages.
+fn debian_program(name: &str, packages: &[&str], program: &str) -> Result<Command> {
     if process::exists(program) {
         return Ok(Command::new(program));
     }
-    let packages = QEMU_PACKAGES.join(" ");
-    let folder = private("qemu", &packages, unpack_qemu)
-        .with_context(|| format!("{program} is missing: install it (on Debian, `apt-get install {packages}`)"))?;
-    let libraries = ["usr/lib", "lib"].map(|lib| folder.join(lib).join(format!("{}-linux-gnu", env::consts::ARCH)));
-    let mut command = Command::new(folder.join("usr/bin").join(program));
-    command.env("LD_LIBRARY_PATH", env::join_paths(libraries)?);
+    let file = format!("usr/bin/{program}");
+    let root = debian(name, packages, &file, with_missing_dependencies)?;
+    let mut command = Command::new(root.join(file));
+    command.env("LD_LIBRARY_PATH", libraries(&root)?);
     Ok(command)
 }
 
-fn unpack_qemu(folder: &Path) -> Result<()> {
+fn libraries(root: &Path) -> Result<OsString> {
+    Ok(env::join_paths(["usr/lib", "lib"].map(|lib| root.join(lib).join(format!("{}-linux-gnu", env::consts::ARCH))))?)
+}
+
+/// One of QEMU's programs.
+pub(crate) fn qemu(program: &str) -> Result<Command> {
+    debian_program("qemu", &QEMU_PACKAGES, program)
+}
+
+fn with_missing_dependencies(packages: &[&str]) -> Result<Vec<String>> {
     let mut simulate = Command::new("apt-get");
-    let plan = output(simulate.args(["install", "--simulate", "--no-install-recommends"]).args(QEMU_PACKAGES))?;
+    let plan = output(simulate.args(["install", "--simulate", "--no-install-recommends"]).args(packages))?;
     // A new package reads `Inst NAME (VERSION ...`. An upgrade has the old version in between.
     let new = plan.lines().filter_map(|line| line.strip_prefix("Inst ")?.split_once(' '));
-    let new = new.filter(|(_, rest)| rest.starts_with('(')).map(|(package, _)| package);
+    Ok(new.filter(|(_, rest)| rest.starts_with('(')).map(|(package, _)| package.to_owned()).collect())
+}
 
+fn unpack(packages: &[String], folder: &Path) -> Result<()> {
     let downloads = tempfile::tempdir_in(folder)?;
-    output(Command::new("apt-get").arg("download").args(new).current_dir(&downloads))?;
+    output(Command::new("apt-get").arg("download").args(packages).current_dir(&downloads))?;
     for package in fs::read_dir(&downloads)? {
         output(Command::new("dpkg").arg("--extract").arg(package?.path()).arg(folder))?;
     }
@@ -147,6 +176,50 @@ pub(crate) fn gba_harness() -> Result<Command> {
         Ok(())
     })?;
     Ok(Command::new(folder.join("mgba-harness")))
+}
+
+/// The program that runs a PS-X EXE on Beetle PSX, with its arguments up to that file.
+pub(crate) fn psx_harness() -> Result<Command> {
+    const BINUTILS: [&str; 1] = ["binutils-mipsel-linux-gnu"];
+    /// The names under which the emulator looks for the boot ROM of each region.
+    const BOOT_ROMS: [&str; 3] = ["scph5500.bin", "scph5501.bin", "scph5502.bin"];
+
+    let core = format!("usr/lib/{}-linux-gnu/libretro/mednafen_psx_libretro.so", env::consts::ARCH);
+    // The package depends on a whole front end too, which the harness stands in for.
+    let alone = |packages: &[&str]| Ok(packages.iter().map(|&package| package.to_owned()).collect());
+    let root = debian("beetle-psx", &["libretro-beetle-psx", "libtrio2"], &core, alone)?;
+    let mut assembler = debian_program("binutils-mipsel", &BINUTILS, "mipsel-linux-gnu-as")?;
+    let [source, boot] = ["psx/harness.c", "psx/boot.s"].map(|file| folders::targets().join(file));
+    let folder = private("psx", &(folders::read(&source)? + &folders::read(&boot)?), |folder| {
+        let object = folder.join("boot.o");
+        output(assembler.args(["-march=r3000", "-o"]).arg(&object).arg(&boot))?;
+        for name in BOOT_ROMS {
+            output(
+                llvm("rust-objcopy")?.args(["-Obinary", "--only-section=.text"]).arg(&object).arg(folder.join(name)),
+            )?;
+        }
+        output(system("cc", "gcc")?.args(["-O2", "-o"]).arg(folder.join("psx-harness")).arg(&source).arg("-ldl"))?;
+        Ok(())
+    })?;
+    let mut harness = Command::new(folder.join("psx-harness"));
+    harness.env("LD_LIBRARY_PATH", libraries(&root)?).arg(root.join(core)).arg(folder);
+    Ok(harness)
+}
+
+/// One of the LLVM tools that come with rustc: `rust-objcopy` or `rust-lld`.
+pub(crate) fn llvm(program: &str) -> Result<Command> {
+    let printed = output(Command::new("rustc").args(["--print", "sysroot", "--print", "target-libdir"]))?;
+    let (sysroot, libraries) = printed.trim().split_once('\n').context("rustc printed no folders")?;
+    let mut command = Command::new(Path::new(libraries).with_file_name("bin").join(program));
+    command.env("LD_LIBRARY_PATH", Path::new(sysroot).join("lib"));
+    Ok(command)
+}
+
+/// rustc's linker, taking GNU ld's arguments.
+pub(crate) fn linker() -> Result<Command> {
+    let mut linker = llvm("rust-lld")?;
+    linker.args(["-flavor", "gnu"]);
+    Ok(linker)
 }
 
 /// The script that runs an image on rp2040js. It is copied to where node finds that package.

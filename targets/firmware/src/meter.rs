@@ -15,11 +15,13 @@ pub struct Tally {
     empty: u32,
     /// The stack pointer as an operation is called.
     stack_base: usize,
+    /// The most stack that was found before it was last painted. `None` stands for all there is.
+    earlier_stack: Option<usize>,
 }
 
 impl Tally {
     pub(crate) fn new() -> Self {
-        Self { ops: 0, total: 0, worst: 0, empty: 0, stack_base: 0 }
+        Self { ops: 0, total: 0, worst: 0, empty: 0, stack_base: 0, earlier_stack: Some(0) }
     }
 
     /// The most stack that an operation wrote to, in bytes, or `None` if it took all there is.
@@ -28,7 +30,8 @@ impl Tally {
         // SAFETY: these words are aligned and lie in the stack, and were painted.
         let touched = |&address: &usize| unsafe { (address as *const u32).read_volatile() } != PAINT;
         let lowest = (board::stack_floor()..self.stack_base).step_by(4).find(touched).unwrap_or(self.stack_base);
-        (lowest > board::stack_floor()).then(|| self.stack_base - lowest)
+        let earlier = self.earlier_stack?;
+        (lowest > board::stack_floor()).then(|| earlier.max(self.stack_base - lowest))
     }
 
     /// The empty measurement, whose cost is taken off every other.
@@ -49,6 +52,9 @@ impl Meter for Tally {
     #[inline(always)]
     fn measure<C, I, O>(&mut self, operation: fn(&C, &I, &mut O), context: &C, input: &I, output: &mut O) {
         if self.ops == 0 {
+            // The first call would pay for filling the instruction cache.
+            #[cfg(board = "psx")]
+            self.timed(black_box(Self::nothing), context, input, output);
             self.empty = self.timed(black_box(Self::nothing), context, input, output);
             paint_stack();
         }
@@ -59,15 +65,25 @@ impl Meter for Tally {
     }
 
     #[inline(always)]
+    fn aside<T>(&mut self, work: impl FnOnce() -> T) -> T {
+        if self.ops > 0 {
+            self.earlier_stack = self.stack();
+        }
+        let outcome = work();
+        paint_stack();
+        outcome
+    }
+
+    #[inline(always)]
     fn finish(&mut self, job: Job, checksum: u32) {
         let stack = self.stack();
-        log(&core::mem::replace(self, Self::new()), job, checksum, stack);
+        end_of_workload(&core::mem::replace(self, Self::new()), job, checksum, stack);
     }
 }
 
-/// Writes the line that the xtask reads.
+/// Writes the line that the xtask reads. A profile tells the workloads apart by this function's name.
 #[inline(never)]
-fn log(tally: &Tally, job: Job, checksum: u32, stack: Option<usize>) {
+fn end_of_workload(tally: &Tally, job: Job, checksum: u32, stack: Option<usize>) {
     let Some(stack) = stack else {
         defmt::error!("{=str} ran out of stack", job.workload);
         board::exit(false);

@@ -41,7 +41,7 @@ pub enum Error {
     Query(QueryError),
 }
 
-/// The calls that are timed. The GBA's linker script puts this module in IWRAM, by its name.
+/// The calls that are timed.
 mod operations {
     use hulltrace::Scalar;
     use hulltrace::sector::{Query, QueryError, Trace, World};

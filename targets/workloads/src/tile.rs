@@ -49,7 +49,7 @@ fn steps(world: &World<'_>, rows: &[Row], checksum: &mut Checksum, meter: &mut i
     Ok(())
 }
 
-/// The calls that are timed. The GBA's linker script puts this module in IWRAM, by its name.
+/// The calls that are timed.
 mod operations {
     use super::{Actor, QueryError, Step, World};
 

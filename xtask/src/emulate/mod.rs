@@ -1,17 +1,20 @@
 //! Runs a program on its emulator.
 
 mod callgrind;
+pub mod gba;
 mod log;
 mod qemu_user;
 
 pub use log::Line;
 
 use crate::process::{self, Finished, run_limited};
+use crate::profile::Profile;
 use crate::program::Program;
 use crate::target::{Target, Unit};
-use crate::{folders, tools};
+use crate::tools;
 use anyhow::{Result, ensure};
-use std::fs;
+use std::fs::{self, File};
+use std::io::BufReader;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::time::Duration;
@@ -19,8 +22,9 @@ use std::time::Duration;
 /// The functions that bracket an operation where the emulator does the counting.
 const MARKERS: [&str; 2] = ["count_starts_here", "count_stops_here"];
 
-/// With as much flash as targets/cortex-m0/link.x has.
-const MICROBIT: [&str; 4] = ["-M", "microbit", "-global", "nrf51-soc.flash-size=524288"];
+/// With as much flash and RAM as targets/cortex-m0/link.x has.
+const MICROBIT: [&str; 6] =
+    ["-M", "microbit", "-global", "nrf51-soc.flash-size=2097152", "-global", "nrf51-soc.sram-size=262144"];
 
 /// What a run of the workloads reported.
 pub struct Run {
@@ -37,42 +41,63 @@ pub fn run(target: Target, unit: Unit, program: &Program, limit: Duration) -> Re
     let plainly = |command: &mut Command| Ok((run_limited(command, limit, process::text)?, None));
     let counted = |(finished, counts)| (finished, Some(counts));
     let (finished, counts) = match (target, unit) {
-        (Target::Gba, _) => plainly(tools::gba_harness()?.arg(write_image(program, scratch)?)),
         (Target::CortexM0, Unit::ModelledCycles) => plainly(tools::rp2040()?.arg(write_image(program, scratch)?)),
-        // Each board.rs turns its timer's ticks into instructions, and depends on the shift.
-        (Target::CortexM0, _) => plainly(&mut qemu_system("arm", &MICROBIT, 8, program)?),
-        (Target::CortexM4f, _) => plainly(&mut qemu_system("arm", &["-M", "mps2-an386"], 8, program)?),
-        (Target::Riscv32, _) => plainly(&mut qemu_system("riscv32", &["-M", "virt", "-bios", "none"], 0, program)?),
-        (Target::Psx, _) => qemu_user::run("qemu-mipsel", program, limit).map(counted),
-        (Target::N64, _) => qemu_user::run("qemu-mips", program, limit).map(counted),
-        (Target::Wasm, _) => plainly(tools::node()?.arg(folders::targets().join("wasm/run.mjs")).arg(program.path())),
+        (Target::N64, _) => qemu_user::run(program, limit).map(counted),
         (Target::Host, _) => callgrind::run(program, scratch, limit).map(counted),
+        _ => plainly(&mut emulator(target, program, scratch)?),
     }?;
     Ok(Run { lines: lines(target, program, &finished)?, counts })
 }
 
-/// Runs a Cortex-M0 program that keeps no log, and returns whether it reported success.
-pub fn succeeds(program: &Program, limit: Duration) -> Result<bool> {
-    Ok(run_limited(&mut qemu_system("arm", &MICROBIT, 8, program)?, limit, process::text)?.status.success())
+/// Runs the workloads' `program`, and says where the counts went if the emulator of `unit` can tell.
+pub fn run_profiled(target: Target, unit: Unit, program: &Program, limit: Duration) -> Result<(Run, Option<Profile>)> {
+    let mut harness = match (target, unit) {
+        (Target::Gba, _) => tools::gba_harness()?,
+        (Target::CortexM0, Unit::ModelledCycles) => tools::rp2040()?,
+        _ => return Ok((run(target, unit, program, limit)?, None)),
+    };
+    let (finished, profile) = traced(&mut harness, program, limit)?;
+    Ok((Run { lines: lines(target, program, &finished)?, counts: None }, Some(profile)))
 }
 
-/// What a GBA program showed and logged while keys were pressed.
-pub struct Played {
-    /// The log.
-    pub lines: Vec<Line>,
-    /// The last picture: 240 by 160 pixels of red, green and blue.
-    pub screen: Vec<u8>,
-}
-
-/// Runs a GBA program for one video frame for each of `keys`, whose bits are those of the key register.
-pub fn play(program: &Program, keys: &[u16], limit: Duration) -> Result<Played> {
+/// Runs `program` on a harness that writes a trace, as `targets/gba/harness.c` describes.
+fn traced(harness: &mut Command, program: &Program, limit: Duration) -> Result<(Finished<String>, Profile)> {
     let scratch = tempfile::tempdir()?;
-    let [script, screen] = ["keys", "screen"].map(|name| scratch.path().join(name));
-    fs::write(&script, keys.iter().map(|keys| format!("{keys}\n")).collect::<String>())?;
-    let mut harness = tools::gba_harness()?;
-    harness.arg(write_image(program, scratch.path())?).arg(script).arg(&screen);
-    let finished = run_limited(&mut harness, limit, process::text)?;
-    Ok(Played { lines: lines(Target::Gba, program, &finished)?, screen: fs::read(screen)? })
+    let [bounds, trace] = ["bounds", "trace"].map(|name| scratch.path().join(name));
+    let mut profile = Profile::new(program)?;
+    fs::write(&bounds, profile.bounds())?;
+    harness.arg("-b").arg(bounds).arg("-t").arg(&trace).arg(write_image(program, scratch.path())?);
+    let finished = run_limited(harness, limit, process::text)?;
+    if finished.status.success() {
+        profile.read_trace(BufReader::new(File::open(trace)?))?;
+    }
+    Ok((finished, profile))
+}
+
+/// Runs a program that keeps no log, and fails unless it reports success in the way that its board does.
+pub fn succeed(target: Target, program: &Program, limit: Duration) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let mut emulator = emulator(target, program, scratch.path())?;
+    let Finished { status, stderr, .. } = run_limited(&mut emulator, limit, process::text)?;
+    ensure!(status.success(), "{} failed ({status}): {stderr}", program.path().display());
+    Ok(())
+}
+
+/// The command that runs `program` on the target's first emulator, with nothing counted from outside.
+fn emulator(target: Target, program: &Program, scratch: &Path) -> Result<Command> {
+    let (mut command, file) = match target {
+        Target::Gba => (tools::gba_harness()?, write_image(program, scratch)?),
+        // Each board.rs turns its timer's ticks into instructions, and depends on the shift.
+        Target::CortexM0 => return qemu_system("arm", &MICROBIT, 8, program),
+        Target::CortexM4f => return qemu_system("arm", &["-M", "mps2-an386"], 8, program),
+        Target::Riscv32 => return qemu_system("riscv32", &["-M", "virt", "-bios", "none"], 0, program),
+        Target::Psx => (tools::psx_harness()?, write_exe(program, scratch)?),
+        Target::N64 => (tools::qemu("qemu-mips")?, program.path().to_owned()),
+        Target::Wasm => (tools::wasm_harness()?, program.path().to_owned()),
+        Target::Host => return Ok(Command::new(program.path())),
+    };
+    command.arg(file);
+    Ok(command)
 }
 
 fn lines(target: Target, program: &Program, finished: &Finished<String>) -> Result<Vec<Line>> {
@@ -86,6 +111,13 @@ fn lines(target: Target, program: &Program, finished: &Finished<String>) -> Resu
 fn write_image(program: &Program, scratch: &Path) -> Result<PathBuf> {
     let path = scratch.join("image");
     fs::write(&path, program.image()?)?;
+    Ok(path)
+}
+
+/// The emulator knows the file's kind by its name.
+fn write_exe(program: &Program, scratch: &Path) -> Result<PathBuf> {
+    let path = scratch.join("program.exe");
+    fs::write(&path, program.psx_exe()?)?;
     Ok(path)
 }
 

@@ -9,9 +9,9 @@ use std::collections::HashMap;
 use std::io::BufRead;
 use std::time::Duration;
 
-pub(super) fn run(qemu: &str, program: &Program, limit: Duration) -> Result<(Finished<String>, Vec<u64>)> {
+pub(super) fn run(program: &Program, limit: Duration) -> Result<(Finished<String>, Vec<u64>)> {
     let markers = [program.address_of(MARKERS[0])?, program.address_of(MARKERS[1])?];
-    let mut qemu = tools::qemu(qemu)?;
+    let mut qemu = tools::qemu("qemu-mips")?;
     qemu.args(["-d", "in_asm,exec,nochain"]).arg(program.path());
     let Finished { status, stdout, stderr: (counts, stderr) } =
         run_limited(&mut qemu, limit, |log| count(log, markers))?;

@@ -1,6 +1,6 @@
 //! The committed figures that `--check` compares with, and that the manual shows.
 
-use super::{CORPUS_MAP, Figures, Row, VERSION, Versioned, budgets, parse_versioned, table};
+use super::{Figures, Row, VERSION, Versioned, budgets, parse_versioned, table};
 use crate::folders;
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
@@ -22,7 +22,9 @@ pub fn load() -> Result<Figures> {
 
 /// Reads the text of a baseline.
 pub fn parse(text: &str) -> Result<Figures> {
-    parse_versioned(text)
+    let mut figures: Figures = parse_versioned(text)?;
+    figures.name_programs();
+    Ok(figures)
 }
 
 /// The text of a baseline: JSON with one row on each line, so that it diffs well.
@@ -45,7 +47,7 @@ pub fn save(figures: &Figures) -> Result<()> {
 pub fn merge(mut old: Figures, new: &Figures) -> Figures {
     old.rows.retain(|row| !was_run(row, new));
     old.rows.extend(new.rows.iter().cloned());
-    old.rows.sort_by_key(|row| (row.map == CORPUS_MAP, row.map.clone(), row.target));
+    old.sort();
     Figures { rustc: new.rustc.clone(), trace_code_bytes: new.trace_code_bytes.or(old.trace_code_bytes), ..old }
 }
 

@@ -32,7 +32,12 @@ pub fn load(path: &Path) -> Result<Vec<Entry>> {
 /// Reads the text of a history.
 pub fn parse(text: &str) -> Result<Vec<Entry>> {
     let lines = text.lines().zip(1..).filter(|(line, _)| !line.trim().is_empty());
-    lines.map(|(line, number)| parse_versioned(line).with_context(|| format!("line {number}"))).collect()
+    let entry = |(line, number): (&str, u64)| {
+        let mut entry: Entry = parse_versioned(line).with_context(|| format!("line {number}"))?;
+        entry.figures.name_programs();
+        Ok(entry)
+    };
+    lines.map(entry).collect()
 }
 
 /// The text of a history.

@@ -14,7 +14,7 @@ use serde::{Deserialize, Serialize};
 pub const CORPUS_MAP: &str = "lq_dm2";
 
 /// The version of the baseline and of each line of the history.
-const VERSION: u32 = 1;
+const VERSION: u32 = 2;
 
 /// Everything that one `cycles` command measured.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -58,6 +58,13 @@ pub struct Row {
     pub code_bytes: u64,
     /// The whole program, with both levels and the queries.
     pub flash_bytes: u64,
+    /// The program that ran it, such as `hull-fixed`. Version 1 lacks it, and it is then worked out.
+    #[serde(default)]
+    pub program: String,
+    /// The cost that 99% of the operations stay within. Only `measure` finds it.
+    pub p99: Option<u64>,
+    /// The row of the table that cost the most, counted from 1 under the header. Only `measure` finds it.
+    pub worst_row: Option<u64>,
 }
 
 impl Row {
@@ -72,12 +79,25 @@ impl Row {
     }
 
     /// Rows of the same run are measured, and replaced, together.
-    fn run(&self) -> (&str, Target) {
-        (&self.map, self.target)
+    fn run(&self) -> (&str, Target, &str) {
+        (&self.map, self.target, &self.program)
     }
 }
 
 impl Figures {
+    /// Puts the rows in the order of the tables: by map and target, and otherwise as they were.
+    pub fn sort(&mut self) {
+        self.rows.sort_by_key(|row| (row.map == CORPUS_MAP, row.map.clone(), row.target));
+    }
+
+    /// Gives each row of version 1 its program. There was one for each kind of level and backend.
+    fn name_programs(&mut self) {
+        for row in self.rows.iter_mut().filter(|row| row.program.is_empty()) {
+            let kind = ["sector", "tile"].into_iter().find(|kind| row.workload.starts_with(kind)).unwrap_or("hull");
+            row.program = format!("{kind}-{}", row.scalar);
+        }
+    }
+
     /// Fails unless every target gave the same answers.
     pub fn check_agreement(&self) -> Result<()> {
         let differences = self.rows.iter().filter_map(|row| {
@@ -106,6 +126,6 @@ fn parse_versioned<T: DeserializeOwned>(json: &str) -> Result<T> {
         version: u32,
     }
     let Header { version } = serde_json::from_str(json)?;
-    ensure!(version == VERSION, "its format is version {version}, and this xtask reads version {VERSION}");
+    ensure!((1..=VERSION).contains(&version), "its format is version {version}, and this xtask reads 1 to {VERSION}");
     Ok(serde_json::from_str(json)?)
 }

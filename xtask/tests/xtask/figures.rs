@@ -24,19 +24,20 @@ fn check_fails(change: impl FnOnce(&mut Figures), message: &str) {
 }
 
 #[test]
-fn version_1_files_are_read_and_written_unchanged() {
+fn version_1_files_are_read_whole() {
     let row = &golden().rows[0];
     assert_eq!((row.target, row.unit, row.per_op, row.worst), (Target::Gba, Unit::Cycles, Some(1000.0), Some(5000)));
-    assert_eq!(baseline::to_text(&golden()).unwrap(), BASELINE);
+    assert_eq!((&*row.program, row.p99), ("hull-fixed", None));
+    assert_eq!(baseline::parse(&baseline::to_text(&golden()).unwrap()).unwrap(), golden());
 
     let entries = history::parse(HISTORY).unwrap();
     assert_eq!((entries.len(), &*entries[1].revision, &*entries[1].date), (2, "bbbbbbb-dirty", "2001-03-22"));
-    assert_eq!(history::to_text(&entries).unwrap(), HISTORY);
+    assert_eq!(history::parse(&history::to_text(&entries).unwrap()).unwrap(), entries);
 }
 
 #[test]
 fn another_version_or_a_damaged_line_is_refused() {
-    assert!(baseline::parse(r#"{"version":2}"#).unwrap_err().to_string().contains("version 2"));
+    assert!(baseline::parse(r#"{"version":3}"#).unwrap_err().to_string().contains("version 3"));
     let error = history::parse(&format!("{HISTORY}\n{{\"version\":1,")).unwrap_err();
     assert_eq!(error.to_string(), "line 4");
 }

@@ -9,5 +9,5 @@ use xtask::{emulate, firmware};
 fn a_tiled_map_is_baked_into_a_cortex_m_program_that_runs() {
     let (target, name) = (Target::CortexM0, "hulltrace-tile-example");
     firmware::finish(firmware::cargo("build", &[target]).unwrap().args(["--package", name])).unwrap();
-    assert!(emulate::succeeds(&firmware::built(target, name).unwrap(), Duration::from_secs(30)).unwrap());
+    emulate::succeed(target, &firmware::built(target, name).unwrap(), Duration::from_secs(30)).unwrap();
 }

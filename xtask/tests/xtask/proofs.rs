@@ -1,7 +1,9 @@
 //! Each link-time proof must fail for a program that breaks its rule, on every target.
 
+use std::time::Duration;
 use xtask::cross::{Subject, prove};
 use xtask::target::Target;
+use xtask::{emulate, firmware};
 
 fn check_refused(example: &str, targets: impl IntoIterator<Item = Target>, reason: &str) {
     for target in targets {
@@ -21,6 +23,15 @@ fn a_program_that_allocates_is_refused() {
 #[ignore = "needs the cross tools: `cargo xtask setup`"]
 fn a_program_that_can_panic_is_refused() {
     check_refused("panics", Target::ALL, "a program can panic");
+}
+
+/// The emulator must give the stale value too, or it could hide such a fault in the workloads.
+#[test]
+#[ignore = "needs the cross tools: `cargo xtask setup`"]
+fn a_load_delay_fault_is_refused_and_shows_on_the_emulator() {
+    check_refused("load-delay", [Target::Psx], "a loaded value is used too soon");
+    let program = firmware::built(Target::Psx, "examples/load-delay").unwrap();
+    emulate::succeed(Target::Psx, &program, Duration::from_secs(30)).unwrap();
 }
 
 #[test]

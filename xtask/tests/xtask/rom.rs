@@ -17,8 +17,9 @@ use meadow::Meadow;
 use std::collections::HashSet;
 use std::time::Duration;
 use std::{fs, iter};
+use xtask::emulate::{self, gba};
 use xtask::target::{Target, Unit};
-use xtask::{emulate, firmware, folders};
+use xtask::{folders, rom};
 
 const LIMIT: Duration = Duration::from_secs(120);
 
@@ -102,7 +103,7 @@ fn the_side_script_takes_a_slope_and_the_pole() {
 #[ignore = "needs mGBA: `cargo xtask setup`"]
 fn the_side_view_ends_where_the_host_does() {
     let keys: Vec<_> = held(&[(0, LOADING), (R, 1), (0, LOADING)]).chain(held(&SIDE_SCRIPT)).chain([0]).collect();
-    let played = emulate::play(&firmware::game().unwrap(), &keys, LIMIT).unwrap();
+    let played = gba::play(&rom::game().unwrap(), &keys, LIMIT).unwrap();
     save_screenshot(&played.screen, "gba-tiles.png");
 
     let feet: Vec<_> = played.lines.iter().map(|line| ["x", "y"].map(|axis| line.get::<i32>(axis).unwrap())).collect();
@@ -140,7 +141,7 @@ fn the_script_crawls_climbs_and_ends_in_the_air() {
 fn the_rom_ends_where_the_host_does() {
     // The frame after the last lets the program read the last key.
     let keys: Vec<_> = iter::repeat_n(0, LOADING).chain(keys()).chain([0]).collect();
-    let played = emulate::play(&firmware::game().unwrap(), &keys, LIMIT).unwrap();
+    let played = gba::play(&rom::game().unwrap(), &keys, LIMIT).unwrap();
     save_screenshot(&played.screen, "gba.png");
 
     let origin = |line: &emulate::Line| ["x", "y", "z"].map(|axis| Fixed::from_bits(line.get(axis).unwrap()));
@@ -153,7 +154,7 @@ fn the_rom_ends_where_the_host_does() {
 #[test]
 #[ignore = "needs mGBA: `cargo xtask setup`"]
 fn a_rom_that_never_exits_is_reported_as_hung() {
-    let outcome = emulate::run(Target::Gba, Unit::Cycles, &firmware::game().unwrap(), Duration::from_secs(1));
+    let outcome = emulate::run(Target::Gba, Unit::Cycles, &rom::game().unwrap(), Duration::from_secs(1));
     let error = outcome.err().expect("the game ended").to_string();
     assert!(error.ends_with("hung: it was stopped after 1 seconds"), "{error}");
 }

@@ -198,7 +198,8 @@ impl<'a, S: Scalar> Graph<'a, S> {
         let raw::Header { corner, cells, .. } = self.parts.header;
         let span = |axis: usize| {
             let middle = (point[axis].whole() >> CELL_SHIFT) - corner[axis].signed();
-            [middle - reach, middle + reach + 1].map(|cell| cell.clamp(0, cells[axis].signed()) as usize)
+            // `clamp` would bring a panic path, for a count below zero.
+            [middle - reach, middle + reach + 1].map(|cell| cell.min(cells[axis].signed()).max(0) as usize)
         };
         let ([west, east], [south, north]) = (span(0), span(1));
         let first = |cell: usize| self.parts.cells.get(cell).map_or(0, |word| word.get());

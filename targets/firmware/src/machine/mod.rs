@@ -2,7 +2,9 @@
 
 #[cfg(any(board = "cortex-m0", board = "cortex-m4f"))]
 pub(crate) mod cortex_m;
-#[cfg(any(board = "psx", board = "n64", board = "host"))]
+#[cfg(any(board = "gba", board = "psx"))]
+pub(crate) mod mailbox;
+#[cfg(any(board = "n64", board = "host"))]
 pub(crate) mod markers;
 #[cfg(any(board = "psx", board = "n64"))]
 pub(crate) mod mips;

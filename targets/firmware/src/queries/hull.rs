@@ -18,6 +18,9 @@ pub(super) fn keep<S: Scalar>() {
         Set::<S>::insert::<DEPTH>,
         Set::<S>::set::<DEPTH>,
         Set::<S>::remove,
+        // With an unknown profile, this links every profile's code.
+        World::<S, DEPTH>::with_profile,
+        World::<S, DEPTH>::with_filter,
         World::<S, DEPTH>::trace,
         World::<S, DEPTH>::trace_batch,
         World::<S, DEPTH>::test_position,

@@ -6,6 +6,7 @@ macro_rules! keep {
 }
 
 mod hull;
+mod nav;
 mod sector;
 mod shape;
 mod tile;
@@ -13,6 +14,7 @@ mod tile;
 /// Links every query of one backend.
 pub fn keep_every_query<S: hulltrace::Scalar>() {
     hull::keep::<S>();
+    nav::keep::<S>();
     sector::keep::<S>();
     shape::keep::<S>();
     tile::keep();

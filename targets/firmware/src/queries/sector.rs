@@ -28,6 +28,7 @@ pub(super) fn keep<S: Scalar>() {
         State::<S, Words>::shift::<Slots<S>>,
         State::<S, Words>::shift_polyobject::<Slots<S>>,
         State::<S, Words>::tic::<Slots<S>> as fn(_, _, _, fn(Crush)),
+        World::<S>::with_shapes,
         World::<S>::trace,
         World::<S>::test_position,
         World::<S>::push_out,
@@ -35,6 +36,7 @@ pub(super) fn keep<S: Scalar>() {
         World::<S>::usable_line,
         Movement::<S>::new,
         Movement::<S>::locate,
+        Movement::<S>::teleport,
         Movement::<S>::frame,
         Movement::<S>::play::<Words, Slots<S>> as fn(_, _, _, _, _, _, fn(Event) -> bool) -> _,
     );

@@ -11,6 +11,8 @@ pub(super) fn keep() {
         Level::with_first_cell,
         Changes::<&'static mut [Change]>::set,
         Platform::moved,
+        // With an unknown profile, this links every profile's code.
+        World::with_profile,
         World::step,
         World::trace,
         World::is_free,

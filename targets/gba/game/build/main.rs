@@ -30,9 +30,9 @@ const COLOURS: [[u8; 3]; 4] = [[0, 0, 0], [16, 16, 24], [248, 248, 248], [248, 6
 fn main() -> Result<()> {
     println!("cargo::rerun-if-changed=build");
     println!("cargo::rerun-if-changed=src/art.rs");
-    println!("cargo::rerun-if-changed=cold-tile.x");
-    println!("cargo::rustc-link-search={}", env::var("CARGO_MANIFEST_DIR")?);
-    println!("cargo::rustc-link-arg=-Tlink.x");
+    // The xtask finishes the link, once it knows which functions to put in IWRAM.
+    println!("cargo::rustc-link-arg=--relocatable");
+    println!("cargo::rustc-link-arg=--no-gc-sections");
     println!("cargo::rustc-link-arg=-Tdefmt.x");
 
     let (tiles, layout) = background(&plan::draw()?, MAP_PIXELS, in_blocks())?;

@@ -3,6 +3,7 @@
 mod answers;
 mod inputs;
 pub mod operations;
+pub mod rules;
 mod scene;
 
 pub use inputs::{Backend, DEPTH, Inputs};

@@ -1,4 +1,4 @@
-//! The calls that are timed. The GBA's linker script puts this module in IWRAM, by its name.
+//! The calls that are timed.
 
 use super::{Backend, World};
 use hulltrace::hull::{Contents, Query, QueryError, Trace};

@@ -3,7 +3,7 @@
 use super::inputs::{DEPTH, SLOTS};
 use hulltrace::Scalar;
 use hulltrace::baked::{Baked, BakedError};
-use hulltrace::hull::{self, Entities, EntityError, Level, QueryError, Slot};
+use hulltrace::hull::{self, Entities, Entity, EntityError, EntityId, Level, QueryError, Slot};
 use hulltrace::movement::MoveError;
 
 /// A world with just enough stack for the level.
@@ -34,6 +34,11 @@ impl<'a, S: Scalar> Scene<'a, S> {
         Ok(Self { level, entities })
     }
 
+    /// Places one more entity.
+    pub fn insert(&mut self, entity: Entity<S>) -> Result<EntityId, Error> {
+        Ok(self.entities.insert(&self.level, entity)?)
+    }
+
     /// The world to query.
     pub fn world(&self) -> World<'_, S> {
         World::new(&self.level).with_entities(&self.entities)
@@ -52,6 +57,8 @@ pub enum Error {
     Query(QueryError),
     /// A frame was refused.
     Move(MoveError),
+    /// The workload never met what it is there to measure.
+    Missed,
 }
 
 impl From<BakedError> for Error {
