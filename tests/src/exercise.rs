@@ -4,22 +4,23 @@ use crate::reference::Answer;
 use crate::{narrow, random};
 use fastrand::Rng;
 use hulltrace::baked::{Baked, raw};
+use hulltrace::hull::build::{self, BspFile, Built};
 use hulltrace::hull::{Entities, Hull, Level, Profile, Query, Slot, Trace, World};
 use hulltrace::{Fixed, Scalar};
 use hulltrace_maps::HullLevel;
 use hulltrace_maps::bsp::{Bsp, Placement};
 use zerocopy::IntoBytes;
 
-const PROFILES: [Profile; 3] = [Profile::GoldSrc, Profile::QuakeWorld, Profile::Robust];
-
 /// Reads a map and traces through it in both backends. Panics if the index or the batch changes an
 /// answer. Returns whether the map loaded.
 pub fn bsp(file: &[u8]) -> bool {
+    // The file's last bytes choose the moves.
+    let seed = file.last_chunk().copied().map_or(0, u64::from_le_bytes);
+    traces_with_no_heap::<Fixed>(file, seed);
+    traces_with_no_heap::<f32>(file, seed);
     let Ok(bsp) = Bsp::parse(file) else {
         return false;
     };
-    // The file's last bytes choose the moves.
-    let seed = file.last_chunk().copied().map_or(0, u64::from_le_bytes);
     traces::<Fixed>(&bsp, seed);
     traces::<f32>(&bsp, seed).is_some()
 }
@@ -30,7 +31,7 @@ fn traces<S: Scalar>(bsp: &Bsp, seed: u64) -> Option<()> {
     let entities = Placement::default().place(bsp, plain.view()).ok()?;
 
     let mut rng = Rng::with_seed(seed);
-    let profile = PROFILES[rng.usize(..PROFILES.len())];
+    let profile = Profile::ALL[rng.usize(..Profile::ALL.len())];
     let [plain, indexed] =
         [&plain, &indexed].map(|level| World::new(level.view()).with_entities(&entities).with_profile(profile));
     let queries = moves(&mut rng);
@@ -49,6 +50,19 @@ fn traces<S: Scalar>(bsp: &Bsp, seed: u64) -> Option<()> {
                 (0.0..=1.0).contains(&trace.fraction().into()) && trace.end().iter().all(|&x| x.into().is_finite())
             );
         }
+    }
+    Some(())
+}
+
+/// Makes levels with the core's own reader, which nothing has checked the file for.
+fn traces_with_no_heap<S: Scalar>(file: &[u8], seed: u64) -> Option<()> {
+    let map = BspFile::new(file).ok()?;
+    let needed = build::memory_needed(&map).ok()?;
+    let [mut least, mut more] = [0, 1 + seed as usize % 20_000].map(|spare| vec![0; needed + spare]);
+    let plain: Built<'_, S> = build::level(&map, &mut least).ok()?;
+    let indexed: Built<'_, S> = build::level(&map, &mut more).expect("the index cannot make a level invalid");
+    for query in moves(&mut Rng::with_seed(seed)) {
+        assert_eq!(World::new(&indexed.level).trace(&query), World::new(&plain.level).trace(&query), "{query:?}");
     }
     Some(())
 }
@@ -72,7 +86,7 @@ pub fn baked(file: &[u8]) -> bool {
             entities.insert(&level, entity).expect("the entities of a level that opened can be placed");
         }
         let queries = moves(&mut Rng::with_seed(raw::checksum(file).into()));
-        for profile in PROFILES {
+        for &profile in Profile::ALL {
             let world = World::new(&level).with_entities(&entities).with_profile(profile);
             let _ = world.trace_batch(&queries, &mut [Trace::default(); 48]);
             for query in &queries {

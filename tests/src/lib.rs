@@ -1,6 +1,7 @@
 //! What the tests and the benchmarks share: data, a map writer, and a second implementation of the trace.
 
 pub mod data;
+pub mod engine;
 pub mod exercise;
 pub mod nav;
 pub mod random;

@@ -61,7 +61,7 @@ impl Answer {
         }
     }
 
-    /// The same without what the vector files leave out.
+    /// The answer without what the player trace's vector files leave out.
     pub fn as_recorded(self) -> Self {
         Self { in_open: false, in_water: false, node: -1, ..self }
     }
@@ -149,6 +149,25 @@ impl Plain {
         best
     }
 
+    /// NetQuake's check of one model in its own space, before the engine's loop has touched the answer.
+    #[inline(never)]
+    pub fn check(&self, model: u32, query: &Query<f32>) -> Answer {
+        let mut walk = self.walk::<true>(model, query.hull.index());
+        walk.visit(walk.root, 0.0, 1.0, &query.start, &query.end);
+        let Walk { start_solid, in_open, in_water, .. } = walk;
+        let mut answer =
+            Answer { start_solid, all_solid: !(in_open | in_water), in_open, in_water, ..Answer::clear(query.end) };
+        if start_solid || walk.impact.is_some() {
+            answer.model = model as i32;
+        }
+        if let Some(impact) = &walk.impact {
+            answer.fraction = impact.fraction;
+            answer.end = impact.at;
+            walk.report_plane(impact, &mut answer);
+        }
+        answer
+    }
+
     /// The contents of one hull of a model at a point in the model's space, under GoldSrc's rules.
     pub fn contents(&self, model: u32, hull: usize, point: [f32; 3]) -> i32 {
         let walk = self.walk::<false>(model, hull);
@@ -201,11 +220,17 @@ impl<const QUAKEWORLD: bool> Walk<'_, QUAKEWORLD> {
         let all_solid = !(in_open | in_water);
         *best =
             Answer { fraction, start_solid, all_solid, in_open, in_water, model: model as i32, ..Answer::clear(end) };
-        if let Some(Impact { node, back, .. }) = self.impact {
-            let Node { normal: n, dist, .. } = self.nodes[node as usize];
-            (best.normal, best.dist) = if back { ([0.0 - n[0], 0.0 - n[1], 0.0 - n[2]], -dist) } else { (n, dist) };
-            best.node = node;
+        if let Some(impact) = &self.impact {
+            self.report_plane(impact, best);
         }
+    }
+
+    #[inline(always)]
+    fn report_plane(&self, &Impact { node, back, .. }: &Impact, answer: &mut Answer) {
+        let Node { normal: n, dist, .. } = self.nodes[node as usize];
+        answer.normal = if back { [0.0 - n[0], 0.0 - n[1], 0.0 - n[2]] } else { n };
+        answer.dist = if back { -dist } else { dist };
+        answer.node = node;
     }
 
     #[inline(always)]

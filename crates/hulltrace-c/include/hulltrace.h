@@ -17,7 +17,9 @@
 
 /** The bytes of memory that a hull world with this many entity slots takes, on any target. */
 #define HT_HULL_WORLD_SIZE(slots) (HT_HULL_WORLD_BASE_SIZE + HT_HULL_SLOT_SIZE * (size_t)(slots))
-/** The same for a sector world, whose level's state takes this many words. */
+/** The bytes of memory that the links of this many bodies take, on any target. */
+#define HT_HULL_LINKS_SIZE(bodies) (HT_HULL_LINKS_BASE_SIZE + HT_HULL_LINK_SIZE * (size_t)(bodies))
+/** The bytes of memory that a sector world takes with this many slots for things and words of state, on any target. */
 #define HT_SECTOR_WORLD_SIZE(slots, state_words) \
     (HT_SECTOR_WORLD_BASE_SIZE + HT_SECTOR_SLOT_SIZE * (size_t)(slots) + 4 * (size_t)(state_words))
 
@@ -75,6 +77,16 @@
  * No seam holds a player, and a move that starts free ends free.
  */
 #define HT_PROFILE_ROBUST 2
+
+/**
+ * The one server trace of the original Quake.
+ */
+#define HT_PROFILE_NETQUAKE 3
+
+/**
+ * GoldSrc's trace for bullets, monsters and plugins.
+ */
+#define HT_PROFILE_GOLDSRC_ENTITY 4
 
 /**
  * Contents have the numbers of a map file. -9 to -14 are water with a current.
@@ -146,12 +158,12 @@
 #define HT_TRACE_ALL_SOLID 2
 
 /**
- * The move passed through an empty leaf of the body that it hit.
+ * The move passed through an empty leaf of the body that is reported.
  */
 #define HT_TRACE_IN_OPEN 4
 
 /**
- * The move passed through a leaf of that body that is neither empty nor solid.
+ * The move passed through a leaf that is neither empty nor solid, in the body that is reported.
  */
 #define HT_TRACE_IN_WATER 8
 
@@ -268,6 +280,106 @@
 #define HT_SECTOR_ON_GROUND 1
 
 /**
+ * The bytes that a set of links takes before its bodies.
+ */
+#define HT_HULL_LINKS_BASE_SIZE 448
+
+/**
+ * The bytes that each body adds to a set of links.
+ */
+#define HT_HULL_LINK_SIZE 36
+
+/**
+ * A move that meets brush bodies and boxes.
+ */
+#define HT_MOVE_NORMAL 0
+
+/**
+ * A move that meets no box, except in GoldSrc a pushable one.
+ */
+#define HT_MOVE_NO_MONSTERS 1
+
+/**
+ * A move that meets monsters with a box of 15 units each way in place of its own.
+ */
+#define HT_MOVE_MISSILE 2
+
+/**
+ * In GoldSrc, the move leaves out see-through bodies that are not world brushes. A missile is then a normal move.
+ */
+#define HT_MOVE_IGNORE_GLASS 1
+
+/**
+ * In GoldSrc, the move meets the brushes that are monster clip.
+ */
+#define HT_MOVE_MONSTER_CLIP 2
+
+/**
+ * In GoldSrc, a missile looks for bodies only along its own line, as in UTIL_TraceLine.
+ */
+#define HT_MOVE_LINE 4
+
+/**
+ * In GoldSrc, the move meets only world brushes, whatever its type, its pass entity and its other flags say.
+ */
+#define HT_MOVE_WORLD_BRUSHES_ONLY 8
+
+/**
+ * The move's pass entity has no width in x. If it has some, it passes through bodies that have none.
+ */
+#define HT_MOVE_PASS_POINT_SIZED 16
+
+/**
+ * A missile meets the body with a box of 15 units each way in place of its own.
+ */
+#define HT_BODY_MONSTER 1
+
+/**
+ * The body has no width in x, so a pass entity that has some goes through it.
+ */
+#define HT_BODY_POINT_SIZED 2
+
+/**
+ * In GoldSrc, the body's box blocks even a move that ignores monsters.
+ */
+#define HT_BODY_PUSHABLE 4
+
+/**
+ * In GoldSrc, the brush blocks only the moves that ask for monster clip.
+ */
+#define HT_BODY_MONSTER_CLIP 8
+
+/**
+ * In GoldSrc, the body has any render mode but the normal one, so a move can ignore it as glass.
+ */
+#define HT_BODY_SEE_THROUGH 16
+
+/**
+ * In GoldSrc, the brush counts as a part of the world.
+ */
+#define HT_BODY_WORLD_BRUSH 32
+
+/**
+ * The body collides as a brush model, and not as its box.
+ */
+#define HT_BODY_BRUSH 64
+
+/**
+ * The body blocks no move. In GoldSrc such a brush fills points with its contents.
+ */
+#define HT_BODY_NOT_SOLID 128
+
+/**
+ * The map's hulls were compiled for Quake's boxes, and there is no hull 3. Otherwise they are GoldSrc's.
+ */
+#define HT_TABLES_QUAKE_BOXES 1
+
+/**
+ * A node's children have 32 bits. Otherwise they have 16.
+ */
+#define HT_TABLES_WIDE_CHILDREN 2
+
+/**
  * What a call returns: zero, or why it failed. Later releases may add codes.
  */
 enum HtStatus
@@ -288,7 +400,7 @@ enum HtStatus
      */
     HT_STATUS_MISALIGNED = 2,
     /**
-     * The memory is too small for a world with that many entity slots.
+     * The memory is too small for what is to be made in it.
      */
     HT_STATUS_MEMORY_TOO_SMALL = 3,
     /**
@@ -344,6 +456,34 @@ enum HtStatus
      */
     HT_STATUS_NO_SUCH_SPAWN_POINT = 109,
     /**
+     * This is not a map of BSP 29, BSP 30 or BSP2.
+     */
+    HT_STATUS_NOT_BSP = 150,
+    /**
+     * The map is truncated.
+     */
+    HT_STATUS_MAP_TRUNCATED = 151,
+    /**
+     * A node of the map names a plane, a child or a leaf that does not exist.
+     */
+    HT_STATUS_BAD_INDEX = 152,
+    /**
+     * A node of the map has a child that is also above it.
+     */
+    HT_STATUS_CYCLE = 153,
+    /**
+     * A plane of the map is not finite, or its normal is too long.
+     */
+    HT_STATUS_BAD_PLANE = 154,
+    /**
+     * The map has too many nodes or models, or a tree that is too deep or too large.
+     */
+    HT_STATUS_MAP_TOO_LARGE = 155,
+    /**
+     * A table's stride is less than the fields that are read of each record.
+     */
+    HT_STATUS_BAD_STRIDE = 156,
+    /**
      * There are too few entity slots.
      */
     HT_STATUS_ENTITIES_FULL = 200,
@@ -380,7 +520,7 @@ enum HtStatus
      */
     HT_STATUS_MISSING_HULL = 303,
     /**
-     * The profile is not one that this library knows.
+     * The profile is not one that this library knows, or has no such query.
      */
     HT_STATUS_BAD_PROFILE = 304,
     /**
@@ -435,6 +575,52 @@ typedef enum HtStatus HtStatus;
 typedef int32_t HtStatus;
 #endif // __STDC_VERSION__ >= 202311L
 #endif // __cplusplus
+
+/**
+ * An array of an engine's records, in the machine's own byte order and at any alignment.
+ */
+typedef struct HtMapTable {
+    /**
+     * The first record. It may be null if there are none.
+     */
+    const void *records;
+    /**
+     * The number of records.
+     */
+    uint32_t count;
+    /**
+     * The size of a record in bytes. What lies beyond the fields that are read is ignored.
+     */
+    uint32_t stride;
+} HtMapTable;
+
+/**
+ * The collision tables of a map, as a Quake or GoldSrc engine holds them once it has loaded the map.
+ */
+typedef struct HtMapTables {
+    /**
+     * Each starts with three floats of normal, a float of distance and a byte of type, as mplane_t does.
+     */
+    struct HtMapTable planes;
+    /**
+     * The clip nodes that the engine makes for hull 0, laid out as `clip_nodes` are.
+     */
+    struct HtMapTable nodes;
+    /**
+     * Each starts with a 32-bit plane index and two children, which are negative for contents.
+     */
+    struct HtMapTable clip_nodes;
+    /**
+     * Each starts with nine floats of lowest corner, highest corner and origin, and four 32-bit roots, as dmodel_t
+     * does. The corners are those that the engine has grown by 1 as it loaded them. The world is first.
+     */
+    struct HtMapTable models;
+    /**
+     * Any of HT_TABLES_*.
+     */
+    uint32_t flags;
+    uint32_t reserved[7];
+} HtMapTables;
 
 /**
  * HT_BODY_NONE, HT_BODY_WORLD, or an entity's id, which runs from 1 to the number of slots.
@@ -591,9 +777,19 @@ extern "C" {
 const char *ht_status_text(int32_t status);
 
 /**
- * The deepest tree that this build accepts, as set by HULLTRACE_DEPTH when it was compiled.
+ * The deepest tree that this build accepts, which is 1024 unless HULLTRACE_DEPTH was set when it was compiled.
  */
 uint32_t ht_max_depth(void);
+
+/**
+ * The bytes of memory that `hull_open_bsp` needs for a BSP file, with this many entity slots and no index.
+ */
+HtStatus ht_hull_bsp_size(const void *bsp, size_t bsp_size, uint32_t slots, size_t *size);
+
+/**
+ * The bytes of memory that `hull_open_tables` needs for an engine's tables, with this many entity slots and no index.
+ */
+HtStatus ht_hull_tables_size(const struct HtMapTables *tables, uint32_t slots, size_t *size);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -605,6 +801,12 @@ uint32_t ht_max_depth(void);
 typedef float HtF32Scalar;
 /** A fraction, or a component of a normal. */
 typedef float HtF32Unit;
+
+/**
+ * The bodies that an engine has linked in one world. It lives in the memory that it was opened in, and needs no
+ * closing.
+ */
+typedef struct HtF32HullLinks HtF32HullLinks;
 
 /**
  * An open hull level and its entities. It lives in the memory that it was opened in, and needs no closing.
@@ -688,11 +890,12 @@ typedef struct HtF32HullQuery {
 } HtF32HullQuery;
 
 /**
- * How far a move got. Everything here describes the one body that stopped it first.
+ * How far a move got. Everything here describes one body: the one that stopped it first. Under HT_PROFILE_NETQUAKE and
+ * HT_PROFILE_GOLDSRC_ENTITY, a body that it starts inside comes before any other, and a miss has the world's flags.
  */
 typedef struct HtF32HullTrace {
     /**
-     * The part of the move that was made, from 0 to 1. It is 1 exactly when nothing was hit.
+     * The part of the move that was made, from 0 to 1. It is 1 if nothing was hit.
      */
     HtF32Unit fraction;
     /**
@@ -1137,6 +1340,88 @@ typedef struct HtF32SectorThing {
     uint32_t reserved[4];
 } HtF32SectorThing;
 
+/**
+ * A move of any box along a straight line, as a game asks its engine for one.
+ */
+typedef struct HtF32HullMove {
+    /**
+     * Where the mover's origin starts.
+     */
+    HtF32Scalar start[3];
+    /**
+     * Where it would end if nothing were in the way.
+     */
+    HtF32Scalar end[3];
+    /**
+     * The lowest corner of the mover's box, about its origin. The box's size chooses the hull.
+     */
+    HtF32Scalar min[3];
+    /**
+     * The highest corner of the mover's box.
+     */
+    HtF32Scalar max[3];
+    /**
+     * HT_MOVE_NORMAL, HT_MOVE_NO_MONSTERS or HT_MOVE_MISSILE, which are the engines' own numbers.
+     */
+    uint32_t kind;
+    /**
+     * Any of the other HT_MOVE_*.
+     */
+    uint32_t flags;
+    /**
+     * The entity that the move passes through, with its owner and all that it owns: a body's number, HT_BODY_WORLD or
+     * HT_BODY_NONE. It need not be linked.
+     */
+    HtBody pass;
+    /**
+     * The owner of the pass entity: a body's number, HT_BODY_WORLD or HT_BODY_NONE.
+     */
+    HtBody pass_owner;
+    uint32_t reserved[4];
+} HtF32HullMove;
+
+/**
+ * A linked body as the engine has it now. All zeros is a solid point at the origin, with no owner.
+ */
+typedef struct HtF32HullBodyState {
+    /**
+     * Any of the flags HT_BODY_*.
+     */
+    uint32_t flags;
+    /**
+     * With HT_BODY_BRUSH, the number of the body's brush model in the map.
+     */
+    uint32_t model;
+    /**
+     * The lowest corner of the body's box, about its origin. A brush body ignores it.
+     */
+    HtF32Scalar min[3];
+    /**
+     * The highest corner of the body's box.
+     */
+    HtF32Scalar max[3];
+    HtF32Scalar origin[3];
+    /**
+     * Pitch, yaw and roll in degrees. Only GoldSrc turns a body by them, and only a brush body.
+     */
+    HtF32Scalar angles[3];
+    /**
+     * A body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
+     */
+    HtBody owner;
+    /**
+     * In GoldSrc, what fills a brush that is not solid: the entity's skin.
+     */
+    int32_t contents;
+    uint32_t reserved[4];
+} HtF32HullBodyState;
+
+/**
+ * Fills in the zeroed `state` of a linked body and returns 1, or returns 0 to leave the body out. It may make
+ * queries, but must not link or unlink.
+ */
+typedef int32_t (*HtF32HullBodyCallback)(void *context, HtBody body, struct HtF32HullBodyState *state);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1414,6 +1699,126 @@ HtStatus ht_f32_sector_thing_set(struct HtF32SectorWorld *world, uint32_t id, co
  */
 HtStatus ht_f32_sector_thing_remove(struct HtF32SectorWorld *world, uint32_t id);
 
+/**
+ * Makes a world from the bytes of a BSP file, which may be freed afterwards. It has `slots` entity slots, all empty,
+ * and no spawn points.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least the bytes that `ht_hull_bsp_size` gives. Up to half of
+ * what it has beyond those becomes the index, and the rest is used to build that. `used`, which may be null, gets the
+ * bytes from the start of `memory` that the world keeps. A call that fails may have written to `memory`.
+ */
+HtStatus ht_f32_hull_open_bsp(const void *bsp,
+                              size_t bsp_size,
+                              void *memory,
+                              size_t memory_size,
+                              uint32_t slots,
+                              size_t *used,
+                              struct HtF32HullWorld **world);
+
+/**
+ * Makes a world from the tables that an engine has loaded, which may be freed afterwards. It has `slots` entity slots,
+ * all empty, and no spawn points.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least the bytes that `ht_hull_tables_size` gives. Up to half of
+ * what it has beyond those becomes the index, and the rest is used to build that. `used`, which may be null, gets the
+ * bytes from the start of `memory` that the world keeps. A call that fails may have written to `memory`.
+ */
+HtStatus ht_f32_hull_open_tables(const HtMapTables *tables,
+                                 void *memory,
+                                 size_t memory_size,
+                                 uint32_t slots,
+                                 size_t *used,
+                                 struct HtF32HullWorld **world);
+
+/**
+ * Makes an empty set of links for bodies numbered from 1 to one less than `bodies`, under HT_PROFILE_NETQUAKE or
+ * HT_PROFILE_GOLDSRC_ENTITY.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least HT_HULL_LINKS_SIZE(bodies) bytes. It may not move or be
+ * written to while the links are in use, and the world must outlive them.
+ */
+HtStatus ht_f32_hull_links_open(const struct HtF32HullWorld *world,
+                                uint32_t profile,
+                                void *memory,
+                                size_t memory_size,
+                                uint32_t bodies,
+                                struct HtF32HullLinks **links);
+
+/**
+ * Links a body with the bounds from `min` to `max` in world space, which are the engine's absmin and absmax. A body
+ * that is linked already goes to the back of its area, as in the engines. Link what the engine puts in its lists of
+ * solids, which is never a trigger.
+ */
+HtStatus ht_f32_hull_link(struct HtF32HullLinks *links,
+                          HtBody body,
+                          const HtF32Scalar min[3],
+                          const HtF32Scalar max[3]);
+
+/**
+ * Takes a body out of the links. It need not be linked.
+ */
+HtStatus ht_f32_hull_unlink(struct HtF32HullLinks *links, HtBody body);
+
+/**
+ * Makes a whole move through the world and the linked bodies. The trace's `body` is the number of the one it met.
+ *
+ * `callback` is asked about each linked body in reach, in the engine's order, until the answer is final. The engine's
+ * own rules on owners, move types and flags are applied to what it gives. `context` is only passed on to it.
+ */
+HtStatus ht_f32_hull_move(const struct HtF32HullLinks *links,
+                          const struct HtF32HullMove *wanted,
+                          HtF32HullBodyCallback callback,
+                          void *context,
+                          struct HtF32HullTrace *trace);
+
+/**
+ * What fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a current as water.
+ * NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point, and answers with the
+ * contents of the first brush that holds it and is not solid.
+ */
+HtStatus ht_f32_hull_linked_contents(const struct HtF32HullLinks *links,
+                                     const HtF32Scalar point[3],
+                                     HtF32HullBodyCallback callback,
+                                     void *context,
+                                     int32_t *contents);
+
+/**
+ * Walks one hull of one brush model, as the recursive check of the engine that `profile` names does. Model 0 is the
+ * world. HT_PROFILE_ROBUST is refused.
+ *
+ * The query and the answer are in the model's own space. A start in solid does not change the fraction, the end is
+ * the walk's own point, and a miss has the flags of the leaves that it passed. `body` is HT_BODY_WORLD if the walk
+ * touched solid, whichever the model.
+ */
+HtStatus ht_f32_hull_walk(const struct HtF32HullWorld *world,
+                          uint32_t profile,
+                          uint32_t model,
+                          const struct HtF32HullQuery *query,
+                          struct HtF32HullTrace *trace);
+
+/**
+ * Walks a point past the box from `min` to `max`, as the engine's recursive check walks its box hull. Grow the box by
+ * the mover first. The answer is of the kind that `hull_walk` gives, and names no body.
+ */
+HtStatus ht_f32_hull_walk_box(const struct HtF32HullWorld *world,
+                              uint32_t profile,
+                              const HtF32Scalar min[3],
+                              const HtF32Scalar max[3],
+                              const HtF32Scalar start[3],
+                              const HtF32Scalar end[3],
+                              struct HtF32HullTrace *trace);
+
+/**
+ * What fills a point in one hull of one brush model, as the engine's point lookup finds it: one of HT_CONTENTS_*.
+ * The point is in the model's own space, and currents keep their own codes.
+ */
+HtStatus ht_f32_hull_model_contents(const struct HtF32HullWorld *world,
+                                    uint32_t profile,
+                                    uint32_t model,
+                                    uint32_t hull,
+                                    const HtF32Scalar point[3],
+                                    int32_t *contents);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -1429,6 +1834,12 @@ typedef int32_t HtFixedUnit;
 #define HT_FIXED_ONE ((HtFixedScalar)1 << 16)
 /** 1 as a unit. */
 #define HT_FIXED_UNIT_ONE ((HtFixedUnit)1 << 30)
+
+/**
+ * The bodies that an engine has linked in one world. It lives in the memory that it was opened in, and needs no
+ * closing.
+ */
+typedef struct HtFixedHullLinks HtFixedHullLinks;
 
 /**
  * An open hull level and its entities. It lives in the memory that it was opened in, and needs no closing.
@@ -1512,11 +1923,12 @@ typedef struct HtFixedHullQuery {
 } HtFixedHullQuery;
 
 /**
- * How far a move got. Everything here describes the one body that stopped it first.
+ * How far a move got. Everything here describes one body: the one that stopped it first. Under HT_PROFILE_NETQUAKE and
+ * HT_PROFILE_GOLDSRC_ENTITY, a body that it starts inside comes before any other, and a miss has the world's flags.
  */
 typedef struct HtFixedHullTrace {
     /**
-     * The part of the move that was made, from 0 to 1. It is 1 exactly when nothing was hit.
+     * The part of the move that was made, from 0 to 1. It is 1 if nothing was hit.
      */
     HtFixedUnit fraction;
     /**
@@ -1961,6 +2373,88 @@ typedef struct HtFixedSectorThing {
     uint32_t reserved[4];
 } HtFixedSectorThing;
 
+/**
+ * A move of any box along a straight line, as a game asks its engine for one.
+ */
+typedef struct HtFixedHullMove {
+    /**
+     * Where the mover's origin starts.
+     */
+    HtFixedScalar start[3];
+    /**
+     * Where it would end if nothing were in the way.
+     */
+    HtFixedScalar end[3];
+    /**
+     * The lowest corner of the mover's box, about its origin. The box's size chooses the hull.
+     */
+    HtFixedScalar min[3];
+    /**
+     * The highest corner of the mover's box.
+     */
+    HtFixedScalar max[3];
+    /**
+     * HT_MOVE_NORMAL, HT_MOVE_NO_MONSTERS or HT_MOVE_MISSILE, which are the engines' own numbers.
+     */
+    uint32_t kind;
+    /**
+     * Any of the other HT_MOVE_*.
+     */
+    uint32_t flags;
+    /**
+     * The entity that the move passes through, with its owner and all that it owns: a body's number, HT_BODY_WORLD or
+     * HT_BODY_NONE. It need not be linked.
+     */
+    HtBody pass;
+    /**
+     * The owner of the pass entity: a body's number, HT_BODY_WORLD or HT_BODY_NONE.
+     */
+    HtBody pass_owner;
+    uint32_t reserved[4];
+} HtFixedHullMove;
+
+/**
+ * A linked body as the engine has it now. All zeros is a solid point at the origin, with no owner.
+ */
+typedef struct HtFixedHullBodyState {
+    /**
+     * Any of the flags HT_BODY_*.
+     */
+    uint32_t flags;
+    /**
+     * With HT_BODY_BRUSH, the number of the body's brush model in the map.
+     */
+    uint32_t model;
+    /**
+     * The lowest corner of the body's box, about its origin. A brush body ignores it.
+     */
+    HtFixedScalar min[3];
+    /**
+     * The highest corner of the body's box.
+     */
+    HtFixedScalar max[3];
+    HtFixedScalar origin[3];
+    /**
+     * Pitch, yaw and roll in degrees. Only GoldSrc turns a body by them, and only a brush body.
+     */
+    HtFixedScalar angles[3];
+    /**
+     * A body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
+     */
+    HtBody owner;
+    /**
+     * In GoldSrc, what fills a brush that is not solid: the entity's skin.
+     */
+    int32_t contents;
+    uint32_t reserved[4];
+} HtFixedHullBodyState;
+
+/**
+ * Fills in the zeroed `state` of a linked body and returns 1, or returns 0 to leave the body out. It may make
+ * queries, but must not link or unlink.
+ */
+typedef int32_t (*HtFixedHullBodyCallback)(void *context, HtBody body, struct HtFixedHullBodyState *state);
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -2249,6 +2743,126 @@ HtStatus ht_fixed_sector_thing_set(struct HtFixedSectorWorld *world,
  * Takes a thing out and frees its id.
  */
 HtStatus ht_fixed_sector_thing_remove(struct HtFixedSectorWorld *world, uint32_t id);
+
+/**
+ * Makes a world from the bytes of a BSP file, which may be freed afterwards. It has `slots` entity slots, all empty,
+ * and no spawn points.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least the bytes that `ht_hull_bsp_size` gives. Up to half of
+ * what it has beyond those becomes the index, and the rest is used to build that. `used`, which may be null, gets the
+ * bytes from the start of `memory` that the world keeps. A call that fails may have written to `memory`.
+ */
+HtStatus ht_fixed_hull_open_bsp(const void *bsp,
+                                size_t bsp_size,
+                                void *memory,
+                                size_t memory_size,
+                                uint32_t slots,
+                                size_t *used,
+                                struct HtFixedHullWorld **world);
+
+/**
+ * Makes a world from the tables that an engine has loaded, which may be freed afterwards. It has `slots` entity slots,
+ * all empty, and no spawn points.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least the bytes that `ht_hull_tables_size` gives. Up to half of
+ * what it has beyond those becomes the index, and the rest is used to build that. `used`, which may be null, gets the
+ * bytes from the start of `memory` that the world keeps. A call that fails may have written to `memory`.
+ */
+HtStatus ht_fixed_hull_open_tables(const HtMapTables *tables,
+                                   void *memory,
+                                   size_t memory_size,
+                                   uint32_t slots,
+                                   size_t *used,
+                                   struct HtFixedHullWorld **world);
+
+/**
+ * Makes an empty set of links for bodies numbered from 1 to one less than `bodies`, under HT_PROFILE_NETQUAKE or
+ * HT_PROFILE_GOLDSRC_ENTITY.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least HT_HULL_LINKS_SIZE(bodies) bytes. It may not move or be
+ * written to while the links are in use, and the world must outlive them.
+ */
+HtStatus ht_fixed_hull_links_open(const struct HtFixedHullWorld *world,
+                                  uint32_t profile,
+                                  void *memory,
+                                  size_t memory_size,
+                                  uint32_t bodies,
+                                  struct HtFixedHullLinks **links);
+
+/**
+ * Links a body with the bounds from `min` to `max` in world space, which are the engine's absmin and absmax. A body
+ * that is linked already goes to the back of its area, as in the engines. Link what the engine puts in its lists of
+ * solids, which is never a trigger.
+ */
+HtStatus ht_fixed_hull_link(struct HtFixedHullLinks *links,
+                            HtBody body,
+                            const HtFixedScalar min[3],
+                            const HtFixedScalar max[3]);
+
+/**
+ * Takes a body out of the links. It need not be linked.
+ */
+HtStatus ht_fixed_hull_unlink(struct HtFixedHullLinks *links, HtBody body);
+
+/**
+ * Makes a whole move through the world and the linked bodies. The trace's `body` is the number of the one it met.
+ *
+ * `callback` is asked about each linked body in reach, in the engine's order, until the answer is final. The engine's
+ * own rules on owners, move types and flags are applied to what it gives. `context` is only passed on to it.
+ */
+HtStatus ht_fixed_hull_move(const struct HtFixedHullLinks *links,
+                            const struct HtFixedHullMove *wanted,
+                            HtFixedHullBodyCallback callback,
+                            void *context,
+                            struct HtFixedHullTrace *trace);
+
+/**
+ * What fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a current as water.
+ * NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point, and answers with the
+ * contents of the first brush that holds it and is not solid.
+ */
+HtStatus ht_fixed_hull_linked_contents(const struct HtFixedHullLinks *links,
+                                       const HtFixedScalar point[3],
+                                       HtFixedHullBodyCallback callback,
+                                       void *context,
+                                       int32_t *contents);
+
+/**
+ * Walks one hull of one brush model, as the recursive check of the engine that `profile` names does. Model 0 is the
+ * world. HT_PROFILE_ROBUST is refused.
+ *
+ * The query and the answer are in the model's own space. A start in solid does not change the fraction, the end is
+ * the walk's own point, and a miss has the flags of the leaves that it passed. `body` is HT_BODY_WORLD if the walk
+ * touched solid, whichever the model.
+ */
+HtStatus ht_fixed_hull_walk(const struct HtFixedHullWorld *world,
+                            uint32_t profile,
+                            uint32_t model,
+                            const struct HtFixedHullQuery *query,
+                            struct HtFixedHullTrace *trace);
+
+/**
+ * Walks a point past the box from `min` to `max`, as the engine's recursive check walks its box hull. Grow the box by
+ * the mover first. The answer is of the kind that `hull_walk` gives, and names no body.
+ */
+HtStatus ht_fixed_hull_walk_box(const struct HtFixedHullWorld *world,
+                                uint32_t profile,
+                                const HtFixedScalar min[3],
+                                const HtFixedScalar max[3],
+                                const HtFixedScalar start[3],
+                                const HtFixedScalar end[3],
+                                struct HtFixedHullTrace *trace);
+
+/**
+ * What fills a point in one hull of one brush model, as the engine's point lookup finds it: one of HT_CONTENTS_*.
+ * The point is in the model's own space, and currents keep their own codes.
+ */
+HtStatus ht_fixed_hull_model_contents(const struct HtFixedHullWorld *world,
+                                      uint32_t profile,
+                                      uint32_t model,
+                                      uint32_t hull,
+                                      const HtFixedScalar point[3],
+                                      int32_t *contents);
 
 #ifdef __cplusplus
 }  // extern "C"

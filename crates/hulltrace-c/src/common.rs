@@ -28,6 +28,10 @@ pub const HT_PROFILE_GOLDSRC: u32 = 0;
 pub const HT_PROFILE_QUAKEWORLD: u32 = 1;
 /// No seam holds a player, and a move that starts free ends free.
 pub const HT_PROFILE_ROBUST: u32 = 2;
+/// The one server trace of the original Quake.
+pub const HT_PROFILE_NETQUAKE: u32 = 3;
+/// GoldSrc's trace for bullets, monsters and plugins.
+pub const HT_PROFILE_GOLDSRC_ENTITY: u32 = 4;
 
 /// Contents have the numbers of a map file. -9 to -14 are water with a current.
 pub const HT_CONTENTS_EMPTY: i32 = -1;
@@ -63,9 +67,9 @@ pub const HT_RULES_WORLD_ONLY: u32 = 1;
 pub const HT_TRACE_START_SOLID: u32 = 1;
 /// The walk never left solid.
 pub const HT_TRACE_ALL_SOLID: u32 = 2;
-/// The move passed through an empty leaf of the body that it hit.
+/// The move passed through an empty leaf of the body that is reported.
 pub const HT_TRACE_IN_OPEN: u32 = 4;
-/// The move passed through a leaf of that body that is neither empty nor solid.
+/// The move passed through a leaf that is neither empty nor solid, in the body that is reported.
 pub const HT_TRACE_IN_WATER: u32 = 8;
 
 /// Jump is held.
@@ -149,11 +153,14 @@ pub(crate) fn hull_from_c(number: u32) -> Result<Hull, Status> {
     }
 }
 
+#[inline]
 pub(crate) fn profile_from_c(number: u32) -> Result<Profile, Status> {
     match number {
         HT_PROFILE_GOLDSRC => Ok(Profile::GoldSrc),
         HT_PROFILE_QUAKEWORLD => Ok(Profile::QuakeWorld),
         HT_PROFILE_ROBUST => Ok(Profile::Robust),
+        HT_PROFILE_NETQUAKE => Ok(Profile::NetQuake),
+        HT_PROFILE_GOLDSRC_ENTITY => Ok(Profile::GoldSrcEntity),
         _ => Err(Status::BadProfile),
     }
 }

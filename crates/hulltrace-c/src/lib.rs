@@ -19,6 +19,8 @@ extern crate std;
 
 mod build_options;
 mod common;
+mod engine;
+mod map_tables;
 mod opaque;
 mod pointer;
 mod sector;

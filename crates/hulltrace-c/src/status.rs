@@ -2,6 +2,8 @@
 
 use core::ffi::{CStr, c_char};
 use hulltrace::baked::BakedError;
+use hulltrace::hull::build::BuildError;
+use hulltrace::hull::engine::LinkError;
 use hulltrace::hull::{EntityError, LevelError, QueryError};
 use hulltrace::movement::MoveError;
 use zerocopy::TryFromBytes;
@@ -16,7 +18,7 @@ pub enum Status {
     NullPointer = 1,
     /// A pointer is not aligned for what it points to.
     Misaligned = 2,
-    /// The memory is too small for a world with that many entity slots.
+    /// The memory is too small for what is to be made in it.
     MemoryTooSmall = 3,
     /// A flag, tag or button is not one that this library knows.
     UnknownFlag = 4,
@@ -44,6 +46,20 @@ pub enum Status {
     TooDeep = 108,
     /// The level has no spawn point with that number.
     NoSuchSpawnPoint = 109,
+    /// This is not a map of BSP 29, BSP 30 or BSP2.
+    NotBsp = 150,
+    /// The map is truncated.
+    MapTruncated = 151,
+    /// A node of the map names a plane, a child or a leaf that does not exist.
+    BadIndex = 152,
+    /// A node of the map has a child that is also above it.
+    Cycle = 153,
+    /// A plane of the map is not finite, or its normal is too long.
+    BadPlane = 154,
+    /// The map has too many nodes or models, or a tree that is too deep or too large.
+    MapTooLarge = 155,
+    /// A table's stride is less than the fields that are read of each record.
+    BadStride = 156,
     /// There are too few entity slots.
     EntitiesFull = 200,
     /// There is no entity with that id.
@@ -62,7 +78,7 @@ pub enum Status {
     BadHull = 302,
     /// The level was compiled without that hull.
     MissingHull = 303,
-    /// The profile is not one that this library knows.
+    /// The profile is not one that this library knows, or has no such query.
     BadProfile = 304,
     /// A movement setting is not finite or is out of range.
     BadSetting = 400,
@@ -106,7 +122,7 @@ impl Status {
             Self::Ok => c"success",
             Self::NullPointer => c"a required pointer is null",
             Self::Misaligned => c"a pointer is not aligned for what it points to",
-            Self::MemoryTooSmall => c"the memory is too small for a world with that many entity slots",
+            Self::MemoryTooSmall => c"the memory is too small for what is to be made in it",
             Self::UnknownFlag => c"a flag, tag or button is not one that this library knows",
             Self::NotInitialized => c"the player or movement was not initialized for this backend",
             Self::Other => c"the call failed for a cause that has no code of its own",
@@ -120,6 +136,13 @@ impl Status {
             Self::BadGeometry => c"the baked level is damaged: its geometry or index is unsound",
             Self::TooDeep => c"a tree of the level is deeper than HULLTRACE_DEPTH was when the library was built",
             Self::NoSuchSpawnPoint => c"the level has no spawn point with that number",
+            Self::NotBsp => c"this is not a map of BSP 29, BSP 30 or BSP2",
+            Self::MapTruncated => c"the map is truncated",
+            Self::BadIndex => c"a node of the map names a plane, a child or a leaf that does not exist",
+            Self::Cycle => c"a node of the map has a child that is also above it",
+            Self::BadPlane => c"a plane of the map is not finite, or its normal is too long",
+            Self::MapTooLarge => c"the map has too many nodes or models, or a tree that is too deep or too large",
+            Self::BadStride => c"a table's stride is less than the fields that are read of each record",
             Self::EntitiesFull => c"there are too few entity slots",
             Self::NoSuchEntity => c"there is no entity with that id",
             Self::NoSuchModel => c"the level has no model with that number",
@@ -131,7 +154,7 @@ impl Status {
             }
             Self::BadHull => c"the hull number is not 0 to 3",
             Self::MissingHull => c"the level was compiled without that hull",
-            Self::BadProfile => c"the profile is not one that this library knows",
+            Self::BadProfile => c"the profile is not one that this library knows, or has no such query",
             Self::BadSetting => c"a movement setting is not finite or is out of range",
             Self::FrameTooLong => c"the frame is longer than 1000 ms",
             Self::BadAngle => c"a view angle is not finite or is out of range",
@@ -165,6 +188,33 @@ impl From<BakedError> for Status {
     }
 }
 
+impl From<BuildError> for Status {
+    fn from(error: BuildError) -> Self {
+        match error {
+            BuildError::TooSmall { .. } => Self::MemoryTooSmall,
+            BuildError::NotBsp => Self::NotBsp,
+            BuildError::Truncated => Self::MapTruncated,
+            BuildError::BadIndex(..) | BuildError::Level(LevelError::BadModel(_)) => Self::BadIndex,
+            BuildError::Cycle(..) => Self::Cycle,
+            BuildError::BadPlane(..) => Self::BadPlane,
+            BuildError::TreeTooLarge(..) | BuildError::TooManyRecords => Self::MapTooLarge,
+            BuildError::Level(LevelError::TooDeep { .. }) => Self::TooDeep,
+            BuildError::Level(LevelError::NoModels) => Self::NoSuchModel,
+            _ => Self::Other,
+        }
+    }
+}
+
+impl From<LinkError> for Status {
+    fn from(error: LinkError) -> Self {
+        match error {
+            LinkError::NoSuchBody(_) => Self::NoSuchEntity,
+            LinkError::BadBounds => Self::BadBox,
+            _ => Self::Other,
+        }
+    }
+}
+
 impl From<EntityError> for Status {
     fn from(error: EntityError) -> Self {
         match error {
@@ -185,6 +235,8 @@ impl From<QueryError> for Status {
             QueryError::OutOfModelRange => Self::OutOfModelRange,
             QueryError::MissingHull(_) => Self::MissingHull,
             QueryError::BadMover => Self::BadBox,
+            QueryError::NoSuchModel => Self::NoSuchModel,
+            QueryError::WrongProfile => Self::BadProfile,
             _ => Self::Other,
         }
     }

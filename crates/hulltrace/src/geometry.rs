@@ -29,6 +29,12 @@ impl<S: Scalar> Aabb<S> {
         in_range(self.min) && in_range(self.max) && all(|axis| self.min[axis] <= self.max[axis])
     }
 
+    /// Whether two boxes overlap or touch.
+    #[inline(always)]
+    pub(crate) fn touches(&self, other: &Self) -> bool {
+        (0..3).all(|axis| self.min[axis] <= other.max[axis] && other.min[axis] <= self.max[axis])
+    }
+
     /// The origins at which `mover` overlaps this box. Both must be valid.
     pub(crate) fn grown_by(&self, mover: &Self) -> Self {
         Self { min: sub(self.min, mover.max), max: sub(self.max, mover.min) }
@@ -111,10 +117,13 @@ pub(crate) struct Rotation<S: Scalar>([[S::Unit; 3]; 3]);
 
 impl<S: Scalar> Rotation<S> {
     /// From pitch, yaw and roll in degrees. Positive pitch looks down; yaw 90 faces +y.
-    pub(crate) fn from_angles([pitch, yaw, roll]: [S; 3]) -> Self {
-        let (sp, cp) = pitch.sin_cos_degrees();
-        let (sy, cy) = yaw.sin_cos_degrees();
-        let (sr, cr) = roll.sin_cos_degrees();
+    pub(crate) fn from_angles(angles: [S; 3]) -> Self {
+        Self::from_sines(each(|axis| angles[axis].sin_cos_degrees()))
+    }
+
+    /// From the sine and cosine of pitch, yaw and roll.
+    #[inline(always)]
+    pub(crate) fn from_sines([(sp, cp), (sy, cy), (sr, cr)]: [(S::Unit, S::Unit); 3]) -> Self {
         let mul = S::mul_unit;
         let (sr_sp, cr_sp) = (mul(sr, sp), mul(cr, sp));
         Self([

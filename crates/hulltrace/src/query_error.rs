@@ -21,4 +21,10 @@ pub enum QueryError {
     /// The mover's box has a corner out of range, or its lowest corner above its highest.
     #[error("the mover's box is inside out or out of range")]
     BadMover,
+    /// The level has no brush model with that number.
+    #[error("the level has no such model")]
+    NoSuchModel,
+    /// A walk was asked of the robust profile, or a whole move of one that is not an engine's entity trace.
+    #[error("the profile has no such query")]
+    WrongProfile,
 }

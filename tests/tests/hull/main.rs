@@ -2,6 +2,9 @@
 
 mod bad_maps;
 mod baked;
+mod building;
+mod deep;
+mod engine;
 mod entities;
 mod index;
 mod odd_maps;

@@ -74,7 +74,7 @@ fn fixed_point_is_the_same_with_and_without_the_index() {
             place(&mut scene, &case, 64);
             scene
         });
-        for profile in PROFILES {
+        for &profile in Profile::ALL {
             let [plain, indexed] =
                 scenes.each_ref().map(|scene| answers(&scene.world().with_profile(profile), &case.queries));
             assert!(plain == indexed, "seed {seed}, {profile:?}");

@@ -96,5 +96,5 @@ fn fixed_point_ends_near_the_reference_on_real_maps() {
         total += rows.len();
     }
     println!("{strays} of {total} fixed-point ends are more than 1/32 unit off");
-    assert!(strays * 1000 <= total);
+    assert!(strays <= 19 && total == 37_000);
 }

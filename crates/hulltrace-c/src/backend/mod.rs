@@ -4,6 +4,7 @@
 //! A `reserved` field is room to grow. It is written as zeros, and read only under a flag that a later
 //! release defines.
 
+mod engine;
 mod entities;
 mod frame;
 mod player;

@@ -20,10 +20,11 @@ pub struct HullQuery {
     pub reserved: u32,
 }
 
-/// How far a move got. Everything here describes the one body that stopped it first.
+/// How far a move got. Everything here describes one body: the one that stopped it first. Under HT_PROFILE_NETQUAKE and
+/// HT_PROFILE_GOLDSRC_ENTITY, a body that it starts inside comes before any other, and a miss has the world's flags.
 #[repr(C)]
 pub struct HullTrace {
-    /// The part of the move that was made, from 0 to 1. It is 1 exactly when nothing was hit.
+    /// The part of the move that was made, from 0 to 1. It is 1 if nothing was hit.
     pub fraction: Unit,
     /// Where the move ended: normally 1/32 unit short of the surface.
     pub end: [Scalar; 3],
@@ -144,13 +145,15 @@ pub unsafe extern "C" fn hull_contents(
 }
 
 impl HullQuery {
-    fn to_core(&self) -> Result<Query<Scalar>, Status> {
+    #[inline(always)]
+    pub(super) fn to_core(&self) -> Result<Query<Scalar>, Status> {
         Ok(Query::new(hull_from_c(self.hull)?, self.start, self.end))
     }
 }
 
 impl HullTrace {
-    fn new(trace: &Trace<Scalar>) -> Self {
+    #[inline]
+    pub(super) fn new(trace: &Trace<Scalar>) -> Self {
         let (normal, dist) = trace.plane().map(|plane| (plane.normal, plane.dist)).unwrap_or_default();
         Self {
             fraction: trace.fraction(),

@@ -12,7 +12,8 @@ use hulltrace::hull::{Entities, Filter, Hull, Level, MAX_DEPTH, Slot, World};
 
 /// An open hull level and its entities. It lives in the memory that it was opened in, and needs no closing.
 pub struct HullWorld {
-    baked: Baked<'static>,
+    /// The file that the world was opened from, unless it was made from a map.
+    pub(super) baked: Option<Baked<'static>>,
     pub(super) level: Level<'static, Scalar, DEPTH>,
     pub(super) entities: Entities<Scalar, &'static mut [Slot<Scalar>]>,
     /// One for each slot.
@@ -84,15 +85,8 @@ pub unsafe extern "C" fn hull_open(
             return Err(Status::EntitiesFull);
         }
 
-        // SAFETY: the memory is the world's from here on, by the pointer contract. `check_memory` and the
-        // assertions on the layout show that the three parts are inside it, aligned and disjoint.
-        let (place, slots, records) = unsafe {
-            let first_slot = memory.byte_add(HT_HULL_WORLD_BASE_SIZE).cast::<Slot<Scalar>>();
-            let first_record = first_slot.add(slots).cast::<Option<Record>>();
-            (output(memory.cast())?, outputs(first_slot, slots)?, outputs(first_record, slots)?)
-        };
-        let entities = Entities::new(&level, filled(slots, Slot::EMPTY));
-        let world = place.write(HullWorld { baked, level, entities, records: filled(records, None) });
+        // SAFETY: the memory is the world's from here on, by the pointer contract, and `check_memory` has accepted it.
+        let world = unsafe { HullWorld::place(memory, slots, level, Some(baked))? };
         for entity in own {
             world.add(entity, Default::default())?;
         }
@@ -107,13 +101,36 @@ pub unsafe extern "C" fn hull_spawn_point(world: *const HullWorld, index: u32, p
     status(|| {
         // SAFETY: the pointer contract.
         let (world, point) = unsafe { (input(world)?, output(point)?) };
-        let found = world.baked.spawn_points().nth(index as usize).ok_or(Status::NoSuchSpawnPoint)?;
+        let found =
+            world.baked.and_then(|baked| baked.spawn_points().nth(index as usize)).ok_or(Status::NoSuchSpawnPoint)?;
         point.write(SpawnPoint { origin: found.origin, yaw: found.yaw, reserved: [0; _] });
         Ok(())
     })
 }
 
 impl HullWorld {
+    /// Puts a world with empty slots at the start of `memory`.
+    ///
+    /// # Safety
+    ///
+    /// [`check_memory`] has accepted the memory for these slots, and nothing else uses that part of it from here on.
+    pub(super) unsafe fn place(
+        memory: *mut c_void,
+        slots: usize,
+        level: Level<'static, Scalar, DEPTH>,
+        baked: Option<Baked<'static>>,
+    ) -> Result<&'static mut Self, Status> {
+        // SAFETY: `check_memory` and the assertions on the layout show that the three parts are inside the memory,
+        // aligned and disjoint.
+        let (place, slots, records) = unsafe {
+            let first_slot = memory.byte_add(HT_HULL_WORLD_BASE_SIZE).cast::<Slot<Scalar>>();
+            let first_record = first_slot.add(slots).cast::<Option<Record>>();
+            (output(memory.cast())?, outputs(first_slot, slots)?, outputs(first_record, slots)?)
+        };
+        let entities = Entities::new(&level, filled(slots, Slot::EMPTY));
+        Ok(place.write(Self { baked, level, entities, records: filled(records, None) }))
+    }
+
     /// What a query under `rules` sees.
     #[inline]
     pub(super) fn view(&self, rules: Option<&HullRules>) -> Result<World<'_, Scalar, DEPTH>, Status> {
@@ -132,7 +149,7 @@ impl HullWorld {
     }
 }
 
-fn check_memory(memory: *const c_void, size: usize, slots: usize) -> Result<(), Status> {
+pub(super) fn check_memory(memory: *const c_void, size: usize, slots: usize) -> Result<(), Status> {
     if memory.is_null() {
         Err(Status::NullPointer)
     } else if !memory.addr().is_multiple_of(HT_WORLD_ALIGN) {

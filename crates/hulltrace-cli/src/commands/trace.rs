@@ -24,7 +24,7 @@ pub(crate) struct Args {
     /// Answer 4,096 rows at a time with vector instructions. The answers are the same.
     #[arg(long)]
     batch: bool,
-    /// Add the columns clip_node, in_open and in_water.
+    /// Add the columns clip_node, in_open and in_water. The profiles netquake and goldsrc-entity always have the last two.
     #[arg(long)]
     details: bool,
 }
@@ -37,9 +37,13 @@ fn answer<S: Scalar>(args: &Args) -> Result<()> {
     let loaded = args.level.load_hull::<S>(Order::Index)?;
     let world = loaded.world();
     let mut table = queries::open(&args.queries)?;
-    let details = if args.details { ",clip_node,in_open,in_water" } else { "" };
-    let header =
-        format!("{},fraction,x,y,z,nx,ny,nz,dist,start_solid,all_solid,model{details}", queries::COLUMNS.join(","));
+    let details = Details { clip_node: args.details, leaves: args.details || world.profile().is_entity_trace() };
+    let header = format!(
+        "{},fraction,x,y,z,nx,ny,nz,dist,start_solid,all_solid,model{}{}",
+        queries::COLUMNS.join(","),
+        if details.clip_node { ",clip_node" } else { "" },
+        if details.leaves { ",in_open,in_water" } else { "" },
+    );
     let mut out = rows::output(&header, false)?;
 
     let size = if args.batch { BATCH_ROWS } else { 1 };
@@ -47,12 +51,20 @@ fn answer<S: Scalar>(args: &Args) -> Result<()> {
     let outcome = rows::answer_each(&mut table, &mut out, |table, out| {
         batch.queries.push(queries::read(table)?);
         batch.lines.push(table.line());
-        if batch.queries.len() < size { Ok(()) } else { batch.answer(&world, table, out, args.details) }
+        if batch.queries.len() < size { Ok(()) } else { batch.answer(&world, table, out, details) }
     });
     // The rows before a bad one are still answered.
-    batch.answer(&world, &table, &mut out, args.details)?;
+    batch.answer(&world, &table, &mut out, details)?;
     out.flush()?;
     outcome
+}
+
+/// Which of the last columns are written.
+#[derive(Clone, Copy)]
+struct Details {
+    clip_node: bool,
+    /// `in_open` and `in_water`.
+    leaves: bool,
 }
 
 /// The rows that have been read and not yet answered.
@@ -65,7 +77,7 @@ struct Batch<S: Scalar> {
 
 impl<S: Scalar> Batch<S> {
     /// Prints the answers up to the first bad query, and empties the batch.
-    fn answer(&mut self, world: &World<'_, S>, table: &Table, out: &mut impl Write, details: bool) -> Result<()> {
+    fn answer(&mut self, world: &World<'_, S>, table: &Table, out: &mut impl Write, details: Details) -> Result<()> {
         let mut outcome = Ok(());
         if let Err(BatchError::Query { index, cause }) = world.trace_batch(&self.queries, &mut self.traces) {
             self.queries.truncate(index);
@@ -79,7 +91,7 @@ impl<S: Scalar> Batch<S> {
     }
 }
 
-fn write_row<S: Scalar>(out: &mut impl Write, query: &Query<S>, trace: &Trace<S>, details: bool) -> io::Result<()> {
+fn write_row<S: Scalar>(out: &mut impl Write, query: &Query<S>, trace: &Trace<S>, details: Details) -> io::Result<()> {
     let or_none = |number: Option<u32>| number.map_or(-1, i64::from);
     let (normal, dist) = trace.plane().map(|plane| (plane.normal, plane.dist)).unwrap_or_default();
     write!(out, "{}", query.hull.index())?;
@@ -89,8 +101,11 @@ fn write_row<S: Scalar>(out: &mut impl Write, query: &Query<S>, trace: &Trace<S>
     normal.iter().try_for_each(|&value| write!(out, ",{}", exact::<S>(value)))?;
     let (start_solid, all_solid) = (u8::from(trace.start_solid()), u8::from(trace.all_solid()));
     write!(out, ",{},{start_solid},{all_solid},{}", exact::<S>(dist), or_none(trace.model()))?;
-    if details {
-        write!(out, ",{},{},{}", or_none(trace.clip_node()), u8::from(trace.in_open()), u8::from(trace.in_water()))?;
+    if details.clip_node {
+        write!(out, ",{}", or_none(trace.clip_node()))?;
+    }
+    if details.leaves {
+        write!(out, ",{},{}", u8::from(trace.in_open()), u8::from(trace.in_water()))?;
     }
     writeln!(out)
 }

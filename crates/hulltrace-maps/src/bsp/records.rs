@@ -12,13 +12,6 @@ pub(crate) struct Plane {
     pub(crate) axis: Option<usize>,
 }
 
-impl Plane {
-    /// Whether the type names an axis that is not, bit for bit, the normal.
-    pub(crate) fn is_odd(&self) -> bool {
-        self.axis.is_some_and(|axis| self.normal.map(f32::to_bits) != unit_vector(axis).map(f32::to_bits))
-    }
-}
-
 fn unit_vector(axis: usize) -> [f32; 3] {
     [0, 1, 2].map(|other| f32::from(other == axis))
 }

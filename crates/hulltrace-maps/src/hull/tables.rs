@@ -1,4 +1,4 @@
-//! The tables of a hull level, while they are built and once they are owned.
+//! The tables of a hull level, owned.
 
 use hulltrace::Scalar;
 use hulltrace::hull::raw::{Model, Node, OddPlane, Parts, Word};

@@ -29,6 +29,10 @@ pub enum Profile {
     Keen4,
     /// Keen's step for swimmers, in a tile level.
     FullBox,
+    /// The original Quake's server trace, in a hull level.
+    NetQuake,
+    /// GoldSrc's trace for bullets, monsters and plugins, in a hull level.
+    GoldSrcEntity,
 }
 
 /// An enum whose values a user chooses by name.
@@ -65,6 +69,8 @@ impl Named for Profile {
             (Self::GoldSrc, "goldsrc", "GoldSrc's player trace, quirks included"),
             (Self::QuakeWorld, "quakeworld", "QuakeWorld's player trace"),
             (Self::Robust, "robust", "No pixelwalk, no snag on a flush join, and a move that starts free ends free"),
+            (Self::NetQuake, "netquake", "The original Quake's trace, for players, monsters and missiles"),
+            (Self::GoldSrcEntity, "goldsrc-entity", "GoldSrc's trace for bullets, monsters and plugins"),
             (Self::Keen4, "keen4", "Commander Keen 4's tile clipping, quirks included"),
             (Self::FullBox, "full-box", "Keen's clipping of a whole box, which knows no slopes"),
         ]
@@ -78,6 +84,8 @@ impl Profile {
             Self::Robust => Some(hull::Profile::Robust),
             Self::GoldSrc => Some(hull::Profile::GoldSrc),
             Self::QuakeWorld => Some(hull::Profile::QuakeWorld),
+            Self::NetQuake => Some(hull::Profile::NetQuake),
+            Self::GoldSrcEntity => Some(hull::Profile::GoldSrcEntity),
             Self::Keen4 | Self::FullBox => None,
         }
     }
@@ -88,7 +96,7 @@ impl Profile {
             Self::Robust => Some(tile::Profile::Robust),
             Self::Keen4 => Some(tile::Profile::Keen4),
             Self::FullBox => Some(tile::Profile::FullBox),
-            Self::GoldSrc | Self::QuakeWorld => None,
+            Self::GoldSrc | Self::QuakeWorld | Self::NetQuake | Self::GoldSrcEntity => None,
         }
     }
 

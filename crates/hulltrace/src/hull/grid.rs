@@ -4,8 +4,8 @@
 //! both ends of any piece of the move on one side, so the walk would pass it without a split.
 //! A crowded cell holds a block of 4 x 4 x 4 finer cells, to any depth.
 
+use super::piece::Ends;
 use super::raw::Word;
-use super::walk::Stop;
 use crate::geometry::{each, whole};
 use crate::scalar::{Quad, Scalar};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -56,10 +56,10 @@ impl Span {
         Self { corner: whole(point), length: Self::SHORT }
     }
 
-    /// The same for a short move well inside the range and within ±16,384, which is nearly every move. It is cheaper than
-    /// checking the range alone.
+    /// Where a move lies, if it is short, well inside the range and within ±16,384, as nearly every move is. This is
+    /// cheaper than checking the range alone.
     #[inline(always)]
-    pub(super) fn if_short<S: Scalar>((from, to): (Stop<S>, Stop<S>)) -> Option<Self> {
+    pub(super) fn if_short<S: Scalar>((from, to): Ends<S>) -> Option<Self> {
         from.corner_if_within(to, Self::SHORT, (S::RANGE / 2).min(16_384))
             .map(|corner| Self { corner, length: Self::SHORT })
     }

@@ -12,8 +12,9 @@ pub const MAX_DEPTH: usize = 1024;
 /// The clip trees of a map and their index, checked and borrowed. Query it through a
 /// [`World`](super::World).
 ///
-/// `DEPTH` is the deepest tree that the level may have. A trace keeps 36 bytes of stack for each: 48 in
-/// `f32` on x86, and 8 on Thumb-1 CPUs or when optimising for size.
+/// `DEPTH` is the deepest tree that the level may have. The default suits every level. On a 32-bit CPU, a trace
+/// keeps 36 bytes of stack for each step of `DEPTH` up to 32, or 8 bytes on Thumb-1 or when optimising for size. So a
+/// `DEPTH` below 32 saves stack, and one of at most 32 also leaves out the code for deeper trees.
 #[derive(Clone, Copy, Debug)]
 pub struct Level<'a, S: Scalar, const DEPTH: usize = MAX_DEPTH> {
     pub(super) parts: Parts<'a>,

@@ -8,24 +8,32 @@
 //! - A [`Level`] is the checked, unchanging geometry. Threads can share it.
 //! - [`Entities`] holds what moves, in storage that you own: brush models and boxes.
 //! - A [`World`] borrows both and answers queries.
+//!
+//! A game that has a Quake or GoldSrc engine already keeps its own entities, and uses [`engine`] in place of a `World`.
+//! [`build`] makes a level from a map's bytes or from that engine's tables, with no heap.
 
 mod batch;
 mod bounds;
 mod broad;
+pub mod build;
+mod check;
+pub mod engine;
 mod entities;
 mod entity;
 mod grid;
 mod level;
 mod pending;
+mod piece;
 mod placed;
+mod profile;
 mod query;
 #[doc(hidden)]
 pub mod raw;
 mod robust;
+mod stackless;
 mod trace;
 mod trail;
 mod tree;
-mod walk;
 mod world;
 
 pub use crate::hull_size::Hull;
@@ -35,6 +43,7 @@ pub use batch::BatchError;
 pub use entities::{Entities, EntityError, Slot};
 pub use entity::{Entity, EntityId, Filter};
 pub use level::{Level, LevelError, MAX_DEPTH};
-pub use query::{Contents, Profile, Query};
+pub use profile::Profile;
+pub use query::{Contents, Query};
 pub use trace::{Body, Trace};
 pub use world::{Ladder, World};

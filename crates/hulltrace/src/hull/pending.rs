@@ -1,24 +1,32 @@
 //! The splits whose far sides a walk has yet to visit.
 //!
-//! There is at most one split for each node above the current one, so `DEPTH` of them always fit.
+//! There is at most one split for each node above the current one, and usually there are far fewer.
 
-use super::walk::{Approach, Split, Stop};
+use super::piece::{Approach, Ends, Split, Stop};
 use crate::scalar::{Quad, Scalar};
 
+/// The most splits that a walk keeps, however deep the tree. On a host they fit in one page of stack.
+pub(super) const MAX_PENDING: usize = if cfg!(small) { 32 } else { 64 };
+
 #[cfg(not(tiny))]
-pub(super) type Pending<'a, S, const DEPTH: usize> = Stored<S, DEPTH>;
+pub(super) type Pending<'a, S, const STACK: usize> = Stored<S, STACK>;
 #[cfg(tiny)]
-pub(super) type Pending<'a, S, const DEPTH: usize> = Replayed<'a, S, DEPTH>;
+pub(super) type Pending<'a, S, const STACK: usize> = Replayed<'a, S, STACK>;
 
 /// Keeps each split whole.
 #[cfg(any(test, not(tiny)))]
-pub(super) struct Stored<S: Scalar, const DEPTH: usize>(heapless::Vec<Split<S>, DEPTH>);
+pub(super) struct Stored<S: Scalar, const STACK: usize>(heapless::Vec<Split<S>, STACK>);
 
 #[cfg(any(test, not(tiny)))]
-impl<S: Scalar, const DEPTH: usize> Stored<S, DEPTH> {
+impl<S: Scalar, const STACK: usize> Stored<S, STACK> {
     #[inline(always)]
-    pub(super) fn new(_ends: &(Stop<S>, Stop<S>)) -> Self {
+    pub(super) fn new(_ends: &Ends<S>) -> Self {
         Self(heapless::Vec::new())
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.0.is_full()
     }
 
     /// Cuts the piece short, at `t`.
@@ -37,17 +45,22 @@ impl<S: Scalar, const DEPTH: usize> Stored<S, DEPTH> {
 
 /// Keeps 8 bytes of each split instead of 36, and finds its ends by cutting the move up again.
 #[cfg(any(test, tiny))]
-pub(super) struct Replayed<'a, S: Scalar, const DEPTH: usize> {
-    ends: &'a (Stop<S>, Stop<S>),
+pub(super) struct Replayed<'a, S: Scalar, const STACK: usize> {
+    ends: &'a Ends<S>,
     /// Every split above the current node, those already crossed included.
-    cuts: heapless::Vec<(Approach, S::Unit), DEPTH>,
+    cuts: heapless::Vec<(Approach, S::Unit), STACK>,
 }
 
 #[cfg(any(test, tiny))]
-impl<'a, S: Scalar, const DEPTH: usize> Replayed<'a, S, DEPTH> {
+impl<'a, S: Scalar, const STACK: usize> Replayed<'a, S, STACK> {
     #[inline(always)]
-    pub(super) fn new(ends: &'a (Stop<S>, Stop<S>)) -> Self {
+    pub(super) fn new(ends: &'a Ends<S>) -> Self {
         Self { ends, cuts: heapless::Vec::new() }
+    }
+
+    #[inline(always)]
+    pub(super) fn is_full(&self) -> bool {
+        self.cuts.is_full()
     }
 
     #[inline(never)]
@@ -90,7 +103,7 @@ impl Approach {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::hull::walk::{Contact, ends};
+    use crate::hull::piece::{Contact, ends};
 
     #[test]
     fn replayed_splits_have_the_bits_of_stored_ones() {
@@ -102,6 +115,7 @@ mod tests {
             let (mut from, mut to) = whole;
             let [mut split, mut twin] = [Contact::<f32>::at_start(&whole).split; 2];
             for node in 0..64 {
+                assert!(!stored.is_full() && !replayed.is_full());
                 if random.u8(..3) > 0 {
                     let (approach, t) = (Approach::new(node, random.bool()), random.f32());
                     replayed.push(&from, &mut { to }, approach, t);
@@ -109,7 +123,9 @@ mod tests {
                 } else if stored.pop(&mut split) {
                     assert!(replayed.pop(&mut twin));
                     assert_eq!(words(twin), words(split));
-                    (from, to, compared) = (to, split.to, compared + 1);
+                    from = to;
+                    to = split.to;
+                    compared += 1;
                 } else {
                     assert!(!replayed.pop(&mut twin));
                     break;

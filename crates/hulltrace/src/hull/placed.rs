@@ -1,8 +1,7 @@
 //! A tree at a place in the world: taking queries into its space, and answers back out.
 
-use super::grid::Span;
-use super::tree::{Impact, TreeView};
-use super::walk::{Approach, Flags, Stop, Walk, ends};
+use super::piece::{Approach, Flags, Impact, Walk, ends};
+use super::tree::TreeView;
 use super::{Query, QueryError, Trace};
 use crate::geometry::{Rotation, add, in_range, sub};
 use crate::scalar::{Number, Quad, Scalar};
@@ -31,19 +30,14 @@ impl<S: Scalar, const DEPTH: usize> Placed<'_, S, DEPTH> {
         }
     }
 
-    #[cfg_attr(not(small), inline(always))]
-    #[cfg_attr(small, inline(never))]
-    pub(super) fn root_for(&self, (start, end): &(Stop<S>, Stop<S>)) -> i32 {
-        if self.tree.has_index() { self.tree.root_for(Span::of(start.at(), end.at())) } else { self.tree.plain_root() }
-    }
-
     /// Replaces `best` if this body stops the move strictly sooner.
     #[inline(always)]
     pub(super) fn clip(&self, query: &Query<S>, best: &mut Trace<S>) -> Result<(), QueryError> {
         // The whole move is walked even after a hit: a shorter one would round differently.
         let ends = ends(self.local(query.start)?, self.local(query.end)?);
-        let root = self.root_for(&ends);
-        if let Some(walk) = self.tree.check(root, root, &ends) {
+        let root = self.tree.root_between::<S>(&ends);
+        let walk = self.tree.check(root, root, &ends);
+        if walk.has_touched_solid() {
             self.report(query, &walk, best);
         }
         Ok(())
@@ -62,7 +56,7 @@ impl<S: Scalar, const DEPTH: usize> Placed<'_, S, DEPTH> {
             return;
         }
 
-        let end = if self.tree.is_quakeworld() {
+        let end = if self.tree.profile.rules().ends_at_walks_point {
             // With no impact QuakeWorld adds the offset to a point that is already in world space.
             add(impact.map_or(query.end, |impact| impact.stop.at()), self.offset)
         } else {
@@ -88,7 +82,8 @@ impl<S: Scalar, const DEPTH: usize> Placed<'_, S, DEPTH> {
             if let Some(rotation) = self.rotation {
                 plane.normal = rotation.normal_to_world(plane.normal);
             }
-            (trace.plane, trace.node) = (plane, node);
+            trace.plane = plane;
+            trace.node = node;
         }
         trace
     }

@@ -2,24 +2,6 @@
 
 use super::Hull;
 
-/// Whose rules a trace follows.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum Profile {
-    /// GoldSrc's player trace, quirks included.
-    #[default]
-    GoldSrc,
-    /// QuakeWorld's player trace: it backs out of solid in longer steps, reports the walk's own end
-    /// point, and ignores both rotation and GoldSrc's hollow-hull rule.
-    QuakeWorld,
-    /// Ours. It reports the surface that the move really meets first, whatever the order of nodes and
-    /// entities, and a move that starts free ends free. A move is also stopped if it would close to within
-    /// 1/64 unit of a surface. Under it no seam holds a player, and no flush join slows one.
-    Robust,
-}
-
 /// What fills a part of a map. Only [`Contents::SOLID`] blocks a trace.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -51,6 +33,12 @@ impl Contents {
     /// The number that a map file uses. -9 to -14 are water with a current.
     pub const fn code(self) -> i32 {
         self.0
+    }
+
+    /// Still water in place of a current.
+    #[inline]
+    pub(super) const fn without_current(self) -> Self {
+        if matches!(self.0, -14..=-9) { Self::WATER } else { self }
     }
 }
 

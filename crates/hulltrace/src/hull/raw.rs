@@ -2,7 +2,7 @@
 //!
 //! Not part of the stable API.
 
-use super::walk::Stop;
+use super::piece::Stop;
 use crate::geometry::{Plane, each};
 use crate::scalar::{Number, Quad, Scalar};
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -41,7 +41,7 @@ pub struct Parts<'a> {
 }
 
 /// A plane and its two sides. A child is the index of a node, or negative for the contents of a leaf.
-#[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct Node {
     /// The normal, then the distance. An axial plane has the exact unit normal of its axis.
@@ -168,6 +168,12 @@ impl Node {
     pub(super) fn plane_words(&self) -> [u32; 4] {
         let [x, y, z, dist] = self.plane;
         [x.get(), y.get(), z.get(), dist.get()]
+    }
+
+    /// The axis and the source in one word.
+    #[inline(always)]
+    pub(super) fn tag(&self) -> u32 {
+        self.tag.get()
     }
 
     #[inline(always)]

@@ -6,9 +6,10 @@
 //! is applied once, to the plane through which the move enters solid.
 
 use super::Contents;
+use super::pending::MAX_PENDING;
+use super::piece::{Approach, Ends, Flags, Stop, ends};
 use super::raw::Node;
 use super::tree::TreeView;
-use super::walk::{Approach, Flags, Stop, ends, leaf_at};
 use crate::geometry::{stretch, sub};
 use crate::scalar::{Number, Quad, Scalar};
 
@@ -47,10 +48,78 @@ impl<U: Number> When<U> {
     }
 }
 
+/// A plane that the move crosses, and the fraction of the move at which it does.
+type Crossing<S> = (Approach, <S as Scalar>::Unit);
+
+/// The crossings that lie ahead of the current leaf, the soonest last.
+struct Crossings<S: Scalar, const STACK: usize> {
+    nearest: heapless::Vec<Crossing<S>, STACK>,
+    /// Whether later ones were dropped for lack of room.
+    has_forgotten: bool,
+}
+
+impl<S: Scalar, const STACK: usize> Crossings<S, STACK> {
+    /// Keeps a crossing in a tree at most `DEPTH` deep, if it comes before the current piece ends.
+    #[inline(always)]
+    fn offer<const DEPTH: usize>(&mut self, (approach, time): Crossing<S>) {
+        if self.nearest.last().is_none_or(|&(_, ends)| time < ends) {
+            if DEPTH > STACK && self.nearest.is_full() {
+                self.nearest.clear();
+                self.has_forgotten = true;
+            }
+            let _ = self.nearest.push((approach, time));
+        }
+    }
+
+    /// Finds the dropped crossings again, on the way from the root to the one that is being entered.
+    #[cold]
+    #[inline(never)]
+    fn recall<const DEPTH: usize>(&mut self, nodes: &[Node], root: i32, (from, to): Ends<S>, entered: Crossing<S>) {
+        let (entered, begins) = entered;
+        self.has_forgotten = false;
+        let mut child = root;
+        while let Some(node) = nodes.get(child as u32 as usize) {
+            let (near, far) = node.both_along::<S>(from, to);
+            let dist = node.dist();
+            let mut back = near < dist;
+            let approach = Approach::new(child, back);
+            if approach.0 == entered.0 {
+                return;
+            }
+            if back != (far < dist) {
+                // Of two crossings at the same time, the one nearer the root comes first.
+                let time = S::reaching(near, far, dist, S::ZERO);
+                if time <= begins {
+                    back = !back;
+                } else {
+                    self.offer::<DEPTH>((approach, time));
+                }
+            }
+            child = node.child(back);
+        }
+    }
+}
+
 impl<const DEPTH: usize> TreeView<'_, DEPTH> {
     /// For points in range, from a `root` that serves them.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn obstruction<S: Scalar>(
+        self,
+        root: i32,
+        start: [S; 3],
+        end: [S; 3],
+        unit_normals: bool,
+    ) -> Option<Obstruction<S>> {
+        if DEPTH <= MAX_PENDING {
+            self.obstruction_with::<S, DEPTH>(root, start, end, unit_normals)
+        } else {
+            self.obstruction_with::<S, MAX_PENDING>(root, start, end, unit_normals)
+        }
+    }
+
+    /// The first obstruction, found with room for `STACK` pending crossings.
+    #[inline(never)]
+    fn obstruction_with<S: Scalar, const STACK: usize>(
         self,
         root: i32,
         start: [S; 3],
@@ -59,20 +128,22 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
     ) -> Option<Obstruction<S>> {
         let nodes = self.parts.nodes;
         let (from, to) = ends(start, end);
-        // Each split waits with the time of its crossing, which is when the piece before it ends.
-        let mut pending = heapless::Vec::<(Approach, S::Unit), DEPTH>::new();
-        let (mut entered, mut child, mut flags) = (None::<(Approach, S::Unit)>, root, Flags::NONE);
+        let mut pending = Crossings::<S, STACK> { nearest: heapless::Vec::new(), has_forgotten: false };
+        let mut entered = None::<Crossing<S>>;
+        let mut child = root;
+        let mut flags = Flags::NONE;
         loop {
             while let Some(node) = nodes.get(child as u32 as usize) {
-                let ((near, far), dist) = (node.both_along::<S>(from, to), node.dist());
+                let (near, far) = node.both_along::<S>(from, to);
+                let dist = node.dist();
                 let mut back = near < dist;
                 if back != (far < dist) {
                     // The first piece always follows the start, and the last the end, as a lookup would.
                     let time = S::reaching(near, far, dist, S::ZERO);
                     if entered.is_some_and(|(_, begins)| time < begins) {
                         back = !back;
-                    } else if pending.last().is_none_or(|&(_, ends)| time < ends) {
-                        let _ = pending.push((Approach::new(child, back), time));
+                    } else {
+                        pending.offer::<DEPTH>((Approach::new(child, back), time));
                     }
                 }
                 child = node.child(back);
@@ -81,7 +152,7 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
             if child == Contents::SOLID.0 {
                 let Some((approach, time)) = entered else {
                     let mut flags = Flags::START_SOLID;
-                    match leaf_at::<S>(nodes, root, to) {
+                    match Self::leaf_at::<S>(nodes, root, to) {
                         Contents::SOLID => {}
                         leaf => flags.pass(leaf.0),
                     }
@@ -92,14 +163,51 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
                 return Some(Obstruction { when: When(Kind::Enters, time), stop, flags, approach: Some(approach) });
             }
             flags.pass(child);
-            entered = pending.pop();
-            match entered {
-                Some((approach, _)) => child = approach.beyond(nodes),
-                None => break,
+            entered = pending.nearest.pop();
+            let Some(crossing) = entered else {
+                break;
+            };
+            if DEPTH > STACK && pending.has_forgotten && pending.nearest.is_empty() {
+                pending.recall::<DEPTH>(nodes, root, (from, to), crossing);
             }
+            child = crossing.0.beyond(nodes);
         }
-        let (stop, approach) = unit_normals.then(|| nearest_surface::<S>(nodes, root, from, to))??;
+        let (stop, approach) = unit_normals.then(|| Self::nearest_surface::<S>(nodes, root, from, to))??;
         Some(Obstruction { when: When(Kind::Nears, stop), stop, flags, approach: Some(approach) })
+    }
+
+    /// Of the surfaces that a free move closes on to within 1/64 unit, the one that stops it first.
+    ///
+    /// Without this, small steps would creep right up to a wall, where the slightest mismatch at a join is an
+    /// obstacle. A plane is a surface where it has open space on this side and solid on the other.
+    fn nearest_surface<S: Scalar>(
+        nodes: &[Node],
+        root: i32,
+        from: Stop<S>,
+        to: Stop<S>,
+    ) -> Option<(S::Unit, Approach)> {
+        let mut child = root;
+        let mut nearest = None::<(S::Unit, Approach)>;
+        while let Some(node) = nodes.get(child as u32 as usize) {
+            let (near, far) = node.both_along::<S>(from, to);
+            let dist = node.dist::<S>();
+            let back = far < dist;
+            let closing = if back {
+                near < far && far > dist - S::HALF_MARGIN
+            } else {
+                near > far && far < dist + S::HALF_MARGIN
+            };
+            if closing {
+                let foot = Quad::new(sub(to.at(), stretch(node.plane::<S>().normal, far - dist)), S::Unit::ZERO);
+                let is_solid = |back| Self::leaf_at::<S>(nodes, node.child(back), foot) == Contents::SOLID;
+                let stop = stop_before::<S>(node, from, to);
+                if is_solid(!back) && !is_solid(back) && nearest.is_none_or(|(first, _)| stop < first) {
+                    nearest = Some((stop, Approach::new(child, back)));
+                }
+            }
+            child = node.child(back);
+        }
+        nearest
     }
 }
 
@@ -107,28 +215,4 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
 fn stop_before<S: Scalar>(node: &Node, from: Stop<S>, to: Stop<S>) -> S::Unit {
     let (near, far) = node.both_along::<S>(from, to);
     S::reaching(near, far, node.dist(), S::HALF_MARGIN + S::HALF_MARGIN)
-}
-
-/// Of the surfaces that a free move closes on to within 1/64 unit, the one that stops it first.
-///
-/// Without this, small steps would creep right up to a wall, where the slightest mismatch at a join is an
-/// obstacle. A plane is a surface where it has open space on this side and solid on the other.
-fn nearest_surface<S: Scalar>(nodes: &[Node], root: i32, from: Stop<S>, to: Stop<S>) -> Option<(S::Unit, Approach)> {
-    let (mut child, mut nearest) = (root, None::<(S::Unit, Approach)>);
-    while let Some(node) = nodes.get(child as u32 as usize) {
-        let ((near, far), dist) = (node.both_along::<S>(from, to), node.dist::<S>());
-        let back = far < dist;
-        let closing =
-            if back { near < far && far > dist - S::HALF_MARGIN } else { near > far && far < dist + S::HALF_MARGIN };
-        if closing {
-            let foot = Quad::new(sub(to.at(), stretch(node.plane::<S>().normal, far - dist)), S::Unit::ZERO);
-            let is_solid = |back| leaf_at::<S>(nodes, node.child(back), foot) == Contents::SOLID;
-            let stop = stop_before::<S>(node, from, to);
-            if is_solid(!back) && !is_solid(back) && nearest.is_none_or(|(first, _)| stop < first) {
-                nearest = Some((stop, Approach::new(child, back)));
-            }
-        }
-        child = node.child(back);
-    }
-    nearest
 }

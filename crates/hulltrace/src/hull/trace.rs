@@ -1,7 +1,7 @@
 //! What a trace answers.
 
 use super::EntityId;
-use super::walk::Flags;
+use super::piece::Flags;
 use crate::geometry::Plane;
 use crate::scalar::{Number, Scalar};
 
@@ -21,8 +21,15 @@ pub enum Body {
 
 /// How far a move got, and what stopped it.
 ///
-/// As in the engines, everything here describes the one body that stopped the move first: flags are
-/// never merged across bodies, so a move that hits nothing has none set.
+/// Everything here describes one body, as in the engines. Under the player profiles and `Robust`, that is the body
+/// that stopped the move first, and a move that hits nothing has no flag set.
+///
+/// [`Profile::NetQuake`] and [`Profile::GoldSrcEntity`] differ in three ways. A miss has the flags of its way through
+/// the world. A body that the move starts inside is reported in place of any that it hits, with the fraction that the
+/// move walked in that body, which is often 1. And [`Trace::start_solid`] stays set even if a later body is reported.
+///
+/// [`Profile::NetQuake`]: super::Profile::NetQuake
+/// [`Profile::GoldSrcEntity`]: super::Profile::GoldSrcEntity
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Trace<S: Scalar> {
     pub(super) end: [S; 3],
@@ -54,7 +61,7 @@ impl<S: Scalar> Trace<S> {
         }
     }
 
-    /// The part of the move that was made, from 0 to 1. It is 1 exactly when nothing was hit.
+    /// The part of the move that was made, from 0 to 1. It is 1 if nothing was hit.
     #[inline]
     pub fn fraction(&self) -> S::Unit {
         self.fraction
@@ -74,6 +81,13 @@ impl<S: Scalar> Trace<S> {
         } else {
             (self.model != NONE).then_some(Body::World)
         }
+    }
+
+    /// What [`Walker::trace`](super::engine::Walker::trace) met, by the engine's own number: a linked body, or
+    /// [`WORLD`](super::engine::WORLD). The traces of a [`World`](super::World) name it by [`Trace::hit`] instead.
+    #[inline]
+    pub fn body_number(&self) -> Option<u32> {
+        if self.entity != NONE { Some(self.entity) } else { (self.model != NONE).then_some(super::engine::WORLD) }
     }
 
     /// The number in the map file of the model that was hit; 0 is the world. A box has none.
@@ -105,7 +119,7 @@ impl<S: Scalar> Trace<S> {
         (self.node != NONE).then_some(self.node)
     }
 
-    /// Whether the move started inside the body. The fraction is then 0.
+    /// Whether the move started in solid. Under the player profiles and `Robust`, the fraction is then 0.
     #[inline]
     pub fn start_solid(&self) -> bool {
         self.flags.has(Flags::START_SOLID)
@@ -115,19 +129,19 @@ impl<S: Scalar> Trace<S> {
     /// open space may still lie further along the move.
     #[inline]
     pub fn all_solid(&self) -> bool {
-        self.flags == Flags::START_SOLID
+        self.flags.is_all_solid()
     }
 
-    /// Whether the move passed through an empty leaf of the body that it hit.
+    /// Whether the move passed through an empty leaf of the body that is reported.
     #[inline]
     pub fn in_open(&self) -> bool {
         self.flags.has(Flags::OPEN)
     }
 
-    /// Whether the move passed through a leaf of that body that is neither empty nor solid.
+    /// Whether the move passed through a leaf that is neither empty nor solid, in the body that is reported.
     #[inline]
     pub fn in_water(&self) -> bool {
-        self.flags.has(Flags::WATER)
+        self.flags.has(Flags::WATER.with(Flags::TRANSLUCENT))
     }
 }
 

@@ -2,16 +2,13 @@
 
 mod kinematics;
 
-use super::{Arithmetic, Fixed, FixedUnit, Number, Scalar};
+use super::{Arithmetic, Decimal, Fixed, FixedUnit, Number, Scalar};
 
 /// Fraction bits of a [`FixedUnit`].
 const UNIT_BITS: u32 = FixedUnit::FRAC_NBITS;
 
 /// How far short of a plane a trace stops: 1/32 unit, in the bits of a [`Fixed`].
 const MARGIN: u32 = 1 << (Fixed::FRAC_NBITS - 5);
-
-const TWENTIETH: FixedUnit = FixedUnit::lit("0.05");
-const TENTH: FixedUnit = FixedUnit::lit("0.1");
 
 impl Scalar for Fixed {
     type Unit = FixedUnit;
@@ -97,6 +94,12 @@ impl Arithmetic<FixedUnit> for Fixed {
         Self::from_bits(((term(0) + term(1) + term(2)) >> UNIT_BITS) as i32)
     }
 
+    #[inline(always)]
+    fn settle_tie(self, point: [Self; 3], normal: [FixedUnit; 3], dist: Self) -> Self {
+        let is_near = self.to_bits().abs_diff(dist.to_bits()) <= MARGIN / 4;
+        if is_near { dot_as_single(point, normal) } else { self }
+    }
+
     #[inline]
     fn lerp(from: Self, to: Self, t: FixedUnit) -> Self {
         from + Self::from_bits(scale((to - from).to_bits(), t.to_bits()))
@@ -113,7 +116,7 @@ impl Arithmetic<FixedUnit> for Fixed {
     }
 
     #[inline]
-    fn crossing(from: Self, to: Self, dist: Self, _double: bool) -> FixedUnit {
+    fn crossing(from: Self, to: Self, dist: Self) -> FixedUnit {
         Self::reaching(from, to, dist, Self::from_bits(MARGIN as i32))
     }
 
@@ -126,8 +129,32 @@ impl Arithmetic<FixedUnit> for Fixed {
     }
 
     #[inline]
-    fn back_up(t: FixedUnit, tenth: bool) -> FixedUnit {
-        t - if tenth { TENTH } else { TWENTIETH }
+    fn minus_in_double(t: FixedUnit, step: Decimal) -> FixedUnit {
+        t - step.fixed
+    }
+
+    #[inline]
+    fn nearest_unit(constant: Decimal) -> FixedUnit {
+        constant.fixed
+    }
+
+    #[inline]
+    fn from_sixty_fourths(count: i32) -> Self {
+        Self::from_bits(count.clamp(-64 * Self::RANGE, 64 * Self::RANGE) << (Self::FRAC_NBITS - 6))
+    }
+
+    fn from_single(value: f32) -> Self {
+        const FURTHEST: i64 = (i16::MAX as i64) << Fixed::FRAC_NBITS;
+        Self::from_bits(single_in_steps(value, Self::FRAC_NBITS).clamp(-FURTHEST, FURTHEST) as i32)
+    }
+
+    fn unit_from_single(value: f32) -> Option<FixedUnit> {
+        single_in_steps(value, UNIT_BITS).try_into().ok().map(FixedUnit::from_bits)
+    }
+
+    #[inline]
+    fn sin_cos_degrees_in_double(self) -> (FixedUnit, FixedUnit) {
+        self.sin_cos_degrees()
     }
 
     fn sin_cos_degrees(self) -> (FixedUnit, FixedUnit) {
@@ -143,6 +170,39 @@ impl Arithmetic<FixedUnit> for Fixed {
             _ => (-cos, sin),
         }
     }
+}
+
+/// A dot product in which each product and each sum keeps only the 24 bits that an `f32` has.
+#[cold]
+#[inline(never)]
+fn dot_as_single(point: [Fixed; 3], normal: [FixedUnit; 3]) -> Fixed {
+    let to_single = |value: i64| {
+        let excess = (i64::BITS - value.unsigned_abs().leading_zeros()).saturating_sub(f32::MANTISSA_DIGITS);
+        if excess == 0 { value } else { shift_to_nearest(value, excess) << excess }
+    };
+    let term = |axis: usize| to_single(wide_product(point[axis].to_bits(), normal[axis].to_bits()));
+    Fixed::from_bits((to_single(to_single(term(0) + term(1)) + term(2)) >> UNIT_BITS) as i32)
+}
+
+/// `value` over two to the power of `shift`, which is not 0, to the nearest whole number, with ties to even.
+fn shift_to_nearest(value: i64, shift: u32) -> i64 {
+    let is_odd = value >> shift & 1;
+    (value + (1 << (shift - 1)) - 1 + is_odd) >> shift
+}
+
+/// An `f32` times two to the power of `fraction_bits`, to the nearest whole number, with ties to even. A magnitude
+/// past 2^40 comes out as some other such. The `fixed` crate's conversion would bring its panic for NaN.
+fn single_in_steps(value: f32, fraction_bits: u32) -> i64 {
+    let bits = value.to_bits();
+    // The value is this 24-bit number times two to its exponent. A subnormal one is far below any step.
+    let mantissa = i64::from(bits & 0x7F_FFFF | 0x80_0000);
+    let exponent = (bits >> 23 & 0xFF) as i32 - 150 + fraction_bits as i32;
+    let magnitude = if exponent >= 0 {
+        mantissa << exponent.min(20)
+    } else {
+        shift_to_nearest(mantissa, exponent.unsigned_abs().min(30))
+    };
+    if value.is_sign_negative() { -magnitude } else { magnitude }
 }
 
 fn magnitudes(normal: [FixedUnit; 3]) -> u64 {

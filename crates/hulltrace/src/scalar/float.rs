@@ -1,6 +1,6 @@
 //! The `f32` backend. The order of operations is behaviour: it is the engines' own.
 
-use super::{Arithmetic, Number, Scalar};
+use super::{Arithmetic, Decimal, Number, Scalar};
 
 /// How far short of a plane a trace stops, in units.
 const MARGIN: f32 = 1.0 / 32.0;
@@ -91,6 +91,11 @@ impl Arithmetic<f32> for f32 {
     }
 
     #[inline]
+    fn settle_tie(self, _point: [Self; 3], _normal: [f32; 3], _dist: Self) -> Self {
+        self
+    }
+
+    #[inline]
     fn lerp(from: Self, to: Self, t: f32) -> Self {
         (to - from) * t + from
     }
@@ -106,16 +111,14 @@ impl Arithmetic<f32> for f32 {
     }
 
     #[inline]
-    fn crossing(from: Self, to: Self, dist: Self, double: bool) -> f32 {
+    fn crossing(from: Self, to: Self, dist: Self) -> f32 {
         let (from, to) = (from - dist, to - dist);
         let span = from - to;
         // The span is never zero and has the sign of `from`'s side, even where `from` is -0.
         let margin = MARGIN.copysign(span);
-        let t = if double {
-            ((f64::from(from) - f64::from(margin)) / f64::from(span)) as f32
-        } else {
-            (from - margin) / span
-        };
+        // The Quake engines divide in double precision. That gives the same bits within 2^19 units of the plane,
+        // which is further than two points in range can be apart.
+        let t = (from - margin) / span;
         let t = if t > 1.0 { 1.0 } else { t };
         if t < 0.0 { 0.0 } else { t }
     }
@@ -126,14 +129,43 @@ impl Arithmetic<f32> for f32 {
     }
 
     #[inline]
-    fn back_up(t: f32, tenth: bool) -> f32 {
-        (f64::from(t) - if tenth { 0.1 } else { 0.05 }) as f32
+    fn minus_in_double(t: f32, step: Decimal) -> f32 {
+        (f64::from(t) - step.double) as f32
+    }
+
+    #[inline]
+    fn nearest_unit(constant: Decimal) -> f32 {
+        constant.double as f32
+    }
+
+    #[inline]
+    fn from_sixty_fourths(count: i32) -> Self {
+        count as f32 / 64.0
+    }
+
+    #[inline]
+    fn from_single(value: f32) -> Self {
+        value
+    }
+
+    #[inline]
+    fn unit_from_single(value: f32) -> Option<f32> {
+        Some(value)
     }
 
     fn sin_cos_degrees(self) -> (f32, f32) {
-        let radians = (f64::from(self) * (core::f64::consts::TAU / 360.0)) as f32;
-        libm::sincosf(radians)
+        libm::sincosf(radians(self))
     }
+
+    fn sin_cos_degrees_in_double(self) -> (f32, f32) {
+        let (sin, cos) = libm::sincos(radians(self).into());
+        (sin as f32, cos as f32)
+    }
+}
+
+#[inline(always)]
+fn radians(degrees: f32) -> f32 {
+    (f64::from(degrees) * (core::f64::consts::TAU / 360.0)) as f32
 }
 
 #[cfg(test)]
@@ -150,7 +182,7 @@ mod tests {
     #[test]
     fn a_start_on_the_plane_is_in_front_whatever_the_sign_of_its_zero() {
         for zero in [0.0, -0.0] {
-            assert_eq!(f32::crossing(zero, -1.0, 0.0, false), 0.0);
+            assert_eq!(f32::crossing(zero, -1.0, 0.0), 0.0);
         }
     }
 

@@ -46,6 +46,19 @@ pub trait Scalar: Number + Arithmetic<Self::Unit> + Kinematics<Self::Unit> + Swe
     fn unit_from_f64(value: f64) -> Option<Self::Unit>;
 }
 
+/// A decimal constant between 0 and 1, as each backend best holds it.
+#[derive(Clone, Copy)]
+#[doc(hidden)]
+pub struct Decimal {
+    double: f64,
+    fixed: FixedUnit,
+}
+
+impl Decimal {
+    pub(crate) const TWENTIETH: Self = Self { double: 0.05, fixed: FixedUnit::lit("0.05") };
+    pub(crate) const TENTH: Self = Self { double: 0.1, fixed: FixedUnit::lit("0.1") };
+}
+
 pub(crate) use kinematics::Kinematics;
 pub(crate) use quad::Quad;
 pub(crate) use sealed::{Arithmetic, Number};
@@ -130,10 +143,14 @@ mod sealed {
         /// `(x * nx + y * ny) + z * nz`.
         fn dot(point: [Self; 3], normal: [U; 3]) -> Self;
 
+        /// This dot product of a point and a normal, rounded as `f32` rounds it if that could put it on the other side
+        /// of `dist`. That changes it by less than 1/128 unit.
+        fn settle_tie(self, point: [Self; 3], normal: [U; 3], dist: Self) -> Self;
+
         /// `(to - from) * t + from`.
         fn lerp(from: Self, to: Self, t: U) -> Self;
 
-        /// The same for fractions.
+        /// `(to - from) * t + from`, between two fractions.
         fn lerp_unit(from: U, to: U, t: U) -> U;
 
         /// The product of two unit numbers.
@@ -141,17 +158,31 @@ mod sealed {
 
         /// How far along a piece, from 0 to 1, it is 1/32 unit short of the plane at `dist`.
         /// `from` and `to` are its ends measured along the normal, on opposite sides of `dist`.
-        /// `double` asks for QuakeWorld's double-precision quotient.
-        fn crossing(from: Self, to: Self, dist: Self, double: bool) -> U;
+        fn crossing(from: Self, to: Self, dist: Self) -> U;
 
         /// How far from `from` to `to`, from 0 to 1, it is `margin` short of `dist`. They must differ,
         /// and head towards `dist`.
         fn reaching(from: Self, to: Self, dist: Self, margin: Self) -> U;
 
-        /// `t - 0.05`, or `t - 0.1` if `tenth`.
-        fn back_up(t: U, tenth: bool) -> U;
+        /// `t - step`, in double precision if the backend has it.
+        fn minus_in_double(t: U, step: super::Decimal) -> U;
+
+        /// The unit number nearest to a constant.
+        fn nearest_unit(constant: super::Decimal) -> U;
+
+        /// A length in sixty-fourths of a unit, of at most 2^18 units. Fixed point stops at the edge of its range.
+        fn from_sixty_fourths(count: i32) -> Self;
+
+        /// The nearest length to a finite number of a map file. Fixed point stops a unit short of twice its range.
+        fn from_single(value: f32) -> Self;
+
+        /// The nearest unit number to one of a map file, if the type can hold it.
+        fn unit_from_single(value: f32) -> Option<U>;
 
         /// The sine and cosine of an angle in degrees.
         fn sin_cos_degrees(self) -> (U, U);
+
+        /// The sine and cosine of an angle in degrees, rounded from double precision if the backend has it.
+        fn sin_cos_degrees_in_double(self) -> (U, U);
     }
 }

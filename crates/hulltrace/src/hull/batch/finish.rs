@@ -4,7 +4,7 @@
 
 use super::Batch;
 use super::lanes::{Bits, LANES};
-use crate::hull::walk::{Contact, Flags, Walk};
+use crate::hull::piece::{Contact, Flags, Walk};
 use crate::hull::{Contents, Hull, Trace};
 use crate::scalar::Scalar;
 
@@ -30,7 +30,8 @@ impl<S: Scalar, const DEPTH: usize> Batch<'_, S, DEPTH> {
     /// Answers the queries of at most [`LANES`] walks.
     #[inline(never)]
     pub(super) fn finish(&mut self, walks: &[Ended<S>]) {
-        let (world, leaves) = (self.world, self.look_up(walks));
+        let world = self.world;
+        let leaves = self.look_up(walks);
         for (walk, leaf) in walks.iter().zip(leaves) {
             if let (Some(query), Some(best)) = (self.queries.get(walk.query), self.results.get_mut(walk.query)) {
                 *best = Trace::clear(query.end);
@@ -56,7 +57,8 @@ impl<S: Scalar, const DEPTH: usize> Batch<'_, S, DEPTH> {
     /// The leaf that holds each walk's contact.
     #[inline(always)]
     fn look_up(&self, walks: &[Ended<S>]) -> [i32; LANES] {
-        let (mut children, mut unfinished) = ([Contents::EMPTY.0; LANES], 0);
+        let mut children = [Contents::EMPTY.0; LANES];
+        let mut unfinished = 0;
         for (lane, (walk, child)) in walks.iter().zip(&mut children).enumerate() {
             if let (Some(contact), Some(query)) = (&walk.contact, self.queries.get(walk.query)) {
                 *child = self.world.placed_world(query.hull).tree.root_at(walk.root, contact);

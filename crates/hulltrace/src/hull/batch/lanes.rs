@@ -9,8 +9,8 @@ use super::Batch;
 use super::finish::{Ended, EntitySearch};
 use super::step::Descent;
 use crate::hull::grid::Span;
+use crate::hull::piece::{Approach, Contact, Flags, Split, Stop, ends};
 use crate::hull::raw::Node;
-use crate::hull::walk::{Approach, Contact, Flags, Split, Stop, ends};
 use crate::hull::{Contents, Hull};
 use crate::scalar::{Quad, Scalar};
 use fearless_simd::{Simd, dispatch};
@@ -32,7 +32,6 @@ pub(super) fn run<S: Scalar, const DEPTH: usize>(batch: &mut Batch<'_, S, DEPTH>
     let mut lanes = Lanes {
         batch,
         nodes: tree.parts.nodes,
-        double: tree.is_quakeworld(),
         next: 0,
         busy: 0,
         descent: Descent::IDLE,
@@ -45,7 +44,6 @@ pub(super) fn run<S: Scalar, const DEPTH: usize>(batch: &mut Batch<'_, S, DEPTH>
 struct Lanes<'a, 'b, S: Scalar, const DEPTH: usize> {
     batch: &'b mut Batch<'a, S, DEPTH>,
     nodes: &'a [Node],
-    double: bool,
     /// The first query that has not been started.
     next: usize,
     busy: u64,
@@ -119,11 +117,15 @@ impl<S: Scalar, const DEPTH: usize> Lanes<'_, '_, S, DEPTH> {
                 && let root @ 0.. = world.placed_world(query.hull).tree.root_for(span)
             {
                 let (from, to) = ends(query.start, query.end);
-                (self.descent.from[lane], self.descent.to[lane]) = (Quad::to_words(from), Quad::to_words(to));
+                self.descent.from[lane] = Quad::to_words(from);
+                self.descent.to[lane] = Quad::to_words(to);
                 self.descent.child[lane] = root;
                 let state = &mut self.lanes[lane];
-                (state.query, state.entities, state.root, state.flags, state.entered) =
-                    (index, entities, root, Flags::NONE, None);
+                state.query = index;
+                state.entities = entities;
+                state.root = root;
+                state.flags = Flags::NONE;
+                state.entered = None;
                 state.pending.clear();
                 self.busy |= 1 << lane;
                 return true;
@@ -139,7 +141,7 @@ impl<S: Scalar, const DEPTH: usize> Lanes<'_, '_, S, DEPTH> {
         let descent = &mut self.descent;
         let (from, to) = (Stop::<S>::from_words(descent.from[lane]), Stop::<S>::from_words(descent.to[lane]));
         let [near, far, dist] = [descent.near[lane], descent.far[lane], descent.plane[lane][3]].map(S::from_word);
-        descent.to[lane] = Quad::to_words(from.towards(to, S::crossing(near, far, dist, self.double)));
+        descent.to[lane] = Quad::to_words(from.towards(to, S::crossing(near, far, dist)));
         let split = Split { from, to, approach: Approach::new(descent.node[lane], from_back) };
         if self.lanes[lane].pending.push(split).is_err() {
             self.give_up(lane);
@@ -164,7 +166,8 @@ impl<S: Scalar, const DEPTH: usize> Lanes<'_, '_, S, DEPTH> {
             self.end(lane, None);
             return false;
         };
-        (descent.from[lane], descent.to[lane]) = (descent.to[lane], Quad::to_words(split.to));
+        descent.from[lane] = descent.to[lane];
+        descent.to[lane] = Quad::to_words(split.to);
         descent.child[lane] = split.approach.beyond(self.nodes);
         state.entered = Some(split);
         descent.child[lane] < 0

@@ -34,7 +34,7 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     ///
     /// With the `simd` feature, long moves are walked side by side in the widest vector registers that
     /// the CPU has. That pays from about a hundred queries, and takes about 100 KB of stack.
-    /// Under [`Profile::Robust`](super::Profile::Robust), or with a mover's own box, queries go one by one.
+    /// That is under the two player profiles. Under the others, or with a mover's own box, queries go one by one.
     pub fn trace_batch(&self, queries: &[Query<S>], results: &mut [Trace<S>]) -> Result<(), BatchError> {
         let results = results.get_mut(..queries.len()).ok_or(BatchError::Full)?;
         let mut batch = Batch { world: self, queries, results, failure: None };

@@ -52,7 +52,8 @@ impl Descent {
         // Without the branch this compiles to gather instructions, which are slower.
         for lane in 0..LANES {
             if let Some(node) = nodes.get(self.node[lane].max(0) as usize) {
-                (self.plane[lane], self.children[lane]) = (node.plane_words(), node.children.map(|word| word.get()));
+                self.plane[lane] = node.plane_words();
+                self.children[lane] = node.children.map(|word| word.get());
             }
         }
         if !S::FLOAT {
@@ -97,7 +98,8 @@ impl Descent {
             let [x, y, z, _] = self.plane[lane];
             let normal = [x, y, z].map(S::Unit::from_word);
             let along = |[x, y, z, _]: [u32; 4]| S::dot([x, y, z].map(S::from_word), normal).to_word();
-            (self.near[lane], self.far[lane]) = (along(self.from[lane]), along(self.to[lane]));
+            self.near[lane] = along(self.from[lane]);
+            self.far[lane] = along(self.to[lane]);
         }
     }
 }

@@ -5,12 +5,12 @@ use crate::geometry::{Aabb, add, each, in_range, sub, whole};
 use crate::hull::bounds::Bounds;
 use crate::hull::broad::Candidates;
 use crate::hull::entity::Shape;
+use crate::hull::piece::ends;
 use crate::hull::placed::Placed;
 use crate::hull::raw::Parts;
 use crate::hull::trace::NONE;
 use crate::hull::tree::{BOX_TREE, TreeView, box_nodes};
-use crate::hull::walk::ends;
-use crate::hull::{Contents, Entity, EntityId, Filter, Hull, Profile, Query, QueryError, Slot};
+use crate::hull::{Contents, Entity, EntityId, Filter, Hull, Query, QueryError, Slot};
 use crate::scalar::{Quad, Scalar};
 
 /// An entity that the broad phase has found.
@@ -40,7 +40,7 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
     #[cold]
     pub(super) fn mover_offset(&self, hull: Hull, mover: &Aabb<S>) -> Option<[S; 3]> {
         let offset = mover.is_valid().then(|| sub(self.level.hull_box(hull).min, mover.min))?;
-        in_range(offset).then_some(if self.profile == Profile::QuakeWorld { [S::ZERO; 3] } else { offset })
+        in_range(offset).then_some(if self.profile.rules().lines_up_corners { offset } else { [S::ZERO; 3] })
     }
 
     /// Asks an entity, or else the world model.
@@ -72,7 +72,7 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         let Some((id, Slot { entity: Some(entity), rotation, .. })) = body else {
             return Ok(Placing::Done);
         };
-        let quakeworld = placed.tree.is_quakeworld();
+        let rules = self.profile.rules();
         placed.entity = id.0;
         let model = match &entity.shape {
             Shape::Brush(model) => *model,
@@ -84,9 +84,10 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         let Some(record) = self.level.parts.models.get(model as usize) else {
             return Ok(Placing::Nothing);
         };
-        (placed.tree.tree, placed.model) = (&record.trees[hull.index()], model);
-        placed.rotation = rotation.as_ref().filter(|_| !quakeworld);
-        placed.offset = if quakeworld { entity.origin } else { add(placed.offset, entity.origin) };
+        placed.tree.tree = &record.trees[hull.index()];
+        placed.model = model;
+        placed.rotation = rotation.as_ref().filter(|_| rules.turns_models);
+        placed.offset = if rules.lines_up_corners { add(placed.offset, entity.origin) } else { entity.origin };
         if self.mover.is_some() && !in_range(placed.offset) {
             Err(QueryError::OutOfModelRange)
         } else {
@@ -124,8 +125,9 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
     #[cfg_attr(tiny, inline(never))]
     pub(super) fn obstacles(&self, query: &Query<S>, limit: S::Unit) -> Obstacles<'a, S> {
         let (start, end) = ends(query.start, query.end);
-        let (from, to, excess) =
-            (whole(query.start), whole(start.towards(end, limit).at()), self.mover_excess(query.hull));
+        let from = whole(query.start);
+        let to = whole(start.towards(end, limit).at());
+        let excess = self.mover_excess(query.hull);
         Obstacles { touching: self.touching(query.hull, Bounds::of_points(from, to).grown(excess)), from, to, excess }
     }
 

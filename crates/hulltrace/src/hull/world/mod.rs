@@ -1,6 +1,7 @@
 //! Queries over a level and its entities together.
 
 mod bodies;
+mod entity_trace;
 mod points;
 mod robust;
 mod traces;
@@ -8,11 +9,13 @@ mod traces;
 pub use points::Ladder;
 
 use super::broad::BroadPhase;
+use super::profile::Method;
 use super::{Entities, Filter, Hull, Level, MAX_DEPTH, Profile, Query, QueryError, Slot, Trace};
 use crate::geometry::{Aabb, in_range};
 use crate::scalar::Scalar;
 
-type RobustTrace<S, const DEPTH: usize> = fn(&World<'_, S, DEPTH>, &Query<S>, &mut Trace<S>) -> Result<(), QueryError>;
+/// Answers a valid query.
+type TraceMethod<S, const DEPTH: usize> = fn(&World<'_, S, DEPTH>, &Query<S>, &mut Trace<S>) -> Result<(), QueryError>;
 
 /// A level, its entities and the rules to query them by. It only borrows, so make one where needed.
 ///
@@ -26,15 +29,23 @@ pub struct World<'a, S: Scalar, const DEPTH: usize = MAX_DEPTH> {
     mover: Option<&'a Aabb<S>>,
     /// A bit for each hull whose short moves may take the quick way.
     short_hulls: u8,
-    /// The robust trace, under that profile. A program that never chooses a profile does not link it.
-    robust: Option<RobustTrace<S, DEPTH>>,
+    /// The profile's trace, unless that is the player trace. A program links only those of the profiles that it names.
+    other_method: Option<TraceMethod<S, DEPTH>>,
 }
 
 impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
     /// The level's world model alone, under [`Profile::GoldSrc`].
     pub fn new(level: &'a Level<'a, S, DEPTH>) -> Self {
-        let (entities, profile, filter) = (BroadPhase::NONE, Profile::GoldSrc, Filter::ALL);
-        Self { level, entities, profile, filter, mover: None, short_hulls: 0, robust: None }.with_short_hulls()
+        let world = Self {
+            level,
+            entities: BroadPhase::NONE,
+            profile: Profile::GoldSrc,
+            filter: Filter::ALL,
+            mover: None,
+            short_hulls: 0,
+            other_method: None,
+        };
+        world.with_short_hulls()
     }
 
     /// Adds the entities that were placed in this level.
@@ -45,9 +56,14 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
 
     /// Follows other rules.
     #[must_use]
+    #[inline(always)]
     pub fn with_profile(self, profile: Profile) -> Self {
-        let trace: RobustTrace<S, DEPTH> = |world, query, best| world.trace_robustly(query).map(|trace| *best = trace);
-        Self { profile, robust: (profile == Profile::Robust).then_some(trace), ..self }.with_short_hulls()
+        let other_method: Option<TraceMethod<S, DEPTH>> = match profile.rules().method {
+            Method::Player => None,
+            Method::Entity(_) => Some(|world, query, best| world.trace_as_entity(query, best)),
+            Method::Robust => Some(|world, query, best| world.trace_robustly(query).map(|trace| *best = trace)),
+        };
+        Self { profile, other_method, ..self }.with_short_hulls()
     }
 
     /// Leaves entities out of every query.
@@ -58,8 +74,8 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
 
     /// Moves this box, given about the mover's origin, instead of the hull's own.
     ///
-    /// Box entities meet it at its true size. Brush models still meet the hull's box, which GoldSrc
-    /// lines up with it by their lowest corners.
+    /// Box entities meet it at its true size. Brush models still meet the hull's box, which every profile but
+    /// QuakeWorld's lines up with it by their lowest corners.
     #[must_use]
     pub fn with_mover(self, mover: &'a Aabb<S>) -> Self {
         Self { mover: Some(mover), ..self }.with_short_hulls()
@@ -80,10 +96,10 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         Self { short_hulls: if self.is_plain() && self.level.has_unit_normals { hulls } else { 0 }, ..self }
     }
 
-    /// Whether the world model is walked as the engines walk it, and where it stands.
+    /// Whether this is the player trace, with the world model where it stands.
     #[inline(always)]
     pub(super) fn is_plain(&self) -> bool {
-        self.mover.is_none() && self.profile != Profile::Robust
+        self.mover.is_none() && self.other_method.is_none()
     }
 
     #[inline(always)]

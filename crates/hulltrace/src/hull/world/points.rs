@@ -90,7 +90,7 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         };
         let query =
             Query::new(Hull::Point, origin, add(lerp(bounds.min, bounds.max, S::thousandths(500)), entity.origin));
-        let world = Self { mover: None, profile: Profile::GoldSrc, robust: None, ..*self };
+        let world = Self { mover: None, profile: Profile::GoldSrc, other_method: None, ..*self };
         let mut trace = Trace::clear(query.end);
         world.check(&query)?;
         world.clip(Some(found), &query, &mut trace)?;

@@ -3,8 +3,8 @@
 use super::World;
 use super::bodies::Found;
 use crate::geometry::lerp;
+use crate::hull::piece::ends;
 use crate::hull::robust::When;
-use crate::hull::walk::ends;
 use crate::hull::{Query, QueryError, Trace};
 use crate::scalar::{Number, Scalar};
 
@@ -33,7 +33,8 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     /// Bodies compete by when the move would really touch them, not by where it stops.
     #[inline(never)]
     fn first_obstruction(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        let (mut best, mut first) = (Trace::clear(query.end), When::NEVER);
+        let mut best = Trace::clear(query.end);
+        let mut first = When::NEVER;
         self.obstruct(None, query, &mut best, &mut first)?;
         if self.has_entities() && !best.start_solid() {
             for found in self.obstacles(query, first.reach()) {
@@ -54,7 +55,7 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
         self.ask(body, query.hull, &mut |placed| {
             let (start, end) = (placed.local(query.start)?, placed.local(query.end)?);
             let found = placed.tree.obstruction::<S>(
-                placed.root_for(&ends(start, end)),
+                placed.tree.root_between::<S>(&ends(start, end)),
                 start,
                 end,
                 self.level.has_unit_normals,

@@ -4,15 +4,16 @@ use super::World;
 use super::bodies::Found;
 use crate::geometry::whole;
 use crate::hull::bounds::Bounds;
+use crate::hull::check::Glance;
 use crate::hull::grid::Span;
-use crate::hull::tree::Glance;
-use crate::hull::walk::{Flags, Walk, ends};
-use crate::hull::{Contents, Profile, Query, QueryError, Trace};
+use crate::hull::piece::{Flags, Walk, ends};
+use crate::hull::{Contents, Query, QueryError, Trace};
 use crate::scalar::{Number, Scalar};
 
 impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     /// Moves a box until something solid stops it: the world first, then each entity in id order.
-    /// Of two bodies that stop it at the same fraction, the earlier is reported.
+    /// Of two bodies that stop it at the same fraction, the earlier is reported. [`Trace`] says how the profiles
+    /// treat a move that starts in solid.
     #[inline(always)]
     pub fn trace(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
         // Filled in place: a copy would have to wait for the stores before it.
@@ -43,9 +44,10 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
         let span = self.short_span(query)?;
         let world = self.placed_world(query.hull);
         // Both lookups are under way before either is needed.
-        let (root, near_entities) = (world.tree.root_for(span), self.any_entity_near(span));
+        let root = world.tree.root_for(span);
+        let near_entities = self.any_entity_near(span);
         match world.tree.glance(root, ends(query.start, query.end)) {
-            Glance::Clear => {}
+            Glance::Clear(_) => {}
             Glance::Stopped(impact) => world.report(query, &Walk { flags: Flags::OPEN, impact: Some(impact) }, best),
             Glance::Undecided(child) => self.clip_world(root, child, query, best),
         }
@@ -68,7 +70,8 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     #[inline(never)]
     fn clip_world(&self, root: i32, child: i32, query: &Query<S>, best: &mut Trace<S>) {
         let world = self.placed_world(query.hull);
-        if let Some(walk) = world.tree.check(root, child, &ends(query.start, query.end)) {
+        let walk = world.tree.check(root, child, &ends(query.start, query.end));
+        if walk.has_touched_solid() {
             world.report(query, &walk, best);
         }
     }
@@ -76,13 +79,13 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     #[inline(never)]
     fn trace_any(&self, query: &Query<S>, best: &mut Trace<S>) -> Result<(), QueryError> {
         self.check(query)?;
-        if let Some(trace_robustly) = self.robust {
-            return trace_robustly(self, query, best);
+        if let Some(trace) = self.other_method {
+            return trace(self, query, best);
         }
         if cfg!(tiny) || self.mover.is_some() {
             self.clip(None, query, best)?;
         } else {
-            let root = self.placed_world(query.hull).root_for(&ends(query.start, query.end));
+            let root = self.placed_world(query.hull).tree.root_between::<S>(&ends(query.start, query.end));
             self.clip_world(root, root, query, best);
         }
         self.clip_entities(query, best)
@@ -125,7 +128,7 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
         }
         // A walk can back up one step out of an entity's solid, so an entity up to a step beyond the
         // best hit may yet report an earlier one.
-        let step = -S::back_up(S::Unit::ZERO, self.profile == Profile::QuakeWorld);
+        let step = -self.profile.rules().back_up.before::<S>(S::Unit::ZERO);
         for found in self.obstacles(query, (best.fraction + step).at_most(S::Unit::ONE)) {
             self.clip(Some(found), query, best)?;
             if best.fraction == S::Unit::ZERO {

@@ -78,7 +78,7 @@ fn crossing_is_the_exact_quotient_rounded_down() {
         let [da, db] = [from, to].map(|end| i128::from(end.to_bits()) - i128::from(dist.to_bits()));
         let margin = if da < 0 { -2048 } else { 2048 };
         let exact = ((da - margin) * ONE / (da - db)).clamp(0, ONE);
-        assert_eq!(i128::from(Fixed::crossing(from, to, dist, false).to_bits()), exact);
+        assert_eq!(i128::from(Fixed::crossing(from, to, dist).to_bits()), exact);
     }
     assert!(crossings > ROUNDS / 4);
 }
@@ -130,5 +130,34 @@ fn a_product_by_halves_is_exact() {
         for &b in &factors {
             assert_eq!(super::product_by_halves(a, b), i64::from(a) * i64::from(b), "{a} x {b}");
         }
+    }
+}
+
+#[test]
+fn a_map_files_floats_round_as_the_fixed_crate_rounds_them() {
+    let mut rng = Rng::with_seed(9);
+    for _ in 0..ROUNDS {
+        // Few mantissa bits make ties common.
+        let value = f32::from_bits(rng.u32(..) & u32::MAX << rng.u32(..23));
+        if value.is_finite() {
+            assert_eq!(Fixed::unit_from_single(value), FixedUnit::checked_from_num(value), "{value}");
+            assert_eq!(Fixed::from_single(value), Fixed::from_num(value.clamp(-32_767.0, 32_767.0)), "{value}");
+        }
+    }
+}
+
+#[test]
+fn a_tie_is_settled_by_the_dot_product_of_f32() {
+    let mut rng = Rng::with_seed(10);
+    for _ in 0..ROUNDS {
+        // Both backends hold these exactly.
+        let point = [(); 3].map(|()| rng.i32(-8_000_000..8_000_000) as f32 / 512.0);
+        let normal = [(); 3].map(|()| rng.i32(-5_000_000..5_000_000) as f32 / 8_388_608.0);
+        let single = f64::from(<f32 as Arithmetic<f32>>::dot(point, normal));
+        let (point, normal) = (point.map(Fixed::from_num), normal.map(FixedUnit::from_num));
+        let exact = Fixed::dot(point, normal);
+        let settled = exact.settle_tie(point, normal, exact);
+        assert_eq!(f64::from(settled.to_bits()), (single * 65_536.0).floor());
+        assert!(settled.to_bits().abs_diff(exact.to_bits()) < MARGIN / 4);
     }
 }
