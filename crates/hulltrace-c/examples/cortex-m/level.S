@@ -7,4 +7,4 @@ level:
     .incbin LEVEL
 1:  .balign 4
 level_size:
-    .word 1b - level
+    .4byte 1b - level

@@ -156,7 +156,7 @@ static void check_boxes(void) {
     hull_t box = {nodes, planes, 0, 5};
     for (int is_turned = 0; is_turned < 2; is_turned++) {
         for (int side = 0; side < 6; side++) planes[side].type = (unsigned char)(is_turned ? 5 : side / 2);
-        trace_t hit = check_hull(&box, (vec3_t){0, -77, 0}, (vec3_t){0, 51, 0}, 0);
+        trace_t hit = check_hull(&box, (vec3_t){0, -29, 0}, (vec3_t){0, 3, 0}, 0);
         CHECK(hit.endpos[1] == -13.03125f && hit.plane.normal[1] == -1 && hit.inopen && !hit.allsolid);
         trace_t trapped = check_hull(&box, (vec3_t){0, 0, 13}, (vec3_t){0, 0, -15}, 0);
         CHECK(trapped.allsolid && trapped.startsolid && trapped.fraction == 1);

@@ -147,12 +147,7 @@ impl Node {
         S::from_word(self.plane[3].get())
     }
 
-    /// How far `point` lies along the normal. It is behind the plane if that is less than the distance.
-    #[inline(always)]
-    pub(super) fn along<S: Scalar>(&self, point: Stop<S>) -> S {
-        self.both_along(point, point).0
-    }
-
+    /// How far two points lie along the normal.
     #[cfg_attr(not(tiny), inline(always))]
     #[cfg_attr(tiny, inline(never))]
     pub(super) fn both_along<S: Scalar>(&self, a: Stop<S>, b: Stop<S>) -> (S, S) {

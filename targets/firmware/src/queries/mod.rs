@@ -5,6 +5,7 @@ macro_rules! keep {
     ($($function:expr),+ $(,)?) => { $(core::hint::black_box($function as *const ());)+ };
 }
 
+mod engine;
 mod hull;
 mod nav;
 mod sector;
@@ -14,6 +15,7 @@ mod tile;
 /// Links every query of one backend.
 pub fn keep_every_query<S: hulltrace::Scalar>() {
     hull::keep::<S>();
+    engine::keep::<S>();
     nav::keep::<S>();
     sector::keep::<S>();
     shape::keep::<S>();

@@ -8,9 +8,14 @@ use crate::{Job, Meter};
 use hulltrace::hull::{Body, Entity, EntityId, Profile, Trace};
 
 /// Each profile but the default, with the names of its workloads: short moves, long moves, and turned models.
-const PROFILES: [(Profile, [&str; 3]); 2] = [
+const PROFILES: [(Profile, [&str; 3]); Profile::ALL.len() - 1] = [
     (Profile::QuakeWorld, ["trace-short-quakeworld", "trace-long-quakeworld", "trace-turned-quakeworld"]),
     (Profile::Robust, ["trace-short-robust", "trace-long-robust", "trace-turned-robust"]),
+    (Profile::NetQuake, ["trace-short-netquake", "trace-long-netquake", "trace-turned-netquake"]),
+    (
+        Profile::GoldSrcEntity,
+        ["trace-short-goldsrc-entity", "trace-long-goldsrc-entity", "trace-turned-goldsrc-entity"],
+    ),
 ];
 
 /// Runs each workload on the indexed level.

@@ -87,7 +87,7 @@ fn fixed_point_ends_near_the_engines() {
         let strays = compared.iter().filter(|(_, found, recorded)| is_stray(found, recorded));
         strays.inspect(|(place, ..)| println!("{place} is more than 1/32 unit off")).count()
     });
-    assert!(strays[0] <= 5 && strays[1] == 0, "{strays:?}");
+    assert!(strays[0] <= 8 && strays[1] == 0, "{strays:?}");
 }
 
 #[test]

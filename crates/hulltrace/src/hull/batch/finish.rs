@@ -5,6 +5,7 @@
 use super::Batch;
 use super::lanes::{Bits, LANES};
 use crate::hull::piece::{Contact, Flags, Walk};
+use crate::hull::tree::TreeView;
 use crate::hull::{Contents, Hull, Trace};
 use crate::scalar::Scalar;
 
@@ -72,7 +73,7 @@ impl<S: Scalar, const DEPTH: usize> Batch<'_, S, DEPTH> {
                 let (Some(node), Some(contact)) = (nodes.get(children[lane] as usize), contact) else {
                     return again;
                 };
-                children[lane] = node.child(node.along::<S>(contact.stop) < node.dist());
+                children[lane] = node.child(TreeView::<DEPTH>::is_behind::<S>(node, contact.stop));
                 again | u64::from(children[lane] >= 0) << lane
             });
         }
