@@ -1,5 +1,6 @@
 //! What the tests and the benchmarks share: data, a map writer, and a second implementation of the trace.
 
+pub mod archive;
 pub mod data;
 pub mod engine;
 pub mod exercise;

@@ -45,7 +45,10 @@ impl MoverArgs {
         let size = Size::new(self.radius.map_or(radius, S::from_int), self.height.map_or(height, S::from_int));
         let builder =
             Builder::default().with_size(size).with_movement(Movement::new(settings).map_err(|own| anyhow!(own))?);
-        let mut progress = long_progress("building the graph", map.level().line_count() >= 1000);
+        // The work grows with the lines, with what moves, with the 3D floors and with the ground that is covered.
+        let parts = map.level().parts();
+        let work = parts.lines.len() + parts.actions.len() + parts.slabs.len() + parts.cells.len() / 64;
+        let mut progress = long_progress("building the graph", work >= 1000);
         level.naming_the_file(builder.build_with_progress(map.level(), &mut progress))
     }
 }

@@ -50,7 +50,13 @@ impl LevelArgs {
 
     /// Loads a hull level and prints its warnings. `order` applies unless the user chose one.
     pub(crate) fn load_hull<S: Scalar>(&self, order: Order) -> Result<LoadedHull<S>> {
+        self.load_hull_or::<S>(order, None)
+    }
+
+    /// Loads a hull level and prints its warnings. `order` and `map` each apply unless the user chose one.
+    pub(crate) fn load_hull_or<S: Scalar>(&self, order: Order, map: Option<&str>) -> Result<LoadedHull<S>> {
         let mut rules = self.rules();
+        rules.map = rules.map.or(map.map(String::from));
         rules.order.get_or_insert(order);
         self.naming_the_file(rules.load_hull(self.file()?)).inspect(|level| self.warn_of(&level.warnings))
     }

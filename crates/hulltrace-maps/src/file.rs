@@ -1,10 +1,13 @@
 //! A level's file in memory, and how its kind is told.
 
+use crate::archive::{self, Contents};
 use crate::bsp::Bsp;
-use crate::read::read_file;
+use crate::doom::Wad;
+use crate::read::{START, read_file};
 use crate::{Error, LevelKind, shape, tiles};
 use hulltrace::baked::Baked;
 use hulltrace::baked::raw::{self, Header};
+use std::borrow::Cow;
 use std::mem;
 use std::path::{Path, PathBuf};
 
@@ -19,7 +22,7 @@ impl LevelKind {
                 _ => Self::Hull,
             });
         }
-        if start.starts_with(b"IWAD") || start.starts_with(b"PWAD") {
+        if Wad::recognises(start) {
             return Ok(Self::Sector);
         }
         if shape::recognises(start) {
@@ -29,19 +32,61 @@ impl LevelKind {
     }
 }
 
-/// A map or a baked level in memory, of a kind recognised by its content.
+/// A map, an archive of maps or a baked level in memory, of a kind recognised by its content.
 #[derive(Clone, Debug)]
 pub struct LevelFile {
     path: PathBuf,
     kind: LevelKind,
     bytes: Vec<u8>,
+    /// The maps in it, if it is an archive.
+    contents: Option<Contents>,
+    /// The name of the map for which it was taken from an archive.
+    chosen: Option<String>,
 }
 
 impl LevelFile {
     /// Reads a file of at most 2 GiB, or 128 MiB if it is text.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let (kind, bytes) = read_file(path.as_ref(), LevelKind::of)?;
-        Ok(Self { path: path.as_ref().into(), kind, bytes })
+        let recognise = |start: &[u8]| if archive::recognises(start) { Ok(()) } else { LevelKind::of(start).map(drop) };
+        let ((), bytes) = read_file(path.as_ref(), recognise)?;
+        Self::from_bytes(path, bytes)
+    }
+
+    /// A file that is already in memory. The path names it, and finds the files that it refers to.
+    pub fn from_bytes(path: impl AsRef<Path>, bytes: Vec<u8>) -> Result<Self, Error> {
+        let contents = archive::recognises(&bytes).then(|| Contents::of(&bytes)).transpose()?;
+        let kind = match &contents {
+            Some(contents) => contents.kind,
+            None => LevelKind::of(&bytes[..bytes.len().min(START as usize)])?,
+        };
+        Ok(Self { path: path.as_ref().into(), kind, bytes, contents, chosen: None })
+    }
+
+    /// The names of the maps in an archive or a WAD, in order. Any other file has none.
+    pub fn map_names(&self) -> Result<Vec<String>, Error> {
+        Ok(match &self.contents {
+            Some(contents) => contents.names().map(Into::into).collect(),
+            None if Wad::recognises(&self.bytes) => Wad::parse(&self.bytes)?.map_names().map(Into::into).collect(),
+            None => Vec::new(),
+        })
+    }
+
+    /// If this is a PK3 or a PAK, the file in it that holds the map of this name or path; otherwise this very file.
+    /// The name may be in any letter case, and left out if there is only one map.
+    pub fn unpack(&self, name: Option<&str>) -> Result<Cow<'_, Self>, Error> {
+        let Some(contents) = &self.contents else { return Ok(Cow::Borrowed(self)) };
+        let (name, bytes) = contents.unpack(&self.bytes, name)?;
+        Ok(Cow::Owned(Self {
+            path: self.path.clone(),
+            kind: self.kind,
+            bytes,
+            contents: None,
+            chosen: Some(name.into()),
+        }))
+    }
+
+    pub(crate) fn chosen(&self) -> Option<&str> {
+        self.chosen.as_deref()
     }
 
     /// Where it was read from.

@@ -17,6 +17,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod archive;
 pub mod bake;
 pub mod bsp;
 mod container;
@@ -25,6 +26,7 @@ mod error;
 mod file;
 mod hull;
 mod kind;
+mod mode;
 pub mod nav;
 mod owned;
 #[doc(hidden)]
@@ -39,6 +41,7 @@ pub mod tiles;
 pub use error::{Error, Warning};
 pub use file::LevelFile;
 pub use kind::LevelKind;
+pub use mode::Mode;
 pub use owned::hull::HullMap;
 pub use owned::hull_level::HullLevel;
 pub use owned::sector::SectorMap;

@@ -8,7 +8,7 @@ use std::path::Path;
 const MAX_FILE: u64 = 1 << 31;
 
 /// The bytes that tell a file's kind.
-const START: u64 = 64;
+pub(crate) const START: u64 = 64;
 
 /// Reads a file whose first bytes `recognise` accepts. So a large file of another kind, or an endless
 /// device, is refused at once.

@@ -92,7 +92,7 @@ impl Draft {
         self.add_sector(corners, floor, ceiling, None)
     }
 
-    /// The same, for a sector that lies within `around`.
+    /// Adds a sector inside clockwise corners that lies within the sector `around`.
     pub fn island(&mut self, around: usize, corners: &[Point], floor: i32, ceiling: i32) -> usize {
         self.add_sector(corners, floor, ceiling, Some(around))
     }
@@ -192,24 +192,30 @@ impl Draft {
         text_wad(&self.text())
     }
 
-    /// Its lumps in Doom's format, where a line's `arg0` is its tag, or in Hexen's.
+    /// Its lumps in Doom's format, where a line's `arg0` is its tag, or in Hexen's. The key `bits` adds to a
+    /// line's flags, and replaces a thing's.
     pub fn lumps(&self, is_hexen: bool) -> Vec<Lump> {
         let (numbers, sides) = self.sides();
         let line = |(Line { vertices: [a, b], fields, .. }, sides): (&Line, [i32; 2])| {
-            let flags = [("blocking", 1), ("blockmonsters", 2), ("repeatspecial", 0x200), ("playeruse", 0x400)];
-            let flags = fields.bits(&flags) + fields.bits(&[("playerpush", 0x1000), ("blockeverything", 0x8000)]);
+            let of_hexen =
+                [("repeatspecial", 0x200), ("playeruse", 0x400), ("playerpush", 0x1000), ("blockeverything", 0x8000)];
+            let flags = fields.bits(&[("blocking", 1), ("blockmonsters", 2)])
+                + if is_hexen { fields.bits(&of_hexen) } else { 0 };
+            let flags = flags + fields.number("bits");
             let tagged = shorts(&[fields.number("special"), fields.number("arg0")]);
             let special = if is_hexen { fields.args().to_vec() } else { tagged };
             [shorts(&[*a as i32, *b as i32, flags]), special, shorts(&sides)].concat()
         };
         let thing = |own: &Fields| {
             let [id, x, y, z, angle, kind] = ["id", "x", "y", "height", "angle", "type"].map(|key| own.number(key));
-            let hexen = [shorts(&[id, x, y, z, angle, kind, 0x107]), own.args().to_vec()].concat();
-            if is_hexen { hexen } else { shorts(&[x, y, angle, kind, 7]) }
+            let flags = own.0.get("bits").map_or(if is_hexen { 0x107 } else { 7 }, |_| own.number("bits"));
+            let hexen = [shorts(&[id, x, y, z, angle, kind, flags]), own.args().to_vec()].concat();
+            if is_hexen { hexen } else { shorts(&[x, y, angle, kind, flags]) }
         };
         let sector = |own: &Fields| {
             let heights = shorts(&[own.number("heightfloor"), own.number("heightceiling")]);
-            [heights, vec![0; 20], shorts(&[own.number("id")])].concat()
+            let texture = own.0.get("texturefloor").map_or("", |name| name.trim_matches('"'));
+            [heights, format!("{texture:\0<18}").into(), shorts(&[own.number("special"), own.number("id")])].concat()
         };
         let mut lumps = vec![
             ("MAP01", vec![]),

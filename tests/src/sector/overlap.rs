@@ -39,8 +39,9 @@ impl Solids {
         };
         let layers = (0..level.sector_count() as u32).map(|sector| {
             let slabs = raw::run(parts.slabs, parts.sectors[sector as usize].slabs).unwrap().iter();
-            let slabs =
-                slabs.map(|slab| [1, 0].map(|other| surface(slab.control.get(), slab.top.get() as usize ^ other)));
+            let slabs = slabs
+                .filter(|slab| slab.stops(0))
+                .map(|slab| slab.planes().map(|part| surface(slab.control.get(), part)));
             slabs.chain([[[0.0, 0.0, -1e9], surface(sector, 0)], [surface(sector, 1), [0.0, 0.0, 1e9]]]).collect()
         });
         let polyobjects = (0..level.polyobject_count() as u32).map(|index| {

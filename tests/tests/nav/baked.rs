@@ -8,6 +8,7 @@ use hulltrace_maps::SectorMap;
 use hulltrace_maps::nav::OwnedGraph;
 use hulltrace_tests::data::fixture;
 use hulltrace_tests::in_both_backends;
+use hulltrace_tests::nav::exercise;
 
 in_both_backends!(
     a_baked_graph_is_the_one_that_was_built,
@@ -58,10 +59,18 @@ fn no_damage_makes_a_search_or_a_follower_panic<S: Scalar>() {
         }
         let sum = checksum(&bytes[CHECKED_FROM..]);
         bytes[CHECKED_FROM - 4..CHECKED_FROM].copy_from_slice(&sum.to_le_bytes());
+        assert_eq!(exercise::baked(&bytes), open::<S>(&bytes).is_ok());
         if let Ok(course) = open::<S>(&bytes) {
             let mut bot = Bot::new(&course.map, course.graph(), point([1400, 512, 0])).unwrap();
             opened += usize::from(bot.walk(point([640, 1280, 128]), |_, _| ()).is_ok());
         }
     }
     assert!((10..190).contains(&opened), "{opened}");
+}
+
+#[test]
+fn the_fuzzers_seeds_and_finds_replay() {
+    let files =
+        std::fs::read_dir(fixture("fuzz/nav")).unwrap().map(|file| std::fs::read(file.unwrap().path()).unwrap());
+    assert!(files.filter(|file| exercise::baked(file)).count() >= 2);
 }

@@ -2,6 +2,7 @@
 
 mod baked;
 mod corpus;
+mod growth;
 mod machinery;
 mod routes;
 mod terrain;

@@ -8,7 +8,7 @@ use hulltrace::sector::Body;
 use hulltrace_maps::doom::Wad;
 use hulltrace_maps::{SectorMap, builtin};
 use hulltrace_tests::data::fixture;
-use hulltrace_tests::sector::draft::{Draft, Lump, load, rectangle, text_wad, wad};
+use hulltrace_tests::sector::draft::{Draft, Lump, load, text_wad, wad};
 use hulltrace_tests::sector::exercise;
 use miniz_oxide::deflate::compress_to_vec_zlib;
 
@@ -50,6 +50,13 @@ fn a_damaged_directory_is_refused() {
 }
 
 #[test]
+fn a_map_of_doom_64_is_named() {
+    let map = wad(&[rooms().lumps(false), vec![("LEAFS", vec![]), ("LIGHTS", vec![]), ("MACROS", vec![])]].concat());
+    refused(&map, "MAP01: it is a map of Doom 64");
+    refused(&wad(&[("MAP01", map), ("MAP02", vec![])]), "it is a map of Doom 64");
+}
+
+#[test]
 fn bad_indices_are_refused_or_walled_off() {
     refused(&changed("LINEDEFS", |lines| lines[14] = 99), "MAP01: line 1: it names vertex 99, but there are 6");
     refused(&changed("LINEDEFS", Vec::clear), "it has no lines");
@@ -87,6 +94,7 @@ fn malformed_udmf_is_refused_with_its_line() {
         ("vertex { x = 1; y = 2;", "line 1: the block \"vertex\" is never closed"),
         ("\nvertex { x = 1; }", "line 2: the vertex has no y"),
         ("vertex { x = \"1\"; y = 2; }", "x: \"1\" is not a finite number"),
+        ("vertex { x = 089; y = 2; }", "x: \"089\" is not an octal number"),
         ("vertex { x = nan; y = 2; }", "is not a finite number"),
         ("vertex { x = 1e9; y = 2; }", "is not within ±65000"),
         ("linedef { v1 = -1; v2 = 0.5; }", "v1: \"-1\" is not an index"),
@@ -139,22 +147,41 @@ fn what_is_solid_but_unsupported_gets_a_warning() {
         draft.udmf()
     };
     warned(&with(|draft| _ = draft.lines[2].fields.flags("midtex3d")), "line 2: its middle texture is solid");
-    warned(&with(|draft| _ = draft.lines[2].fields.special(156, &[])), "not supported: 156");
-    warned(&with(|draft| _ = draft.lines[2].fields.special(26, &[])), "reported but not run: 26");
+    warned(&with(|draft| _ = draft.lines[2].fields.special(156, &[])), "which are not supported: 156");
+    warned(&with(|draft| _ = draft.lines[2].fields.special(240, &[])), "reported but not run: 240");
     warned(&with(|draft| _ = draft.lines[0].fields.special(1, &[4])), "polyobject 4: it lacks an anchor");
-    warned(&with(|draft| _ = draft.thing(9990, [9, 9])), "these block nothing: 9990");
+    warned(&with(|draft| _ = draft.thing(9600, [9, 9])), "these block nothing: 9600");
+    warned(&with(|draft| _ = draft.lines[2].fields.special(218, &[])), "friction or gravity, and are not run: 218");
+    warned(&with(|draft| _ = draft.lines[2].fields.special(70, &[5])), "no destination in this mode");
+    warned(&with(|draft| _ = draft.sectors[1].set("special", 79)), "push or make ice, and are not run: 79");
+    warned(&with(|draft| _ = draft.sectors[1].set("portalfloor", 1)), "sector 1: it has a portal");
+    let patched = |patch: &str| wad(&[rooms().lumps(false), vec![("DEHACKED", patch.into())]].concat());
+    warned(&patched("Thing 12\r\nWidth = 65536\r\n"), "DEHACKED: it may change which things are solid");
+    assert_eq!(load::<f32>(&patched("Frame 47\nDuration = 4\n")).warnings(), []);
     warned(&with(|draft| _ = draft.thing(11, [-99, 9])), "the start at (-99, 9): a player does not fit");
-    warned(&with(|draft| _ = draft.island(2, &rectangle([8, 8], [16, 16]), 0, 9)), "sector 2: it is on both sides");
+    warned(&with(|draft| _ = draft.add_line([8.0, 8.0], [16.0, 8.0], [Some(1); 2])), "sector 1 is on both its sides");
+}
+
+/// Stairs, a donut, an elevator, a generalised floor and a 3D floor, around a self-referencing sector.
+fn boom_map() -> Draft {
+    let mut draft = crate::specials::strip(&[[0, 256], [0, 200], [16, 256], [64, 256]]);
+    for (line, special) in [7, 9, 229, 0x63CB, 281, 211, 62].into_iter().enumerate() {
+        draft.lines[line].fields.special(special, &[2]).set("bits", 0x200);
+    }
+    draft.island(4, &hulltrace_tests::sector::draft::rectangle([32, 32], [96, 96]), 24, 256);
+    draft.thing(1, [16, 16]);
+    draft
 }
 
 /// What the fuzzer starts from.
-fn seeds() -> [(&'static str, Vec<u8>); 5] {
+fn seeds() -> [(&'static str, Vec<u8>); 6] {
     let mut drawn = hulltrace_tests::sector::yard::yard();
     drawn.thing(9502, [1400, 300]).set("arg0", 80);
     [
         ("seed-doom.wad", wad(&[rooms().lumps(false), vanilla_nodes()].concat())),
         ("seed-hexen.wad", wad(&drawn.lumps(true))),
         ("seed-nodes.wad", wad(&[rooms().lumps(false), vec![("SSECTORS", extended_nodes("XGL3"))]].concat())),
+        ("seed-boom.wad", wad(&boom_map().lumps(false))),
         ("seed-udmf.wad", builtin::YARD.to_vec()),
         ("seed-fixed.baked", yard::<Fixed>().bake()),
     ]

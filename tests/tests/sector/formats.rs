@@ -41,10 +41,26 @@ fn udmf_is_read_however_it_is_written() {
         text.replace(' ', ""),
         text.replace(" = ", " /* { */ =\n"),
         text.replace("sideback = -1;", "").replace("= 64;", "= +6.4e1;").replace("= 128;", "= 0x80;"),
+        text.replace("= 64;", "= 0100;").replace("= 8;", "= +010;").replace("= 128;", "= 0128.0;"),
         text.replace('}', "comment = \"caf\u{e9}\"; user_x = 1.5; }"),
         format!("\u{FEFF}{unknown}{text}\0"),
     ] {
         assert!(load::<f32>(&text_wad(&variant)).bake() == rooms().load::<f32>().bake(), "{variant}");
+    }
+}
+
+#[test]
+fn udmf_integers_have_a_sign_and_a_base() {
+    for (text, height) in
+        [("020", 16.0), ("-020", -16.0), ("-0x10", -16.0), ("020.5", 20.5), ("0", 0.0), ("01e1", 10.0)]
+    {
+        let mut draft = rooms();
+        draft.sectors[0].set("heightfloor", text);
+        assert_eq!(
+            draft.load::<f32>().world().height(0, hulltrace::sector::Part::Floor, [0.0; 2]),
+            Some(height),
+            "{text}"
+        );
     }
 }
 

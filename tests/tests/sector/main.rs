@@ -1,15 +1,19 @@
 //! Sector levels: the reader, the sweep, movement and moving geometry.
 
+mod archives;
 mod bad_maps;
 mod baked;
 mod corpus;
 mod faults;
 mod formats;
+mod games;
 mod machinery;
 mod movement;
 mod properties;
 mod slopes;
+mod specials;
 mod sweeps;
+mod tricks;
 
 use hulltrace::Scalar;
 use hulltrace::sector::{Command, Event, Movement, Mover, Query, Size, Thing, Trace, World};

@@ -129,10 +129,10 @@ fn line<S: Scalar>(map: &Map, number: usize, pivot: DVec2) -> Result<raw::Line, 
         !map.slabs[sector as usize].is_empty()
             || map.records.sectors[sector as usize].slopes.iter().any(Option::is_some)
     };
-    let detail = if line.sectors.iter().flatten().any(is_detailed) { raw::Line::DETAILED } else { 0 };
+    let detail = if line.spaces().iter().flatten().any(is_detailed) { raw::Line::DETAILED } else { 0 };
     Ok(raw::Line {
         flags: Word::new(line.flags | detail),
-        sectors: line.sectors.map(|sector| Word::new(sector.unwrap_or(NONE))),
+        sectors: line.spaces().map(|sector| Word::new(sector.unwrap_or(NONE))),
         ends: [a, b].map(|end| end.to_array().map(|own| word(length::<S>(own)))),
         normal: [x_word, y_word],
         // Measured with the rounded normal, so that the plane passes through the line's middle.
@@ -167,15 +167,15 @@ impl Tables {
         let mut own = vec![[DVec2::splat(1e6), DVec2::splat(-1e6)]; map.records.sectors.len()];
         for line in &map.records.lines {
             let [a, b] = map.records.ends(line);
-            for &sector in line.sectors.iter().flatten() {
+            for &sector in line.spaces().iter().flatten() {
                 own[sector as usize] = union(own[sector as usize], [a.min(b), a.max(b)]);
             }
         }
         let mut bounds = own.clone();
         for (sector, slabs) in map.slabs.iter().enumerate() {
-            slabs
-                .iter()
-                .for_each(|&(control, _)| bounds[control as usize] = union(bounds[control as usize], own[sector]));
+            for control in slabs.iter().map(|slab| slab.control.get() as usize) {
+                bounds[control] = union(bounds[control], own[sector]);
+            }
         }
 
         for (number, (sector, [low, high])) in map.records.sectors.iter().zip(bounds).enumerate() {
@@ -189,9 +189,7 @@ impl Tables {
                     .push(record.ok_or_else(|| out_of_range::<S>(map, format_args!("slope of sector {number}")))?);
             }
             let first = self.slabs.len();
-            let slab =
-                |&(control, top): &(u32, bool)| raw::Slab { control: Word::new(control), top: Word::new(top.into()) };
-            self.slabs.extend(map.slabs[number].iter().map(slab));
+            self.slabs.extend(&map.slabs[number]);
             self.heights.push(heights.map(word));
             self.sectors.push(raw::Sector {
                 slopes,

@@ -1,15 +1,19 @@
-//! Reads Doom, Hexen and UDMF maps from WAD files.
+//! Reads the maps of Doom, Heretic, Hexen and Strife from WAD files, in the two binary formats and UDMF.
 //!
 //! A [`Wad`] lists the maps in a file, a [`Map`] is one of them, read and indexed, and a
 //! [`SectorMap`](crate::SectorMap) holds that in the numbers of one backend.
 
 mod binary;
 pub(crate) mod convert;
+mod evidence;
 mod index;
 mod lumps;
 mod nodes;
+mod omissions;
+mod options;
 mod polyobjects;
 mod records;
+mod self_reference;
 mod slabs;
 mod slopes;
 mod specials;
@@ -20,9 +24,10 @@ mod wad;
 mod warnings;
 
 pub use nodes::{Child, Node, Nodes, Subsector};
+pub use options::{Game, Options};
 pub use wad::Wad;
 
-use crate::{Error, Warning};
+use crate::{Error, Mode, Warning};
 use records::Records;
 use std::fmt;
 use warnings::{Warnings, listed};
@@ -53,11 +58,12 @@ impl fmt::Display for Format {
 pub struct Map {
     name: String,
     format: Format,
+    game: Game,
     records: Records,
     nodes: Option<Nodes>,
     index: index::Index,
-    /// The control sector of each slab in each sector, and whether its ceiling is the top.
-    slabs: Vec<Vec<(u32, bool)>>,
+    /// The 3D floors in each sector.
+    slabs: Vec<Vec<hulltrace::sector::raw::Slab>>,
     polyobjects: Vec<polyobjects::Polyobject>,
     specials: specials::Specials,
     solids: Vec<things::Solid>,
@@ -68,19 +74,24 @@ impl Map {
     fn new(
         name: String,
         format: Format,
+        game: Game,
+        mode: Mode,
         mut records: Records,
         nodes: Option<Nodes>,
         mut warnings: Warnings,
     ) -> Result<Self, Error> {
-        let polyobjects = polyobjects::extract(&mut records, &mut warnings);
+        let polyobjects = polyobjects::extract(&mut records, game, &mut warnings);
+        self_reference::resolve(&mut records, &mut warnings)?;
         let index = index::build(&records, &mut warnings)?;
         let tags = records::Tags::new(&records);
         slopes::apply(&mut records, &index, &tags, &mut warnings)?;
-        let slabs = slabs::find(&records, &tags)?;
-        let specials = specials::translate(&records, &index, &tags, &polyobjects, &mut warnings)?;
-        let solids = things::solids(&records, &index, &mut warnings);
+        let slabs = slabs::find(&records, game, &tags)?;
+        let destinations = specials::Destinations::new(&records, mode, &index);
+        let specials = specials::translate(&records, game, &tags, &polyobjects, &destinations, &mut warnings)?;
+        let solids = things::solids(&records, game, mode, &index, &mut warnings);
+        omissions::note_sector_specials(&records, game, &mut warnings);
         let warnings = warnings.finish(&name);
-        Ok(Self { name, format, records, nodes, index, slabs, polyobjects, specials, solids, warnings })
+        Ok(Self { name, format, game, records, nodes, index, slabs, polyobjects, specials, solids, warnings })
     }
 
     /// Its name in the WAD, such as `MAP01`.
@@ -91,6 +102,11 @@ impl Map {
     /// How it is stored.
     pub fn format(&self) -> Format {
         self.format
+    }
+
+    /// The game whose things, flags and specials it has been given.
+    pub fn game(&self) -> Game {
+        self.game
     }
 
     /// The number of vertices, not counting those that extended nodes add.

@@ -6,8 +6,9 @@ use super::lumps::Lumps;
 use super::records::Records;
 use crate::Error;
 use crate::polytope::HalfSpace;
+use flate2::read::ZlibDecoder;
 use glam::DVec2;
-use miniz_oxide::inflate::{TINFLStatus, decompress_to_vec_zlib_with_limit};
+use std::io::Read;
 use zerocopy::little_endian::{I16, I32, U16, U32};
 use zerocopy::{FromBytes, Immutable};
 
@@ -209,12 +210,16 @@ pub(super) fn read(lumps: &Lumps<'_>, records: &Records, warnings: &mut Warnings
 
 fn inflate(lump: &str, bytes: &[u8], records: &Records) -> Result<Vec<u8>, Error> {
     let limit = (BYTES_AT_LEAST + BYTES_A_LINE.saturating_mul(records.lines.len())).min(BYTES_AT_MOST);
-    decompress_to_vec_zlib_with_limit(bytes, limit).map_err(|error| match error.status {
-        TINFLStatus::HasMoreOutput => {
-            Error::too_large(lump, format_args!("it inflates to more than the limit of {limit} bytes for this map"))
-        }
-        _ => Error::damaged(lump, "its compressed data is damaged or truncated"),
-    })
+    let mut inflated = Vec::new();
+    let outcome = ZlibDecoder::new(bytes).take(limit as u64 + 1).read_to_end(&mut inflated);
+    outcome.map_err(|_| Error::damaged(lump, "its compressed data is damaged or truncated"))?;
+    if inflated.len() > limit {
+        return Err(Error::too_large(
+            lump,
+            format_args!("it inflates to more than the limit of {limit} bytes for this map"),
+        ));
+    }
+    Ok(inflated)
 }
 
 struct Reader<'a> {

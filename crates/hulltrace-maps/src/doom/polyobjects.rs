@@ -1,7 +1,7 @@
 //! Finds each polyobject's lines, and takes them out of the fixed geometry.
 
-use super::Warnings;
 use super::records::{Records, key};
+use super::{Game, Warnings};
 use glam::DVec2;
 use hulltrace::sector::raw;
 use rustc_hash::FxHashMap;
@@ -20,17 +20,13 @@ pub(super) struct Polyobject {
     pub(super) bounds: [Option<f64>; 2],
 }
 
-/// Hexen numbers its anchors and start spots from 3000, where Doom has monsters.
-pub(super) fn is_hexen_game(records: &Records) -> bool {
-    records.hexen_specials && records.things.iter().any(|thing| thing.kind == 3000)
-}
-
 /// The polyobjects, in the order of their numbers.
-pub(super) fn extract(records: &mut Records, warnings: &mut Warnings) -> Vec<Polyobject> {
+pub(super) fn extract(records: &mut Records, game: Game, warnings: &mut Warnings) -> Vec<Polyobject> {
     if !records.hexen_specials {
         return Vec::new();
     }
-    let is_hexen = is_hexen_game(records);
+    // Hexen numbers its anchors and start spots from 3000, where Doom has monsters.
+    let is_hexen = game == Game::Hexen;
     let mut anchors = BTreeMap::new();
     let mut starts = BTreeMap::new();
     for thing in &records.things {

@@ -1,7 +1,7 @@
 //! A map's records, in one form for all three formats.
 
-use super::Warnings;
-use crate::Error;
+use super::{Game, Warnings};
+use crate::{Error, Mode};
 use glam::DVec2;
 use hulltrace::Fixed;
 use hulltrace::sector::Class;
@@ -25,6 +25,10 @@ pub(super) struct Records {
     pub(super) things: Vec<Thing>,
     /// Whether specials have Hexen's numbers and arguments, and not Doom's.
     pub(super) hexen_specials: bool,
+    /// Whether things have arguments and heights, as in every format but Doom's.
+    pub(super) thing_args: bool,
+    /// The game that the map itself names.
+    pub(super) named_game: Option<Game>,
 }
 
 #[derive(Clone, Copy, Default)]
@@ -39,8 +43,12 @@ pub(super) struct Line {
     pub(super) vertices: [u32; 2],
     /// Front and back: side numbers as read, and sector numbers after [`Records::link`].
     pub(super) sectors: [Option<u32>; 2],
+    /// The sectors that really lie in front and behind, if the map names one self-referencing sector for both.
+    pub(super) surroundings: Option<[u32; 2]>,
     /// As in [`raw::Line::flags`].
     pub(super) flags: u32,
+    /// The flags of a binary record.
+    pub(super) stored_flags: u16,
     pub(super) special: i32,
     pub(super) args: [i32; 5],
     /// As in [`raw::Special::flags`]. Doom's specials imply theirs.
@@ -55,6 +63,9 @@ pub(super) struct Sector {
     pub(super) heights: [f64; 2],
     pub(super) slopes: [Option<Slope>; 2],
     pub(super) tags: Vec<i32>,
+    pub(super) special: i32,
+    /// In upper case. Stairs follow it.
+    pub(super) floor_texture: String,
 }
 
 /// The plane `z = gradient · (x, y) + base`.
@@ -71,9 +82,11 @@ pub(super) struct Thing {
     pub(super) angle: i32,
     pub(super) kind: i32,
     pub(super) id: i32,
-    pub(super) arg0: i32,
-    /// Whether it appears in a single-player game on the fourth skill.
-    pub(super) appears: bool,
+    pub(super) args: [i32; 5],
+    /// The flags of a binary record.
+    pub(super) stored_flags: u16,
+    /// The skills and the kinds of game that it is in, as the bits of [`presence`].
+    pub(super) presence: u8,
     /// For a polyobject's start spot: its bottom and top.
     pub(super) bounds: [Option<f64>; 2],
 }
@@ -88,11 +101,39 @@ pub(super) mod blocks {
         WALKERS | Class::Missile.bit() | Class::Hitscan.bit() | Class::Sight.bit() | raw::Line::BLOCKS_USE;
 }
 
+/// The bits of [`Thing::presence`]. The skills have the bits that the binary formats give them.
+pub(super) mod presence {
+    pub(in crate::doom) const EASY: u8 = 1;
+    pub(in crate::doom) const MEDIUM: u8 = 1 << 1;
+    pub(in crate::doom) const HARD: u8 = 1 << 2;
+    pub(in crate::doom) const SINGLE: u8 = 1 << 3;
+    pub(in crate::doom) const COOP: u8 = 1 << 4;
+    pub(in crate::doom) const DEATHMATCH: u8 = 1 << 5;
+}
+
 pub(super) const SOLID_TEXTURE: &str = "its middle texture is solid, which needs the texture's size; it blocks nothing";
 
 impl Line {
     pub(super) fn is_loose(&self) -> bool {
         self.flags & raw::Line::LOOSE != 0
+    }
+
+    /// The sectors that a mover finds in front of it and behind it.
+    pub(super) fn spaces(&self) -> [Option<u32>; 2] {
+        self.surroundings.map_or(self.sectors, |sectors| sectors.map(Some))
+    }
+}
+
+impl Thing {
+    pub(super) fn appears(&self, mode: Mode) -> bool {
+        let needed = match mode {
+            Mode::Deathmatch => presence::HARD | presence::DEATHMATCH,
+            Mode::Coop => presence::HARD | presence::COOP,
+            Mode::Easy => presence::EASY | presence::SINGLE,
+            Mode::Medium => presence::MEDIUM | presence::SINGLE,
+            Mode::Hard => presence::HARD | presence::SINGLE,
+        };
+        self.presence & needed == needed
     }
 }
 
@@ -105,6 +146,12 @@ impl Sector {
 impl Records {
     pub(super) fn ends(&self, line: &Line) -> [DVec2; 2] {
         line.vertices.map(|vertex| self.vertices[vertex as usize].at)
+    }
+
+    /// For each vertex, the first that is in the same place.
+    pub(super) fn merged_vertices(&self) -> Vec<u32> {
+        let mut places = FxHashMap::with_capacity_and_hasher(self.vertices.len(), Default::default());
+        self.vertices.iter().zip(0..).map(|(vertex, number)| *places.entry(key(vertex.at)).or_insert(number)).collect()
     }
 
     /// Checks each line's indices, and puts the sector of each side in the side's place.

@@ -25,7 +25,7 @@ struct Tilter<'a> {
 
 /// Applies every definition, each kind over those before it.
 pub(super) fn apply(records: &mut Records, index: &Index, tags: &Tags, warnings: &mut Warnings) -> Result<(), Error> {
-    let is_defined = records.hexen_specials
+    let is_defined = records.thing_args
         || records.lines.iter().any(|line| alignment(line, false) != [0; 2])
         || records.sectors.iter().any(|sector| sector.slopes.iter().any(Option::is_some))
         || records.vertices.iter().any(|vertex| vertex.heights != [None; 2]);
@@ -47,12 +47,13 @@ pub(super) fn apply(records: &mut Records, index: &Index, tags: &Tags, warnings:
         }
     }
     tilter.align_to_lines()?;
-    let things = if tilter.records.hexen_specials { tilter.records.things.clone() } else { Vec::new() };
+    let things = if tilter.records.thing_args { tilter.records.things.clone() } else { Vec::new() };
     tilter.tilt_by_things(&things)?;
-    for thing in things.iter().filter(|thing| matches!(thing.kind, 9510 | 9511)) {
-        tilter.copy(index.sector_at(tilter.records, thing.at), (thing.kind - 9510) as usize, thing.arg0);
-    }
     tilter.raise_vertices(&things);
+    for thing in things.iter().filter(|thing| matches!(thing.kind, 9510 | 9511)) {
+        tilter.copy(index.sector_at(tilter.records, thing.at), (thing.kind - 9510) as usize, thing.args[0]);
+    }
+
     tilter.copy_across_lines();
 
     // A plane that turned out level is just a height.
@@ -71,7 +72,7 @@ pub(super) fn alignment(line: &Line, hexen_specials: bool) -> [i32; 2] {
     let [floor, ceiling, ..] = line.args;
     match (hexen_specials, line.special) {
         (true, 181) => [floor & 3, if ceiling & 3 == 0 { floor >> 2 & 3 } else { ceiling & 3 }],
-        // ZDoom's numbers for the same in Doom's format.
+        // ZDoom's numbers for aligning planes in Doom's format.
         (false, number @ 340..=347) => {
             [[1, 0], [0, 1], [1, 1], [2, 0], [0, 2], [2, 2], [2, 1], [1, 2]][number as usize - 340]
         }
@@ -157,7 +158,7 @@ impl Tilter<'_> {
                     }
                 }
                 9500 | 9501 => {
-                    for &line in named.get(&thing.arg0).into_iter().flatten() {
+                    for &line in named.get(&thing.args[0]).into_iter().flatten() {
                         self.spend(1)?;
                         self.hinge(line, part, point);
                     }
@@ -165,7 +166,7 @@ impl Tilter<'_> {
                 _ => {
                     // The platform's trigonometry could make one map bake to different bytes.
                     let turn = |degrees: i32| DVec2::from(super::records::cos_sin(degrees));
-                    let lift = turn(thing.arg0.clamp(1, 179));
+                    let lift = turn(thing.args[0].clamp(1, 179));
                     self.set(sector, part, facing((turn(thing.angle) * lift.x).extend(lift.y), point));
                 }
             }
@@ -193,7 +194,7 @@ impl Tilter<'_> {
             let [a, b] = vertices(first);
             let Some(c) = vertices(second).into_iter().find(|c| c.at != a.at && c.at != b.at) else { continue };
             for part in 0..2 {
-                let heights = [a, b, c].map(|own| marks.get(&(key(own.at), part)).copied().or(own.heights[part]));
+                let heights = [a, b, c].map(|own| own.heights[part].or(marks.get(&(key(own.at), part)).copied()));
                 if heights != [None; 3] {
                     let level = self.records.sectors[sector].heights[part];
                     let corners = [0, 1, 2].map(|own| [a, b, c][own].at.extend(heights[own].unwrap_or(level)));

@@ -14,7 +14,7 @@ pub(crate) fn spawn_points<S: Scalar>(
     warnings: &mut Vec<Warning>,
 ) -> Vec<SpawnPoint<S>> {
     let world = World::new(level);
-    let spawn_points = things::starts(&map.records).filter_map(|thing| {
+    let spawn_points = things::starts(&map.records, map.game).filter_map(|thing| {
         let point @ [x, y] = thing.at.to_array().map(length::<S>);
         let floor = world.level().sector_at(point).and_then(|sector| world.height(sector, Part::Floor, point));
         let origin = floor.map(|floor| [x, y, length(floor.into() + thing.height)]);

@@ -1,7 +1,7 @@
 //! A WAD's directory, and the maps in it.
 
 use super::lumps::{Entry, Lumps, MAP_LUMPS};
-use super::{Format, Map, Warnings, binary, nodes, udmf};
+use super::{Format, Map, Options, Warnings, binary, evidence, nodes, omissions, udmf};
 use crate::Error;
 use crate::error::quoted;
 use zerocopy::FromBytes;
@@ -9,6 +9,8 @@ use zerocopy::little_endian::U32;
 
 /// The most names of maps in a message.
 const MAX_LISTED: usize = 100;
+
+const DOOM_64: &str = "it is a map of Doom 64 or of Doom for the PlayStation, whose records differ from Doom's";
 
 /// An IWAD or a PWAD whose directory is sound.
 #[derive(Debug)]
@@ -22,7 +24,7 @@ pub struct Wad<'a> {
 impl<'a> Wad<'a> {
     /// Reads the directory of a WAD in memory.
     pub fn parse(bytes: &'a [u8]) -> Result<Self, Error> {
-        if !(bytes.starts_with(b"IWAD") || bytes.starts_with(b"PWAD")) {
+        if !Self::recognises(bytes) {
             return Err(Error::Unsupported("it does not start with IWAD or PWAD".into()));
         }
         let ([_, count, offset], _) = <[U32; 3]>::read_from_prefix(bytes).map_err(|_| {
@@ -41,6 +43,10 @@ impl<'a> Wad<'a> {
         Ok(Self { bytes, directory, maps: markers.map(|(at, pair)| (pair[0].shown(), at)).collect() })
     }
 
+    pub(crate) fn recognises(start: &[u8]) -> bool {
+        start.starts_with(b"IWAD") || start.starts_with(b"PWAD")
+    }
+
     /// The names of its maps, in order.
     pub fn map_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.maps.iter().map(|(name, _)| name.as_str())
@@ -49,8 +55,23 @@ impl<'a> Wad<'a> {
     /// Reads the map with this name, in any letter case; of several, the last, as the engines do. The name may be
     /// left out if the file has only one.
     pub fn map(&self, name: Option<&str>) -> Result<Map, Error> {
+        self.map_with(name, &Options::default())
+    }
+
+    /// Reads the map that [`Wad::map`] would, for a game or a mode of your choice.
+    pub fn map_with(&self, name: Option<&str>, options: &Options) -> Result<Map, Error> {
         let (name, marker) = self.choose(name)?;
-        self.read(name, *marker).map_err(|error| match error {
+        self.map_at(*marker, name, options)
+    }
+
+    /// Reads the map that an archive lists by this name. If the name is the file's, the marker may say anything.
+    pub(crate) fn map_of_file(&self, name: &str, options: &Options) -> Result<Map, Error> {
+        let (_, marker) = self.choose(Some(name)).or_else(|_| self.choose(self.map_names().next()))?;
+        self.map_at(*marker, name, options)
+    }
+
+    fn map_at(&self, marker: usize, name: &str, options: &Options) -> Result<Map, Error> {
+        self.read(name, marker, options).map_err(|error| match error {
             Error::Damaged { place, cause } => Error::damaged(format_args!("{name}: {place}"), cause),
             Error::TooLarge { place, cause } => Error::too_large(format_args!("{name}: {place}"), cause),
             other => other,
@@ -59,7 +80,10 @@ impl<'a> Wad<'a> {
 
     fn choose(&self, name: Option<&str>) -> Result<&(String, usize), Error> {
         let Some(last) = self.maps.last() else {
-            return Err(Error::Unsupported("the WAD holds no Doom, Hexen or UDMF map".into()));
+            // Doom 64's own WAD keeps each map as a WAD within it.
+            let first = self.all_lumps().optional("MAP01").unwrap_or_default();
+            let cause = if Wad::parse(first).is_ok() { DOOM_64 } else { "the WAD holds no Doom, Hexen or UDMF map" };
+            return Err(Error::Unsupported(cause.into()));
         };
         let known = || {
             let names: Vec<_> = self.map_names().take(MAX_LISTED).collect();
@@ -76,7 +100,11 @@ impl<'a> Wad<'a> {
         }
     }
 
-    fn read(&self, name: &str, marker: usize) -> Result<Map, Error> {
+    fn all_lumps(&self) -> Lumps<'a> {
+        Lumps { bytes: self.bytes, entries: self.directory }
+    }
+
+    fn read(&self, name: &str, marker: usize, options: &Options) -> Result<Map, Error> {
         let mut warnings = Warnings::default();
         let after = &self.directory[marker + 1..];
         let is_text = after[0].is("TEXTMAP");
@@ -88,18 +116,28 @@ impl<'a> Wad<'a> {
         } else {
             after.iter().take(MAP_LUMPS.len()).take_while(|entry| entry.is_map_lump()).count()
         };
+        if !is_text
+            && after.get(count).is_some_and(|entry| ["LEAFS", "LIGHTS", "MACROS"].iter().any(|name| entry.is(name)))
+        {
+            return Err(Error::Unsupported(format!("{name}: {DOOM_64}")));
+        }
         let lumps = Lumps { bytes: self.bytes, entries: &after[..count] };
         lumps.note_overlaps(&mut warnings);
 
-        let (format, records) = match lumps.entry("BEHAVIOR") {
+        let (format, mut records) = match lumps.entry("BEHAVIOR") {
             _ if is_text => (Format::Udmf, udmf::read(lumps.required("TEXTMAP")?, &mut warnings)?),
             Some(_) => (Format::Hexen, binary::read(&lumps, true, &mut warnings)?),
             None => (Format::Doom, binary::read(&lumps, false, &mut warnings)?),
         };
+        let game = options.game.unwrap_or_else(|| evidence::game(name, self.directory, &records));
+        if format == Format::Doom {
+            binary::apply_flags(&mut records, game, &mut warnings);
+        }
+        omissions::note_patches(&self.all_lumps(), &mut warnings);
         let nodes = nodes::read(&lumps, &records, &mut warnings).unwrap_or_else(|error| {
             warnings.note_as("nodes", "the nodes are ignored", error);
             None
         });
-        Map::new(name.into(), format, records, nodes, warnings)
+        Map::new(name.into(), format, game, options.mode, records, nodes, warnings)
     }
 }

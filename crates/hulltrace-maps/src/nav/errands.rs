@@ -7,10 +7,10 @@ use super::weave::Weave;
 use hulltrace::Scalar;
 use hulltrace::nav::raw::{NONE, Way, word};
 use hulltrace::nav::{Edge, Follower, Graph, Navigator, TIC_COST, Waypoint};
-use hulltrace::sector::{Mover, Slot, TIC_RATE, Thing, Things, World};
+use hulltrace::sector::{Action, Event, Mover, Slot, Special, TIC_RATE, Thing, Things, World};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap};
+use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
 
 /// The longest walk from a line to a door or a lift that returns, and to one that stays.
 const NEAR: u32 = 5 * TIC_RATE * TIC_COST;
@@ -51,8 +51,13 @@ struct Planner<'w, 's, 'a, S: Scalar> {
     leaving: Vec<Vec<u32>>,
 }
 
-/// Errands that may work, each with the planes that must have moved first. Their costs are guesses until [`time`] has run them.
-pub(super) fn propose<'s, 'a, S: Scalar>(site: &'s Site<'a, S>, weave: &Weave<'s, 'a, S>) -> Vec<(Link, Heights)> {
+/// Errands that may work, each with the planes that must have moved first. Their costs are guesses until [`time`] has
+/// run them.
+pub(super) fn propose<'s, 'a, S: Scalar>(
+    site: &'s Site<'a, S>,
+    weave: &Weave<'s, 'a, S>,
+    progress: &mut dyn FnMut(f64),
+) -> Vec<(Link, Heights)> {
     let mut planner = Planner { site, weave, leaving: vec![Vec::new(); weave.places.all.len()] };
     let mut crossings = BTreeMap::<_, Vec<u32>>::new();
     for (index, link) in (0..).zip(&weave.links) {
@@ -69,7 +74,7 @@ pub(super) fn propose<'s, 'a, S: Scalar>(site: &'s Site<'a, S>, weave: &Weave<'s
         links.sort_by_key(|&link| weave.links[link as usize].cost);
         starts.extend(links.into_iter().take(MAX_STARTS).map(|link| (line, Start::Cross(link))));
     }
-    let errands = site.survey(&starts, &mut |_| (), |own, &(line, start)| {
+    let errands = site.survey(&starts, progress, |own, &(line, start)| {
         let mut errands = |before: Heights| -> Vec<(Link, Heights)> {
             planner.errands(own, line, start, &before).into_iter().map(|link| (link, before.clone())).collect()
         };
@@ -217,30 +222,57 @@ impl<S: Scalar> Planner<'_, '_, '_, S> {
 /// The cost of an errand, found by having a follower run it with the level's machinery at work; or `None` if it does
 /// not get there.
 pub(super) fn time<S: Scalar>(
-    surveyor: &Surveyor<'_, '_, S>,
+    surveyor: &mut Surveyor<'_, '_, S>,
     graph: &Graph<'_, S>,
     node: u32,
     edge: &Edge,
     steps: usize,
 ) -> Option<u32> {
-    let site = surveyor.site;
+    let mut fired = BTreeSet::new();
+    let cost = run(surveyor, graph, node, edge, steps, &mut fired);
+    // Undoing what happened costs less than a fresh state, which grows with the level.
+    for line in fired {
+        surveyor.state.reset_line(surveyor.site.level, line);
+    }
+    cost
+}
+
+/// Runs an errand in the surveyor's own state, and adds each line that it meets to `fired`.
+fn run<S: Scalar>(
+    surveyor: &mut Surveyor<'_, '_, S>,
+    graph: &Graph<'_, S>,
+    node: u32,
+    edge: &Edge,
+    steps: usize,
+    fired: &mut BTreeSet<u32>,
+) -> Option<u32> {
+    let Site { level, size, .. } = *surveyor.site;
     let movement = graph.movement();
     let start = graph.point(node)?;
-    let level = site.level;
-    let mut state = surveyor.state.clone();
     let mut things = Things::new([Slot::EMPTY]);
-    let mover = Mover::new(start).with_size(site.size).with_thing(things.insert(Thing::new(site.size, start)).ok()?);
+    let mover = Mover::new(start).with_size(size).with_thing(things.insert(Thing::new(size, start)).ok()?);
     let mut mover = movement.locate(&surveyor.world(), mover).ok()?;
+    let state = &mut surveyor.state;
     let mut follower = Follower::new(vec![Waypoint::EMPTY; steps + 1]);
-    follower.take(&Navigator::new(graph, level, &state), node, edge).ok()?;
+    follower.take(&Navigator::new(graph, level, state), node, edge).ok()?;
+    let mut planes = BTreeSet::new();
     for tic in 0..MAX_TICS {
-        let navigator = Navigator::new(graph, level, &state);
-        let world = World::new(level).with_state(&state);
-        let Some(command) = follower.command(&navigator, &world, &mover, &mut []).ok()? else {
+        let navigator = Navigator::new(graph, level, state);
+        let Some(command) = follower.command(&navigator, &World::new(level).with_state(state), &mover, &mut []).ok()?
+        else {
             return Some(tic * TIC_COST);
         };
-        state.tic(level, &mut things, |_| ());
-        movement.play(level, &mut state, &mut things, &mut mover, &command, |_| true).ok()?;
+        state.tic_planes(level, &mut things, planes.iter().copied());
+        let note = |event: Event| {
+            let special = level.special(event.line).filter(|_| fired.insert(event.line));
+            for action in special.iter().flat_map(Special::actions) {
+                if let Action::Move { sector, part, .. } = action {
+                    planes.insert(2 * sector + part as u32);
+                }
+            }
+            true
+        };
+        movement.play(level, state, &mut things, &mut mover, &command, note).ok()?;
     }
     None
 }

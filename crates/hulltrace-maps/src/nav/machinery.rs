@@ -47,6 +47,8 @@ pub(super) struct Machinery<'a, S: Scalar> {
     planes: Vec<Vec<u32>>,
     /// For each line, whether it is crossed to set something off or lies beside what moves.
     is_notable: Vec<bool>,
+    /// For each sector, whether it controls a 3D floor.
+    is_control: Vec<bool>,
 }
 
 impl<'a, S: Scalar> Machinery<'a, S> {
@@ -61,7 +63,9 @@ impl<'a, S: Scalar> Machinery<'a, S> {
             moved_by: vec![Vec::new(); planes],
             planes: Vec::new(),
             is_notable: Vec::new(),
+            is_control: vec![false; level.sector_count()],
         };
+        parts.slabs.iter().for_each(|slab| own.is_control[slab.control.get() as usize] = true);
         // Lines share their runs of actions, and different runs may do the same.
         let mut known = FxHashMap::default();
         for line in 0..level.line_count() as u32 {
@@ -102,7 +106,7 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         let mut after = Vec::new();
         let mut destination = None;
         let mut is_lasting = false;
-        for action in actions {
+        for action in actions.iter().filter(|action| !action.is_alternative()) {
             let [to, back] = [0, 1].map(|index| real(number::<S>(action.values[index])));
             let kind = action.kind.get();
             let course = action.course.get();
@@ -114,7 +118,7 @@ impl<'a, S: Scalar> Machinery<'a, S> {
                 is_lasting |= course != Action::RETURN || back != self.height(plane);
                 if course != Action::STOP {
                     during.push((plane, to));
-                    after.push((plane, if course == Action::ONE_WAY { to } else { back }));
+                    after.push((plane, if action.stays() { to } else { back }));
                 }
             }
         }
@@ -176,6 +180,26 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         self.planes.get(sector as usize).map_or(&[], |planes| planes)
     }
 
+    pub(super) fn controls_a_slab(&self, sector: u32) -> bool {
+        self.is_control[sector as usize]
+    }
+
+    /// The sector in which a path starts, if a square of this radius meets nothing on it but a level floor and ceiling
+    /// that never move.
+    pub(super) fn open_ground(&self, path: [DVec2; 2], radius: f64) -> Option<u32> {
+        let parts = self.level.parts();
+        let sector = self.level.sector_at(super::exact(path[0]))?;
+        let record = &parts.sectors[sector as usize];
+        let is_plain = record.slopes.iter().all(|slope| slope.get() == NONE) && record.slabs[1].get() == 0;
+        let is_near = |(polyobject, pose): (&raw::Polyobject, &raw::Pose)| {
+            touches(path, radius + f64::from(polyobject.radius.get()), [flat(raw::pair::<S>(pose.origin)); 2])
+        };
+        let mut is_open =
+            is_plain && self.planes_of(sector).is_empty() && !parts.polyobjects.iter().zip(parts.poses).any(is_near);
+        self.lines_near(path, radius, |line| self.matters(line), |_| is_open = false);
+        is_open.then_some(sector)
+    }
+
     /// Whether a mover would notice a line.
     pub(super) fn matters(&self, line: u32) -> bool {
         let parts = self.level.parts();
@@ -210,8 +234,18 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         found
     }
 
-    /// May visit a line more than once.
-    fn notable_lines(&self, path @ [from, to]: [DVec2; 2], radius: f64, mut visit: impl FnMut(u32)) {
+    fn notable_lines(&self, path: [DVec2; 2], radius: f64, visit: impl FnMut(u32)) {
+        self.lines_near(path, radius, |line| self.is_notable[line as usize], visit);
+    }
+
+    /// Visits each wanted line that a square of this radius touches on its way, perhaps more than once.
+    fn lines_near(
+        &self,
+        path @ [from, to]: [DVec2; 2],
+        radius: f64,
+        wanted: impl Fn(u32) -> bool,
+        mut visit: impl FnMut(u32),
+    ) {
         let parts = self.level.parts();
         let span = |axis: usize| {
             let cell = |at: f64| (at.floor() as i32 >> CELL_SHIFT) - parts.grid.corner[axis].signed();
@@ -222,7 +256,7 @@ impl<'a, S: Scalar> Machinery<'a, S> {
             let cell = &parts.cells[(row * parts.grid.size[0].signed() + column) as usize];
             for line in run(parts.entries, cell.entries).unwrap_or_default().iter().map(|entry| entry.line.get()) {
                 let ends = || parts.lines[line as usize].ends.map(|end| flat(raw::pair::<S>(end)));
-                if self.is_notable[line as usize] && touches(path, radius, ends()) {
+                if wanted(line) && touches(path, radius, ends()) {
                     visit(line);
                 }
             }

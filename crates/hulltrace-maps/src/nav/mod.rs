@@ -109,8 +109,9 @@ impl<S: Scalar> Builder<S> {
             state: State::new(level, vec![0; level.state_words()]).map_err(|cause| Error::damaged("level", cause))?,
         };
         let mut progress = Progress { report: &mut progress, done: 0 };
+        progress.stage(0)(0.0);
         let weave = Weave::new(&site, &mut progress)?;
-        let errands = errands::propose(&site, &weave);
+        let errands = errands::propose(&site, &weave, &mut progress.stage(91));
         let places = weave.places.all;
         let mut links = weave.links;
         if places.len().max(links.len() + errands.len()) > raw::MAX_RECORDS {

@@ -98,7 +98,9 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
         let points = (0..count as usize).map(|index| rounded(from.lerp(to, (index as f64 + 0.5) / count)));
         // For each, whether the mover stands there, and whether on a ledge that is higher than a step.
         let is_high = |at: DVec2| Some(self.stand(at, support, TIGHT)? > self.height(support, at) + self.site.step());
-        let points: Vec<_> = points.map(|at| (at, is_high(at))).collect();
+        // On open ground one point answers for all.
+        let everywhere = self.site.open_ground([from, to]).map(|_| is_high(from.midpoint(to)));
+        let points: Vec<_> = points.map(|at| (at, everywhere.unwrap_or_else(|| is_high(at)))).collect();
         let middles = |wanted: bool| {
             let runs = points.chunk_by(|a, b| a.1 == b.1).filter(|run| run[0].1 == Some(wanted));
             let middle = |run: &[(DVec2, _)]| {
@@ -209,7 +211,7 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
             let support = own.storey_at(flat([x, y]), z)?;
             Some(Place { at, z: own.stand(at, support, 0.0)?, support, moves: own.moves(at) })
         };
-        self.extremes([at; 2], 0.0).iter().find_map(|heights| self.with(heights, arrive))
+        self.extremes([at; 2], 0.0).iter().find_map(|heights| self.with(heights, |own| arrive(own)))
     }
 
     /// The place at a point, or just beside it if the box is level with the edge of a step there: which floor a
@@ -267,7 +269,9 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     fn storeys(&self, sector: u32) -> Vec<u32> {
         let parts = self.site.level.parts();
         let slabs = run(parts.slabs, parts.sectors[sector as usize].slabs).unwrap_or_default();
-        [2 * sector].into_iter().chain(slabs.iter().map(|slab| 2 * slab.control.get() + slab.top.get())).collect()
+        let tops =
+            slabs.iter().filter(|slab| slab.stops(0)).map(|slab| 2 * slab.control.get() + slab.planes()[1] as u32);
+        [2 * sector].into_iter().chain(tops).collect()
     }
 
     /// The highest plane that can be stood on at a point and is not above `z`, or else the floor.

@@ -60,6 +60,13 @@ pub(super) struct Proof {
     pub(super) has_failed: bool,
 }
 
+impl Proof {
+    /// Whether it found one edge, which is a plain walk.
+    pub(super) fn is_plain(&self) -> bool {
+        matches!(self.links.as_slice(), [Link { way: None, .. }]) && !self.has_failed
+    }
+}
+
 /// One walk that got there.
 struct Walk {
     link: Link,
@@ -120,7 +127,7 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
         let condition = |&(plane, height): &(u32, f64)| {
             let is_plain_ceiling = plane % 2 == 1
                 && parts.sectors[plane as usize / 2].slopes[1].get() == NONE
-                && parts.slabs.iter().all(|slab| slab.control.get() != plane / 2);
+                && !machinery.controls_a_slab(plane / 2);
             if !is_plain_ceiling {
                 return Some((plane, [height; 2]));
             }

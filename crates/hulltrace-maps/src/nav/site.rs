@@ -15,6 +15,9 @@ const ROUND: usize = 2048;
 /// The fewest jobs that are worth a thread and its copy of the state.
 const BATCH: usize = 16;
 
+/// Ground is open if it has this much room beside a mover, in units. No test of a place or a walk reaches further.
+const OPEN_MARGIN: f64 = 8.0;
+
 pub(super) struct Site<'a, S: Scalar> {
     pub(super) level: &'a Level<'a, S>,
     pub(super) machinery: Machinery<'a, S>,
@@ -40,6 +43,11 @@ impl<'a, S: Scalar> Site<'a, S> {
 
     pub(super) fn step(&self) -> f64 {
         real(self.settings.step_height)
+    }
+
+    /// The sector in which a path starts, if there is nothing but level ground for some way around all of it.
+    pub(super) fn open_ground(&self, path: [DVec2; 2]) -> Option<u32> {
+        self.machinery.open_ground(path, self.radius() + OPEN_MARGIN)
     }
 
     /// The highest ledge that the mover can get onto, with a jump if it has one.
@@ -77,7 +85,7 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     }
 
     /// Looks at the level with some planes moved.
-    pub(super) fn with<T>(&mut self, heights: &Heights, look: impl FnOnce(&Self) -> T) -> T {
+    pub(super) fn with<T>(&mut self, heights: &Heights, look: impl FnOnce(&mut Self) -> T) -> T {
         heights.iter().for_each(|&(plane, height)| self.put(plane, height));
         let seen = look(self);
         heights.iter().for_each(|&(plane, _)| self.put(plane, self.site.machinery.height(plane)));

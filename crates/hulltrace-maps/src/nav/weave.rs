@@ -192,11 +192,39 @@ impl<'s, 'a, S: Scalar> Weave<'s, 'a, S> {
         pairs.sort_unstable();
         pairs.dedup();
         pairs.retain(|pair| !self.tried.contains_key(pair));
-        let proofs = self.site.survey(&pairs, progress, |own, &pair| own.prove(&self.places, pair, are_adjacent));
-        for (pair, Proof { links, has_failed }) in pairs.into_iter().zip(proofs) {
+        let models = self.models(&pairs);
+        let prove = |chosen: &[usize], progress: &mut dyn FnMut(f64)| {
+            let proofs =
+                self.site.survey(chosen, progress, |own, &index| own.prove(&self.places, pairs[index], are_adjacent));
+            FxHashMap::from_iter(chosen.iter().copied().zip(proofs))
+        };
+        let (originals, copies): (Vec<_>, Vec<_>) = (0..pairs.len()).partition(|&index| models[index] == index);
+        let mut proofs = prove(&originals, progress);
+        let (plain, others): (Vec<_>, Vec<_>) =
+            copies.into_iter().partition(|&index| proofs[&models[index]].is_plain());
+        proofs.extend(prove(&others, &mut |_| ()));
+        for index in plain {
+            let [from, to] = pairs[index];
+            let link = Link { from, to, ..proofs[&models[index]].links[0].clone() };
+            proofs.insert(index, Proof { links: vec![link], has_failed: false });
+        }
+        for (index, pair) in pairs.into_iter().enumerate() {
+            let Some(Proof { links, has_failed }) = proofs.remove(&index) else { continue };
             self.tried.insert(pair, (!links.is_empty(), has_failed));
             self.links.extend(links);
         }
+    }
+
+    /// For each pair, the first whose walk is the same: as far and in the same direction, over the open ground of one
+    /// sector. A vast hall has few different walks.
+    fn models(&self, pairs: &[[u32; 2]]) -> Vec<usize> {
+        let walks = self.site.survey(pairs, &mut |_| (), |own, pair| {
+            let path @ [from, to] = pair.map(|place| self.places.all[place as usize].at);
+            Some((own.site.open_ground(path)?, (to - from).to_array().map(f64::to_bits)))
+        });
+        let mut firsts = FxHashMap::default();
+        let model = |(index, walk): (usize, Option<_>)| walk.map_or(index, |walk| *firsts.entry(walk).or_insert(index));
+        walks.into_iter().enumerate().map(model).collect()
     }
 }
 

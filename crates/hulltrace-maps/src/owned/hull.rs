@@ -27,7 +27,7 @@ impl<S: Scalar> HullMap<S> {
         if file.is_baked() {
             return Ok((Self::from_baked(bytes, placement)?, None));
         }
-        let bsp = Bsp::parse(bytes)?;
+        let bsp = Bsp::parse(file.unpack(None)?.bytes())?;
         Ok((Self::from_bsp(&bsp, budget, placement)?, Some(bsp)))
     }
 

@@ -2,7 +2,7 @@
 
 use crate::container::{container, with_baked};
 use crate::doom::convert::{self, Tables};
-use crate::doom::{Map, Wad, starts};
+use crate::doom::{Map, Options, Wad, starts};
 use crate::{Error, LevelFile, LevelKind, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
@@ -56,17 +56,30 @@ impl<S: Scalar> SectorMap<S> {
     /// The slots that [`SectorMap::things`] has beyond the map's own things.
     pub const SPARE_SLOTS: usize = 64;
 
-    /// Loads a baked level, or the map of a WAD that [`Wad::map`] finds by `name`, and returns the latter too.
+    /// Loads a baked level, or the map of a WAD or an archive that has this `name`, and returns the latter too.
     pub fn from_file(file: &LevelFile, name: Option<&str>) -> Result<(Self, Option<Map>), Error> {
-        let bytes = file.expect_kind(LevelKind::Sector)?;
+        Self::from_file_with(file, name, &Options::default())
+    }
+
+    pub(crate) fn from_file_with(
+        file: &LevelFile,
+        name: Option<&str>,
+        options: &Options,
+    ) -> Result<(Self, Option<Map>), Error> {
+        file.expect_kind(LevelKind::Sector)?;
         if file.is_baked() {
-            return Ok((Self::from_baked(bytes)?, None));
+            return Ok((Self::from_baked(file.bytes())?, None));
         }
-        let map = Wad::parse(bytes)?.map(name)?;
+        let file = file.unpack(name)?;
+        let wad = Wad::parse(file.bytes())?;
+        let map = match file.chosen() {
+            Some(name) => wad.map_of_file(name, options)?,
+            None => wad.map_with(name, options)?,
+        };
         Ok((Self::new(&map)?, Some(map)))
     }
 
-    /// Builds a map's level, and places the solid things of a single-player game on the fourth skill.
+    /// Builds a map's level, and places the solid things of the mode that it was read for.
     pub fn new(map: &Map) -> Result<Self, Error> {
         let mut warnings = map.warnings().to_vec();
         let tables = convert::tables::<S>(map, &mut warnings)?;

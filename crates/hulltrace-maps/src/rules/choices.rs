@@ -7,7 +7,9 @@ use super::Rules;
 use super::names::Named;
 use super::text::Field;
 use crate::LevelKind::{self, Hull, Sector, Shape, Tile};
+use crate::Mode;
 use crate::bsp::Order;
+use crate::doom::Game;
 use crate::error::{Error, quoted};
 use hulltrace::movement;
 use hulltrace::tile::Edge;
@@ -39,6 +41,8 @@ pub static CHOICES: &[Choice] = &[
     choice!("rules", movement, "GAME", [Hull], "Whose player movement to follow, with that game's constants"),
     choice!("constants", constants, "NAME=VALUE", [Hull, Sector, Tile],
         "Constants of movement, such as gravity=400,air_acceleration=100"),
+    choice!("mode", mode, "MODE", [Sector], "Which entities and things exist. [default: hard in a Doom level]"),
+    choice!("game", game, "GAME", [Sector], "Whose things and specials a Doom level has. [default: told from the file]"),
     choice!("solid", solid, "NAME", [Hull, Tile],
         "Make the brush entities of this class solid too; in a tile level, the layer, tile class, property or grid \
          value of this name. May be repeated"),
@@ -65,6 +69,29 @@ pub static CHOICES: &[Choice] = &[
 impl Named for movement::Rules {
     fn names() -> Vec<(Self, &'static str, &'static str)> {
         Self::ALL.iter().map(|&rules| (rules, rules.name(), "")).collect()
+    }
+}
+
+impl Named for Mode {
+    fn names() -> Vec<(Self, &'static str, &'static str)> {
+        vec![
+            (Self::Deathmatch, "deathmatch", "Players against each other"),
+            (Self::Coop, "coop", "Players together"),
+            (Self::Easy, "easy", "One player, on the easy skill"),
+            (Self::Medium, "medium", "One player, on the medium skill"),
+            (Self::Hard, "hard", "One player, on the hard skill"),
+        ]
+    }
+}
+
+impl Named for Game {
+    fn names() -> Vec<(Self, &'static str, &'static str)> {
+        vec![
+            (Self::Doom, "doom", "Doom, with Boom, MBF21 and ZDoom"),
+            (Self::Heretic, "heretic", "Heretic"),
+            (Self::Hexen, "hexen", "Hexen"),
+            (Self::Strife, "strife", "Strife"),
+        ]
     }
 }
 

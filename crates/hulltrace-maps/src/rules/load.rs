@@ -110,7 +110,8 @@ impl Rules {
     pub fn load_hull<S: Scalar>(&self, file: &LevelFile) -> Result<LoadedHull<S>, Error> {
         file.expect_kind(LevelKind::Hull)?;
         let warnings = self.check(LevelKind::Hull)?;
-        let (map, source) = HullMap::from_file(file, self.index_budget::<S>(), &self.hull_placement())?;
+        let (map, source) =
+            HullMap::from_file(&*file.unpack(self.map.as_deref())?, self.index_budget::<S>(), &self.hull_placement())?;
         let level = self.hull_of(map, source.as_ref(), warnings)?;
         Ok(LoadedHull { source, ..level })
     }
@@ -126,7 +127,12 @@ impl Rules {
     pub fn load_sector<S: Scalar>(&self, file: &LevelFile) -> Result<LoadedSector<S>, Error> {
         file.expect_kind(LevelKind::Sector)?;
         let mut warnings = self.check(LevelKind::Sector)?;
-        let (map, source) = SectorMap::from_file(file, self.map.as_deref())?;
+        let options = self.game.into_iter().fold(doom::Options::default(), doom::Options::with_game);
+        let options = self.mode.into_iter().fold(options, doom::Options::with_mode);
+        if file.is_baked() && (self.game.is_some() || self.mode.is_some()) {
+            warnings.push(Warning::new("rules", "--game and --mode do nothing in a baked level; give them to bake"));
+        }
+        let (map, source) = SectorMap::from_file_with(file, self.map.as_deref(), &options)?;
         warnings.extend_from_slice(map.warnings());
         Ok(LoadedSector { map, source, movement: self.constants.for_sectors()?, warnings })
     }

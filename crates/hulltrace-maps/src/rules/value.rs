@@ -1,7 +1,9 @@
 //! The rules themselves.
 
 use super::{Backend, Constants, Profile};
+use crate::Mode;
 use crate::bsp::Order;
+use crate::doom::Game;
 use hulltrace::movement;
 use hulltrace::tile::Edge;
 use std::path::PathBuf;
@@ -23,6 +25,10 @@ pub struct Rules {
     pub movement: movement::Rules,
     /// The constants of movement that are not to have their defaults.
     pub constants: Constants,
+    /// Which entities and things exist. By default a Doom level has those of [`Mode::Hard`].
+    pub mode: Option<Mode>,
+    /// Whose things, flags and specials a Doom level has. By default that is told from the file.
+    pub game: Option<Game>,
     /// The order in which a hull level's brush entities are tested. By default it is [`Order::Server`].
     pub order: Option<Order>,
     /// What else is solid: classes of brush entities, or a tile map's layers, classes, properties and grid values.
@@ -74,6 +80,8 @@ impl Default for Rules {
             map: None,
             movement: movement::Rules::default(),
             constants: Constants::default(),
+            mode: None,
+            game: None,
             order: None,
             solid: Vec::new(),
             world_only: false,

@@ -69,7 +69,7 @@ impl<S: Scalar> Navigator<'_, S> {
                 Some(action) => {
                     let [there, back] = [0, 1].map(|end| admits(condition, number::<S>(action.values[end])));
                     match action.course.get() {
-                        Action::ONE_WAY => there,
+                        _ if action.stays() => there,
                         Action::RETURN => back,
                         // What is stopped on its way may be anywhere.
                         _ if is_stopped => there && back,

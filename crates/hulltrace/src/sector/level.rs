@@ -68,7 +68,10 @@ impl<'a, S: Scalar> Level<'a, S> {
         };
         require(parts.sectors.iter().all(sector_is_valid), "a sector is invalid")?;
         require(parts.slopes.iter().all(slope_is_valid::<S>), "a slope is invalid")?;
-        let slab_is_valid = |slab: &raw::Slab| is_in(slab.control, parts.sectors) && slab.top.get() <= 1;
+        let slab_is_valid = |slab: &raw::Slab| {
+            let known = raw::Slab::UPRIGHT | raw::Slab::THIN | raw::Slab::PASSABLE | raw::Slab::EXCEPTIONS;
+            is_in(slab.control, parts.sectors) && slab.flags.get() & !known == 0
+        };
         require(parts.slabs.iter().all(slab_is_valid), "a 3D floor is invalid")?;
         let polyobject_is_valid = |(polyobject, pose): (&raw::Polyobject, &raw::Pose)| {
             run(parts.outlines, polyobject.lines).is_some() && pose_is_valid::<S>(pose, polyobject)
@@ -197,7 +200,7 @@ fn action_is_valid<S: Scalar>(action: &raw::Action, parts: &Parts<'_>) -> bool {
         _ => false,
     };
     has_target
-        && action.course.get() <= raw::Action::STOP
+        && action.course.get() <= raw::Action::ALTERNATIVE
         && action.wait.get() <= MAX_WAIT
         && are_in_range::<S>(&action.values)
         && (action.kind.get() == raw::Action::TELEPORT || number::<S>(action.values[2]) >= S::ZERO)

@@ -2,10 +2,13 @@
 
 use super::grid::{Sieve, Walk};
 use super::raw::{self, NONE, number, pair};
-use super::search::Search;
+use super::search::{Search, endless};
 use super::{Level, Query, QueryError, Size, World};
-use crate::geometry::{add, flat, in_range, stretch};
+use crate::geometry::{add, each, flat, in_range, stretch};
 use crate::scalar::{Number, Scalar};
+
+/// The flags of a special that a player or a monster can use.
+const USED_BY_ANYONE: u32 = raw::Special::USE << raw::Special::PLAYER | raw::Special::USE << raw::Special::MONSTER;
 
 /// A side of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -94,40 +97,79 @@ impl<S: Scalar> World<'_, S> {
     /// The line that a hand reaches from `origin`, up to `range` units towards `yaw` in degrees: the first that
     /// can be used, unless a wall, a shut door or a polyobject comes before it. Only polyobjects heed its height.
     pub fn usable_line(&self, origin: [S; 3], yaw: S, range: S) -> Result<Option<Crossing<S>>, QueryError> {
+        Ok(self.usable_lines(origin, yaw, range)?.next())
+    }
+
+    /// The line that [`World::usable_line`] finds and, for as long as each passes the use on, those behind it.
+    pub fn usable_lines(
+        &self,
+        origin: [S; 3],
+        yaw: S,
+        range: S,
+    ) -> Result<impl Iterator<Item = Crossing<S>>, QueryError> {
         if !(in_range(origin) && yaw.in_range() && range.in_range()) {
             return Err(QueryError::OutOfRange);
         }
         let (sin, cos) = yaw.sin_cos_degrees();
-        let reach = add(origin, flat(stretch([cos, sin, S::Unit::ZERO], range)));
-        if !in_range(reach) {
-            return Err(QueryError::OutOfRange);
-        }
+        let reach = within_range(origin, flat(stretch([cos, sin, S::Unit::ZERO], range)));
         let start = [origin[0], origin[1]];
         let end = [reach[0], reach[1]];
-        let is_usable = |line: &raw::Line| {
-            let by_anyone = raw::Special::USE << raw::Special::PLAYER | raw::Special::USE << raw::Special::MONSTER;
-            let special = self.level.parts.specials.get(line.special.get() as usize);
-            special.is_some_and(|special| special.flags.get() & by_anyone != 0)
-        };
-        let is_open = |line: &raw::Line| {
-            let heights = |sector: u32| {
-                let height = |part| Some(self.surface(sector, part)?.height_at(start));
-                height(0).zip(height(1))
-            };
-            heights(line.sectors[0].get())
-                .zip(heights(line.sectors[1].get()))
-                .is_some_and(|(a, b)| a.0.at_least(b.0) < a.1.at_most(b.1))
-        };
-        let stops =
-            |line: &raw::Line| is_usable(line) || line.flags.get() & raw::Line::BLOCKS_USE != 0 || !is_open(line);
-        let mut first = self.level.next_crossing(start, end, None, &stops);
 
         let query = Query::new(Size::POINT, origin, reach);
         let mut search = Search::new(self, &query);
         search.polyobjects(&Walk::new(start, end, S::ZERO).area);
-        if let Some(contact) = search.found.filter(|contact| first.is_none_or(|first| contact.time < first.fraction)) {
-            first = Some(Crossing { line: contact.line, side: Side::Front, fraction: contact.time });
-        }
-        Ok(first.filter(|first| self.level.parts.lines.get(first.line as usize).is_some_and(is_usable)))
+        let polyobject =
+            search.found.map(|contact| Crossing { line: contact.line, side: Side::Front, fraction: contact.time });
+
+        let stops = move |line: &raw::Line| {
+            self.special_has(line, USED_BY_ANYONE)
+                || line.flags.get() & raw::Line::BLOCKS_USE != 0
+                || !self.is_open(line, start)
+        };
+        let record = move |crossing: &Crossing<S>| self.level.parts.lines.get(crossing.line as usize);
+        let next = move |after| {
+            let line = self.level.next_crossing(start, end, after, &stops);
+            let first =
+                polyobject.filter(|polyobject| line.is_none_or(|line| polyobject.fraction < line.fraction)).or(line);
+            first.filter(|first| record(first).is_some_and(|line| self.special_has(line, USED_BY_ANYONE)))
+        };
+        Ok(core::iter::successors(next(None), move |&last| {
+            let passes = record(&last).is_some_and(|line| self.special_has(line, raw::Special::PASSES_USE));
+            (passes && Some(last) != polyobject).then(|| next(Some(last)))?
+        }))
     }
+
+    /// Whether a line has a special with any of these flags.
+    fn special_has(&self, line: &raw::Line, flags: u32) -> bool {
+        self.level
+            .parts
+            .specials
+            .get(line.special.get() as usize)
+            .is_some_and(|special| special.flags.get() & flags != 0)
+    }
+
+    /// Whether there is a gap between the floors and the ceilings of a line's two sectors, as they are over a point.
+    fn is_open(&self, line: &raw::Line, point: [S; 2]) -> bool {
+        let heights = |sector: raw::Word| {
+            let height = |part| Some(self.surface(sector.get(), part)?.height_at(point));
+            height(0).zip(height(1))
+        };
+        heights(line.sectors[0])
+            .zip(heights(line.sectors[1]))
+            .is_some_and(|(a, b)| a.0.at_least(b.0) < a.1.at_most(b.1))
+    }
+}
+
+/// The end of a move from `start`, cut short where it would leave the range. No line lies beyond that.
+fn within_range<S: Scalar>(start: [S; 3], travel: [S; 3]) -> [S; 3] {
+    let end = add(start, travel);
+    if in_range(end) {
+        return end;
+    }
+    let share = (0..2).fold(S::Unit::ONE, |share, axis| {
+        let ahead = if travel[axis] < S::ZERO { -start[axis] } else { start[axis] };
+        let room = endless::<S>().minus(ahead).at_least(S::ZERO);
+        if room < travel[axis].magnitude() { share.at_most(room.ratio(travel[axis].magnitude())) } else { share }
+    });
+    each(|axis| start[axis].plus(travel[axis].scaled(share)).at_most(endless()).at_least(-endless::<S>()))
 }

@@ -9,6 +9,7 @@
 //! its right. Time passes in tics, 35 to a second, and speeds are in units a tic. Lines and sectors keep the
 //! numbers that they have in the map. `hulltrace_maps::SectorMap` has an example.
 
+mod class;
 mod grid;
 mod level;
 mod lines;
@@ -26,10 +27,11 @@ mod world;
 
 pub use crate::query_error::QueryError;
 pub use crate::tags::Tags;
+pub use class::Class;
 pub use level::{Level, LevelError, Line, Part};
 pub use lines::{Crossing, Side};
 pub use movement::{Command, Movement, Mover, Report, Settings};
-pub use query::{Class, Filter, Query, Size};
+pub use query::{Filter, Query, Size};
 pub use special::{Action, Event, Special, Trigger};
 pub use state::{Activation, Crush, Pose, ShiftError, State, StateError};
 pub use thing::{Thing, ThingId};

@@ -1,6 +1,6 @@
 //! What a caller asks.
 
-use super::{Tags, ThingId};
+use super::{Class, Tags, ThingId};
 use crate::geometry::Aabb;
 use crate::scalar::Scalar;
 
@@ -58,37 +58,6 @@ impl<S> Query<S> {
     #[inline]
     pub const fn new(size: Size<S>, start: [S; 3], end: [S; 3]) -> Self {
         Self { start, end, size }
-    }
-}
-
-/// What is moving, which decides the flags that stop it and the specials that it triggers.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
-#[cfg_attr(feature = "defmt", derive(defmt::Format))]
-#[non_exhaustive]
-pub enum Class {
-    /// A player.
-    Player,
-    /// A monster that walks, and so keeps away from ledges.
-    Monster,
-    /// A monster that flies.
-    Floater,
-    /// A projectile.
-    Missile,
-    /// A bullet's ray.
-    Hitscan,
-    /// A line of sight.
-    Sight,
-}
-
-impl Class {
-    #[doc(hidden)]
-    pub const ALL: [Self; 6] = [Self::Player, Self::Monster, Self::Floater, Self::Missile, Self::Hitscan, Self::Sight];
-
-    /// Its bit in a line's flags.
-    #[doc(hidden)]
-    #[inline(always)]
-    pub const fn bit(self) -> u32 {
-        1 << self as u32
     }
 }
 

@@ -3,6 +3,7 @@
 //! Not part of the stable API. Every field is a little-endian 32-bit word. Lengths and unit numbers are in the
 //! level's backend, and a *run* is a first index and a count.
 
+use super::class::Class;
 pub use crate::records::Word;
 use crate::scalar::Number;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
@@ -124,11 +125,11 @@ records! {
         pub dist: Word,
     }
 
-    /// A solid 3D floor.
+    /// A 3D floor that stops something.
     pub struct Slab {
         pub control: Word,
-        /// 1 if its top is the control sector's ceiling, 0 if that is its underside.
-        pub top: Word,
+        /// The constants of this type.
+        pub flags: Word,
     }
 
     pub struct Polyobject {
@@ -169,8 +170,9 @@ records! {
         pub target: Word,
         /// Tics at rest at each end of the course.
         pub wait: Word,
-        /// Where it goes, where it returns to, its speed and, for a slide, its direction in degrees. A
-        /// polyobject's are measured from where it starts. A teleport has x, y, height above the floor and yaw.
+        /// Where it goes, where it returns to, its speed and its direction. A slide's direction is in degrees, and a
+        /// polyobject's places are measured from where it starts. A floor's or a ceiling's direction is 1 for up, -1
+        /// for down or 0 for either. A teleport has x, y, height above the floor and yaw.
         pub values: [Word; 4],
     }
 
@@ -221,6 +223,31 @@ impl Line {
     pub const LOOSE: u32 = 1 << 10;
 }
 
+impl Slab {
+    /// Its top is the control sector's ceiling and its underside that one's floor, and not the other way round.
+    pub const UPRIGHT: u32 = 1;
+    /// It has no thickness: its underside is its top.
+    pub const THIN: u32 = 1 << 1;
+    /// It is not solid.
+    pub const PASSABLE: u32 = 1 << 2;
+    /// The bits of the classes for which it may be the opposite: passable if it is solid, and solid if not.
+    pub const EXCEPTIONS: u32 = Class::Hitscan.bit() | Class::Sight.bit();
+
+    /// The control sector's planes that are its underside and its top: 0 for the floor and 1 for the ceiling.
+    #[inline(always)]
+    pub fn planes(&self) -> [usize; 2] {
+        let flags = self.flags.get() as usize;
+        [(flags >> 1 ^ !flags) & 1, flags & 1]
+    }
+
+    /// Whether it stops the classes with these bits, or with none whether it is solid.
+    #[inline(always)]
+    pub fn stops(&self, classes: u32) -> bool {
+        let flags = self.flags.get();
+        (flags & classes & Self::EXCEPTIONS == 0) == (flags & Self::PASSABLE == 0)
+    }
+}
+
 impl Special {
     /// Shifts for the three bits that say whether crossing, bumping and using trigger it.
     pub const PLAYER: u32 = 0;
@@ -236,6 +263,8 @@ impl Special {
     pub const FRONT_ONLY: u32 = 1 << 13;
     /// It can be used from the back.
     pub const USABLE_BEHIND: u32 = 1 << 14;
+    /// A hand that uses it goes on to the lines behind it.
+    pub const PASSES_USE: u32 = 1 << 15;
 }
 
 impl Action {
@@ -253,4 +282,19 @@ impl Action {
     pub const PERPETUAL: u32 = 2;
     /// It ends a perpetual motion.
     pub const STOP: u32 = 3;
+    /// It goes a set distance from wherever it is, and stays: `wait` tics at its speed, and then one step of the second
+    /// value. The first value is where that takes it from its height in the map.
+    pub const BY_DISTANCE: u32 = 4;
+    /// One of several heights that stand in for the action before them. The plane goes to the nearest that lies in its
+    /// direction, and stays.
+    pub const ALTERNATIVE: u32 = 5;
+
+    /// Whether the body stays where this takes it.
+    pub fn stays(&self) -> bool {
+        matches!(self.course.get(), Self::ONE_WAY | Self::BY_DISTANCE | Self::ALTERNATIVE)
+    }
+
+    pub fn is_alternative(&self) -> bool {
+        self.course.get() == Self::ALTERNATIVE
+    }
 }

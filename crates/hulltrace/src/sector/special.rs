@@ -48,7 +48,7 @@ pub struct Special<'a, S> {
     scalar: PhantomData<S>,
 }
 
-/// One effect of a special. Destinations are worked out when the map is loaded.
+/// One effect of a special, as it is while its sector has the heights that the map gives it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action<S> {
@@ -134,20 +134,20 @@ impl<'a, S: Scalar> Special<'a, S> {
 
     /// What [`State::activate`](super::State::activate) does for it. Lights, exits and scripts have no actions.
     pub fn actions(&self) -> impl Iterator<Item = Action<S>> + use<'a, S> {
-        self.actions.iter().map(|action| {
+        self.actions.iter().filter(|action| !action.is_alternative()).map(|action| {
             let sector = action.target.get();
             let value = |index: usize| number(action.values[index]);
             match (action.kind.get(), action.course.get()) {
                 (raw::Action::TELEPORT, _) => Action::Teleport { sector, point: [value(0), value(1)], yaw: value(3) },
                 (raw::Action::SLIDE | raw::Action::TURN, _) => Action::Polyobject(action.target.get()),
                 (_, raw::Action::STOP) => Action::Stop { sector },
-                (kind, course) => Action::Move {
+                (kind, _) => Action::Move {
                     sector,
                     part: if kind == raw::Action::FLOOR { Part::Floor } else { Part::Ceiling },
                     to: value(0),
-                    back: (course != raw::Action::ONE_WAY).then(|| value(1)),
+                    back: (!action.stays()).then(|| value(1)),
                     speed: value(2),
-                    wait: action.wait.get(),
+                    wait: if action.stays() { 0 } else { action.wait.get() },
                 },
             }
         })

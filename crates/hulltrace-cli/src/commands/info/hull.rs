@@ -10,7 +10,10 @@ use hulltrace_maps::bsp::{Bsp, Order};
 use serde_json::{Value, json};
 
 pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
-    let (loaded, load_ms) = timed(|| args.load_hull::<S>(Order::Index))?;
+    // This is how a user learns the names in an archive, so none need be given.
+    let names = args.naming_the_file(args.file()?.map_names())?;
+    let first = names.first().map(String::as_str);
+    let (loaded, load_ms) = timed(|| args.load_hull_or::<S>(Order::Index, first))?;
 
     let (bsp, level) = (loaded.source.as_ref(), loaded.map.level());
     let hulls: Vec<_> = Hull::ALL.into_iter().filter(|&hull| level.has_hull(hull)).map(Hull::index).collect();
@@ -21,7 +24,7 @@ pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
         args.warn(&warning);
         warnings.push(warning);
     }
-    let report = json!({
+    let mut report = json!({
         "kind": LevelKind::Hull.to_string(),
         "format": bsp.map_or("baked hull level".into(), |bsp| bsp.format().to_string()),
         "scalar": S::NAME,
@@ -39,5 +42,9 @@ pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
         "load_ms": load_ms,
         "warnings": warnings,
     });
+    if first.is_some() {
+        report["map"] = json!(args.rules().map.as_deref().or(first));
+        report["maps"] = json!(names);
+    }
     Ok(report)
 }

@@ -5,16 +5,15 @@ use crate::level::LevelArgs;
 use anyhow::Result;
 use hulltrace::Scalar;
 use hulltrace_maps::LevelKind;
-use hulltrace_maps::doom::{Map, Wad};
+use hulltrace_maps::doom::Map;
 use hulltrace_maps::rules::LoadedSector;
 use serde_json::{Value, json};
 
 pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
     let file = args.file()?;
-    let wad = (!file.is_baked()).then(|| args.naming_the_file(Wad::parse(file.bytes()))).transpose()?;
-    let names = wad.as_ref().map(|wad| Vec::from_iter(wad.map_names()));
+    let names = (!file.is_baked()).then(|| args.naming_the_file(file.map_names())).transpose()?;
     // This is how a user learns the names, so none need be given.
-    let first = names.iter().flatten().next().copied();
+    let first = names.iter().flatten().next().map(String::as_str);
     let (LoadedSector { map, source, warnings, .. }, load_ms) = timed(|| args.load_sector::<S>(first))?;
 
     let (source, level) = (source.as_ref(), map.level());
@@ -42,6 +41,7 @@ pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
         "index_bytes": map.index_bytes(),
         "state_bytes": size_of_val(map.state().words()),
         "load_ms": load_ms,
+        "game": source.map(|source| source.game().to_string()),
         "warnings": Vec::from_iter(warnings.iter().map(ToString::to_string)),
     });
     Ok(report)

@@ -97,3 +97,37 @@ fn move_opens_the_door_and_draws_the_path() {
     assert!(svg.contains("&#60;yard&#62;.wad MAP01") && svg.contains("61 tics"));
     assert_eq!(sandbox.run("move yard.wad --inputs -", &out).success(), out, "its output is its input");
 }
+
+#[test]
+fn the_game_and_the_mode_can_be_chosen() {
+    let sandbox = sandbox();
+    let mut draft = Draft::room([0, 0], [512, 512]);
+    draft.thing(16, [256, 256]).set("bits", 4);
+    sandbox.write("room.wad", wad(&draft.lumps(false)));
+    for (flags, game, solid) in [("", "Doom", 1), (" --game heretic", "Heretic", 0), (" --mode easy", "Doom", 0)] {
+        let info: Value =
+            serde_json::from_str(&sandbox.run(&format!("info room.wad --json{flags}"), "").success()).unwrap();
+        assert_eq!((&info["game"], &info["solid_things"]), (&game.into(), &solid.into()), "{flags}");
+    }
+}
+
+#[test]
+fn an_archive_is_listed_and_its_maps_are_played() {
+    use hulltrace_tests::archive::{pak, pk3};
+    let sandbox = sandbox();
+    let course = sandbox.read("course.bsp");
+    sandbox.write("mod.pk3", pk3(&[("maps/yard.wad", YARD)], true));
+    sandbox.write("pak0.pak", pak(&[("maps/start.bsp", &course), ("maps/e1m1.bsp", &course)]));
+    let table = format!("{HEADER}{QUERIES}");
+    let [packed, plain] =
+        ["mod.pk3", "yard.wad"].map(|file| sandbox.run(&format!("sweep {file} --queries -"), &table).success());
+    assert_eq!(packed, plain);
+
+    let info: Value = serde_json::from_str(&sandbox.run("info pak0.pak --json", "").success()).unwrap();
+    assert_eq!((&info["map"], &info["maps"]), (&"start".into(), &serde_json::json!(["start", "e1m1"])));
+    let drop = "hull,x0,y0,z0,x1,y1,z1\n1,-896,256,100,-896,256,-28\n";
+    let [packed, plain] = ["pak0.pak --map e1m1", "course.bsp"]
+        .map(|file| sandbox.run(&format!("trace {file} --queries -"), drop).success());
+    assert_eq!(packed, plain);
+    sandbox.run("trace pak0.pak --queries -", drop).refusal(&["pak0.pak", "choose one of start, e1m1"]);
+}

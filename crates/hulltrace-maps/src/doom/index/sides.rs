@@ -1,7 +1,7 @@
 //! What lies on each side of each line, in maps whose sectors are closed and in those whose are not.
 
 use crate::doom::Warnings;
-use crate::doom::records::{Records, key};
+use crate::doom::records::Records;
 use hulltrace::sector::raw::VOID;
 use rustc_hash::FxHashMap;
 
@@ -10,25 +10,20 @@ use rustc_hash::FxHashMap;
 /// A line with one sector on both sides bounds nothing. Behind a wall lies the void, but only if the wall is part of
 /// closed loops: a lone one has its own sector all round it.
 pub(super) fn leaves(records: &Records, warnings: &mut Warnings) -> Vec<Option<[i32; 2]>> {
-    let mut places = FxHashMap::with_capacity_and_hasher(records.vertices.len(), Default::default());
-    let vertices = records.vertices.iter().zip(0u32..);
-    let merged: Vec<_> = vertices.map(|(vertex, number)| *places.entry(key(vertex.at)).or_insert(number)).collect();
+    let merged = records.merged_vertices();
     let ends = |line: usize| records.lines[line].vertices.map(|vertex| merged[vertex as usize]);
 
     // In a closed outline as many edges leave each vertex as arrive. The void counts as one more sector.
     let mut balance =
         FxHashMap::<(Option<u32>, u32), i32>::with_capacity_and_hasher(merged.len() * 2, Default::default());
     let mut walls = Groups((0..merged.len() as u32).collect());
-    let mut is_bounded = vec![None; records.sectors.len()];
+
     for (number, line) in records.lines.iter().enumerate() {
         let [a, b] = ends(number);
-        let [front, back] = line.sectors;
+        let [front, back] = line.spaces();
         for (sector, sign) in [(front, 1), (back, -1)] {
             *balance.entry((sector, a)).or_default() += sign;
             *balance.entry((sector, b)).or_default() -= sign;
-            if let Some(sector) = sector {
-                *is_bounded[sector as usize].get_or_insert(false) |= front != back;
-            }
         }
         if front.is_some() != back.is_some() {
             walls.join(a, b);
@@ -48,13 +43,9 @@ pub(super) fn leaves(records: &Records, warnings: &mut Warnings) -> Vec<Option<[
             }
         }
     }
-    for (sector, _) in is_bounded.iter().enumerate().filter(|(_, own)| **own == Some(false)) {
-        let oddity = "it is on both sides of all its lines, so its floor and ceiling are solid only along them";
-        warnings.note(format_args!("sector {sector}"), oddity);
-    }
 
     let leaves = records.lines.iter().enumerate().map(|(number, line)| {
-        let [front, back] = line.sectors.map(|sector| sector.map(|sector| !(sector as i32)));
+        let [front, back] = line.spaces().map(|sector| sector.map(|sector| !(sector as i32)));
         let beyond = if is_open[walls.find(ends(number)[0]) as usize] { front.or(back)? } else { VOID };
         (front != back).then(|| [front.unwrap_or(beyond), back.unwrap_or(beyond)])
     });

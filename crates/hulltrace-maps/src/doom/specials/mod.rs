@@ -1,23 +1,27 @@
 //! Turns each line's special into the actions that the core runs.
 
+mod actions;
+mod chains;
+mod destinations;
 mod doom;
+mod heretic;
 mod hexen;
 mod meaning;
 mod neighbours;
+mod strife;
 
-use super::index::Index;
+pub(super) use destinations::Destinations;
+
 use super::polyobjects::Polyobject;
-use super::records::{Line, Records, Tags, Thing};
-use super::{Warnings, listed, slopes};
+use super::records::{Line, Records, Tags};
+use super::{Game, Warnings, listed, slopes};
 use crate::Error;
-use hulltrace::sector::raw::{self, MAX_ACTIONS, MAX_WAIT, Word};
-use meaning::{Effect, Meaning};
-use neighbours::Neighbours;
+use actions::Writer;
+use hulltrace::sector::raw::{self, Word};
+use meaning::{Effect, Meaning, Motion};
+use neighbours::Goal;
 use rustc_hash::FxHashMap;
-use std::collections::BTreeSet;
-
-/// The longest chain of polyobjects that mirror one another.
-const MAX_MIRRORS: usize = 64;
+use std::collections::{BTreeMap, BTreeSet};
 
 #[derive(Default)]
 pub(super) struct Specials {
@@ -30,122 +34,80 @@ pub(super) struct Specials {
 
 pub(super) fn translate(
     records: &Records,
-    index: &Index,
+    game: Game,
     tags: &Tags,
     polyobjects: &[Polyobject],
+    destinations: &Destinations<'_>,
     warnings: &mut Warnings,
 ) -> Result<Specials, Error> {
-    let translator = Translator::new(records, index, tags, polyobjects);
     let mut specials = Specials::default();
-    let mut runs = FxHashMap::default();
-    let (mut not_run, mut not_supported) = (BTreeSet::new(), BTreeSet::new());
+    let mut meanings = Vec::new();
     for line in &records.lines {
-        let meaning = match line.special {
-            0 => None,
-            _ if slopes::alignment(line, records.hexen_specials) != [0; 2] => None,
-            _ if records.hexen_specials => hexen::meaning(line),
-            _ => Some(doom::meaning(line)),
-        };
-        specials.of_line.push(meaning.as_ref().map(|_| specials.records.len() as u32));
-        let Some(meaning) = meaning else { continue };
-        match meaning.effect {
-            Effect::NotRun => _ = not_run.insert(line.special),
-            Effect::NotSupported => _ = not_supported.insert(line.special),
-            _ => {}
+        let meaning = meaning(line, records.hexen_specials, game);
+        specials.of_line.push(meaning.as_ref().map(|_| meanings.len() as u32));
+        meanings.extend(meaning.map(|meaning| (line, meaning)));
+    }
+
+    let mut writer = Writer::new(records, tags, polyobjects, destinations);
+    let mut runs = FxHashMap::default();
+    // Lines that do the same share their actions.
+    let mut actions_of = |line: &Line, meaning: &Meaning, goes_further: bool| {
+        let heeds_front = matches!(meaning.effect, Effect::Elevator(Motion { to: Goal::FloorOfSwitch, .. }));
+        let sides = [line.sectors[0].filter(|_| heeds_front), line.sectors[1].filter(|_| meaning.tag.is_none())];
+        let key = (line.special, line.args, sides, goes_further);
+        if let Some(&run) = runs.get(&key) {
+            return Ok(run);
         }
-        // Lines that do the same share their actions.
-        let behind = line.sectors[1].filter(|_| meaning.tag.is_none());
-        let actions = *runs.entry((line.special, line.args, behind)).or_insert_with(|| {
-            let first = specials.actions.len();
-            translator.add_actions(line, &meaning, &mut specials.actions);
-            [first, specials.actions.len() - first].map(|number| Word::new(number as u32))
+        writer.write(line, meaning, goes_further).inspect(|&run| _ = runs.insert(key, run))
+    };
+    // A saved state names its running actions by number, so those of release 0.1 come first and keep theirs.
+    let was_always_run = if records.hexen_specials { hexen::was_always_run } else { doom::was_always_run };
+    for (line, meaning) in meanings.iter().filter(|(line, _)| was_always_run(line.special)) {
+        actions_of(line, meaning, false)?;
+    }
+    for (line, meaning) in &meanings {
+        let repeats = meaning.triggers & raw::Special::REPEATS != 0;
+        specials.records.push(raw::Special {
+            number: Word::from_signed(line.special),
+            args: line.args.map(Word::from_signed),
+            flags: Word::new(meaning.triggers | line.triggers & raw::Special::PASSES_USE),
+            lock: Word::new(meaning.lock),
+            actions: actions_of(line, meaning, repeats && meaning.effect.goes_further())?,
         });
-        if specials.actions.len() > MAX_ACTIONS {
-            return Err(Error::too_large(
-                "specials",
-                format_args!("they move more than the limit of {MAX_ACTIONS} bodies"),
-            ));
-        }
-        let number = Word::from_signed(line.special);
-        let args = line.args.map(Word::from_signed);
-        let (flags, lock) = (Word::new(meaning.triggers), Word::new(meaning.lock));
-        specials.records.push(raw::Special { number, args, flags, lock, actions });
     }
-    for (numbers, oddity) in [
-        (not_run, "these may move geometry, and are reported but not run"),
-        (not_supported, "these make portals or 3D floors that are not supported"),
-    ] {
-        if !numbers.is_empty() {
-            warnings.note_as(oddity, "specials", format_args!("{oddity}: {}", listed(&numbers)));
-        }
-    }
+    specials.actions = writer.table.0;
+    warn(&meanings, destinations, warnings);
     Ok(specials)
 }
 
-struct Translator<'a> {
-    records: &'a Records,
-    tags: &'a Tags,
-    polyobjects: &'a [Polyobject],
-    neighbours: Vec<Neighbours>,
-    /// The first destination for each id and tag, with its sector.
-    destinations: FxHashMap<(i32, i32), (&'a Thing, u32)>,
+/// `None` if the line has no special, or one that only defines something when the map is loaded.
+fn meaning(line: &Line, hexen_specials: bool, game: Game) -> Option<Meaning> {
+    let tag = line.args[0];
+    match (line.special, game) {
+        (0, _) => None,
+        _ if slopes::alignment(line, hexen_specials) != [0; 2] => None,
+        _ if hexen_specials => hexen::meaning(line),
+        (number, Game::Heretic) => Some(heretic::meaning(number, tag)),
+        (number, Game::Strife) => Some(strife::meaning(number, tag)),
+        (number, Game::Doom | Game::Hexen) => Some(doom::meaning(number, tag)),
+    }
 }
 
-impl<'a> Translator<'a> {
-    fn new(records: &'a Records, index: &Index, tags: &'a Tags, polyobjects: &'a [Polyobject]) -> Self {
-        let mut destinations = FxHashMap::default();
-        // A map spot serves if there is no proper destination.
-        for kinds in [&[14, 9043, 9044][..], &[9001]] {
-            for thing in records.things.iter().filter(|thing| kinds.contains(&thing.kind)) {
-                let Some(sector) = index.sector_at(records, thing.at) else { continue };
-                for &tag in records.sectors[sector as usize].tags.iter().take(16).chain(&[0]) {
-                    destinations.entry((thing.id, tag)).or_insert((thing, sector));
-                    destinations.entry((0, tag)).or_insert((thing, sector));
-                }
+fn warn(meanings: &[(&Line, Meaning)], destinations: &Destinations<'_>, warnings: &mut Warnings) {
+    let mut numbers = BTreeMap::<_, BTreeSet<_>>::new();
+    for (line, meaning) in meanings {
+        let oddity = match meaning.effect {
+            Effect::NotRun => "these may move geometry or a mover, and are reported but not run",
+            Effect::Force => "these push movers or change their friction or gravity, and are not run",
+            Effect::Portal => "these make portals, which are not supported",
+            Effect::Teleport { id, tag } if destinations.find(id, tag).is_none() => {
+                "some teleporters have no destination in this mode, and do nothing; their specials are"
             }
-        }
-        destinations.remove(&(0, 0));
-        Self { records, tags, polyobjects, neighbours: Neighbours::of_all(records), destinations }
-    }
-
-    fn add_actions(&self, line: &Line, meaning: &Meaning, actions: &mut Vec<(raw::Action, [f64; 4])>) {
-        let mut add = |kind, course, target, wait: i32, values| {
-            let [kind, course, target, wait] =
-                [kind, course, target, (wait.max(0) as u32).min(MAX_WAIT)].map(Word::new);
-            actions.push((raw::Action { kind, course, target, wait, ..Default::default() }, values));
+            _ => continue,
         };
-        match meaning.effect {
-            Effect::Nothing | Effect::NotRun | Effect::NotSupported => {}
-            Effect::Plane { kind, course, to, back, speed, wait } => {
-                for &sector in meaning.tag.map_or(line.sectors[1].as_slice(), |tag| self.tags.sectors(tag)) {
-                    let own = self.records.sectors[sector as usize].heights;
-                    let [to, back] = [to, back].map(|goal| self.neighbours[sector as usize].height(goal, own));
-                    add(kind, course, sector, wait, [to, back, speed.max(0.0), 0.0]);
-                }
-            }
-            Effect::Polyobject { mut number, course, angle, mut to, speed, wait } => {
-                let kind = if angle.is_some() { raw::Action::SLIDE } else { raw::Action::TURN };
-                let mut moved = Vec::new();
-                while let Ok(index) = self.polyobjects.binary_search_by_key(&number, |own| own.number)
-                    && !moved.contains(&index)
-                    && moved.len() < MAX_MIRRORS
-                {
-                    add(kind, course, index as u32, wait, [to, 0.0, speed.max(0.0), angle.unwrap_or(0.0) % 360.0]);
-                    moved.push(index);
-                    number = self.polyobjects[index].mirror;
-                    to = -to;
-                    if number == 0 {
-                        break;
-                    }
-                }
-            }
-            Effect::Teleport { id, tag } => {
-                if let Some(&(thing, sector)) = self.destinations.get(&(id, tag)) {
-                    let height = if matches!(thing.kind, 9043 | 9044) { thing.height } else { 0.0 };
-                    let values = [thing.at.x, thing.at.y, height, f64::from(thing.angle % 360)];
-                    add(raw::Action::TELEPORT, raw::Action::ONE_WAY, sector, 0, values);
-                }
-            }
-        }
+        numbers.entry(oddity).or_default().insert(line.special);
+    }
+    for (oddity, numbers) in numbers {
+        warnings.note_as(oddity, "specials", format_args!("{oddity}: {}", listed(&numbers)));
     }
 }

@@ -2,20 +2,21 @@
 
 mod syntax;
 
-use super::Warnings;
-use super::records::{Line, Records, SOLID_TEXTURE, Sector, Slope, Thing, Vertex, blocks, limit};
-use crate::Error;
+use super::records::{Line, Records, SOLID_TEXTURE, Sector, Slope, Thing, Vertex, blocks, limit, presence};
+use super::{Game, Warnings};
 use crate::error::quoted;
+use crate::{Error, text};
 use glam::DVec2;
 use hulltrace::sector::Class;
 use hulltrace::sector::raw::{self, Special};
 use syntax::{Block, Field, Item, Parser};
 
-pub(super) fn read(text: &[u8], warnings: &mut Warnings) -> Result<Records, Error> {
-    let mut records = Records::default();
+pub(super) fn read(lump: &[u8], warnings: &mut Warnings) -> Result<Records, Error> {
+    let text = text::decode(lump);
+    let mut records = Records { thing_args: true, ..Records::default() };
     let mut sides = Vec::new();
     let mut namespace = None;
-    let mut parser = Parser::new(text);
+    let mut parser = Parser::new(&text);
     let name = &mut [0; 32];
     while let Some(item) = parser.next()? {
         let block = match item {
@@ -51,6 +52,13 @@ pub(super) fn read(text: &[u8], warnings: &mut Warnings) -> Result<Records, Erro
             warnings.note_as("namespace", "TEXTMAP", oddity);
             true
         }
+    };
+    records.named_game = match namespace.as_deref() {
+        Some("doom") => Some(Game::Doom),
+        Some("heretic") => Some(Game::Heretic),
+        Some("hexen") => Some(Game::Hexen),
+        Some("strife") => Some(Game::Strife),
+        _ => None,
     };
     if !records.hexen_specials {
         for line in records.lines.iter_mut().filter(|line| line.args[0] == 0) {
@@ -89,8 +97,7 @@ fn side(block: &Block<'_, '_>) -> Result<u32, Error> {
 fn thing(block: &Block<'_, '_>) -> Result<Thing, Error> {
     block.require(&["x", "y", "type"])?;
     let mut thing = Thing::default();
-    let mut hard = false;
-    let mut single = false;
+
     for field in block.fields {
         match field.key(&mut [0; 32]) {
             "x" => thing.at.x = field.coordinate()?,
@@ -99,15 +106,30 @@ fn thing(block: &Block<'_, '_>) -> Result<Thing, Error> {
             "angle" => thing.angle = field.integer()?,
             "type" => thing.kind = field.integer()?,
             "id" => thing.id = field.integer()?,
-            "arg0" => thing.arg0 = field.integer()?,
-            "skill4" => hard = field.flag()?,
-            "single" => single = field.flag()?,
+            "arg0" => thing.args[0] = field.integer()?,
+            "arg1" => thing.args[1] = field.integer()?,
+            "arg2" => thing.args[2] = field.integer()?,
+            "arg3" => thing.args[3] = field.integer()?,
+            "arg4" => thing.args[4] = field.integer()?,
             "user_bottom" => thing.bounds[0] = Some(field.coordinate()?),
             "user_top" => thing.bounds[1] = Some(field.coordinate()?),
+            key if presence_flag(key) != 0 && field.flag()? => thing.presence |= presence_flag(key),
             _ => {}
         }
     }
-    Ok(Thing { appears: hard && single, ..thing })
+    Ok(thing)
+}
+
+fn presence_flag(key: &str) -> u8 {
+    match key {
+        "skill2" => presence::EASY,
+        "skill3" => presence::MEDIUM,
+        "skill4" => presence::HARD,
+        "single" => presence::SINGLE,
+        "coop" => presence::COOP,
+        "dm" => presence::DEATHMATCH,
+        _ => 0,
+    }
 }
 
 /// The ids that an `id` or a `moreids` gives. 0 and -1 mean none.
@@ -115,7 +137,7 @@ fn add_ids(field: &Field<'_>, key: &str, ids: &mut Vec<i32>) -> Result<(), Error
     if key == "id" {
         ids.insert(0, field.integer()?);
     } else {
-        ids.extend(field.text().split_whitespace().filter_map(|id| id.parse::<i32>().ok()));
+        ids.extend(field.text().split_whitespace().filter_map(syntax::number).map(|id| id as i32));
     }
     ids.retain(|id| !matches!(id, -1 | 0));
     Ok(())
@@ -188,6 +210,7 @@ fn trigger_flag(key: &str) -> u32 {
         "missilecross" => Special::CROSS << Special::MISSILE,
         "anycross" => Special::CROSS << Special::PLAYER | Special::CROSS << Special::MONSTER,
         "impact" => Special::BUMP << Special::MISSILE | Special::BUMP << Special::SHOT,
+        "passuse" => Special::PASSES_USE,
         "repeatspecial" => Special::REPEATS,
         "firstsideonly" => Special::FRONT_ONLY,
         _ => 0,
@@ -202,6 +225,11 @@ fn sector(block: &Block<'_, '_>, number: usize, warnings: &mut Warnings) -> Resu
         match field.key(&mut buffer) {
             "heightfloor" => sector.heights[0] = field.coordinate()?,
             "heightceiling" => sector.heights[1] = field.coordinate()?,
+            "special" => sector.special = field.integer()?,
+            "texturefloor" => sector.floor_texture = field.text().to_ascii_uppercase(),
+            "portalfloor" | "portalceiling" if field.integer()? != 0 => {
+                warnings.note(format_args!("sector {number}"), "it has a portal, which is not supported");
+            }
             key @ ("id" | "moreids") => add_ids(field, key, &mut sector.tags)?,
             key => {
                 if let Some((part @ ("floor" | "ceiling"), letter @ ("a" | "b" | "c" | "d"))) = key.split_once("plane_")

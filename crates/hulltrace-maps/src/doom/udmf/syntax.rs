@@ -1,8 +1,8 @@
 //! UDMF's syntax: assignments, and blocks of them.
 
-use crate::Error;
 use crate::doom::records::MAX_COORDINATE;
 use crate::error::quoted;
+use crate::{Error, text};
 use std::fmt::Display;
 
 /// The most assignments in one block.
@@ -40,8 +40,8 @@ fn error(line: usize, cause: impl Display) -> Error {
     Error::damaged(format_args!("TEXTMAP: line {line}"), cause)
 }
 
-fn shown(text: &[u8]) -> String {
-    quoted(&String::from_utf8_lossy(&text[..text.len().min(200)]))
+fn shown(bytes: &[u8]) -> String {
+    quoted(&text::decode(&bytes[..bytes.len().min(200)]))
 }
 
 /// A word in lower case. One that is too long for any that we know comes out empty.
@@ -52,9 +52,21 @@ fn lower<'b>(word: &[u8], buffer: &'b mut [u8; 32]) -> &'b str {
     str::from_utf8(buffer).unwrap_or_default()
 }
 
+/// A finite number. A whole one is hexadecimal after `0x`, and octal after any other leading 0.
+pub(super) fn number(text: &str) -> Option<f64> {
+    let sign = if text.starts_with('-') { -1.0 } else { 1.0 };
+    let whole = |digits, radix| u32::from_str_radix(digits, radix).ok().map(|number| sign * f64::from(number));
+    let unsigned = text.strip_prefix(['+', '-']).unwrap_or(text);
+    match unsigned.as_bytes() {
+        [b'0', b'x' | b'X', ..] => whole(&unsigned[2..], 16),
+        [b'0', digits @ ..] if digits.iter().all(u8::is_ascii_digit) => whole(unsigned, 8),
+        _ => text.parse().ok().filter(|number: &f64| number.is_finite()),
+    }
+}
+
 impl<'a> Parser<'a> {
-    pub(super) fn new(text: &'a [u8]) -> Self {
-        Self { rest: text.strip_prefix("\u{FEFF}".as_bytes()).unwrap_or(text), line: 1, fields: Vec::new() }
+    pub(super) fn new(text: &'a str) -> Self {
+        Self { rest: text.as_bytes(), line: 1, fields: Vec::new() }
     }
 
     pub(super) fn next(&mut self) -> Result<Option<Item<'a, '_>>, Error> {
@@ -172,7 +184,7 @@ impl Field<'_> {
     }
 
     pub(super) fn text(&self) -> String {
-        String::from_utf8_lossy(self.value).to_ascii_lowercase()
+        text::decode(self.value).to_ascii_lowercase()
     }
 
     fn is_not(&self, wanted: impl Display) -> Error {
@@ -181,11 +193,10 @@ impl Field<'_> {
 
     pub(super) fn number(&self) -> Result<f64, Error> {
         let text = str::from_utf8(self.value).ok().filter(|_| !self.is_string).unwrap_or_default();
-        let number = match text.strip_prefix("0x").or(text.strip_prefix("0X")) {
-            Some(digits) => u32::from_str_radix(digits, 16).ok().map(f64::from),
-            None => text.parse().ok(),
-        };
-        number.filter(|number| number.is_finite()).ok_or_else(|| self.is_not("a finite number"))
+        number(text).ok_or_else(|| {
+            let is_octal = text.trim_start_matches(['+', '-']).starts_with('0') && text.parse::<i64>().is_ok();
+            self.is_not(if is_octal { "an octal number, which its leading 0 makes it" } else { "a finite number" })
+        })
     }
 
     pub(super) fn coordinate(&self) -> Result<f64, Error> {

@@ -72,8 +72,11 @@ impl<S: Scalar> Movement<S> {
         let mut tic = self.begin(world, *mover)?;
         if command.using && !mover.was_using {
             let hand = raised(mover.origin, mover.size.height.scaled(S::thousandths(500)));
-            tic.report.used =
-                tic.world.usable_line(hand, command.yaw, self.settings.use_range)?.map(|own| (own.line, own.side));
+            for crossing in tic.world.usable_lines(hand, command.yaw, self.settings.use_range)? {
+                if tic.report.used.push((crossing.line, crossing.side)).is_err() {
+                    break;
+                }
+            }
         }
         tic.mover.was_using = command.using;
 

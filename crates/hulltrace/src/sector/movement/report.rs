@@ -9,6 +9,9 @@ use crate::sector::{Body, Class, Event, Level, Side, Trigger};
 /// A tic has one push, two slides of up to twelve sweeps, and a step up and down.
 const MAX_LEGS: usize = 28;
 
+/// The most lines that one press uses, where each passes it on to the next.
+const MAX_USED: usize = 8;
+
 /// A straight part of a path, seen from above, and what ended it.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(super) struct Leg<S> {
@@ -23,7 +26,7 @@ pub struct Report<S: Scalar> {
     from: [S; 2],
     pub(super) legs: heapless::Vec<Leg<S>, MAX_LEGS>,
     pub(super) class: Class,
-    pub(super) used: Option<(u32, Side)>,
+    pub(super) used: heapless::Vec<(u32, Side), MAX_USED>,
     pub(super) ground: Option<Body>,
     pub(super) teleported: Option<S>,
     pub(super) jumped: bool,
@@ -36,7 +39,7 @@ impl<S: Scalar> Report<S> {
             from: [mover.origin[0], mover.origin[1]],
             legs: heapless::Vec::new(),
             class: mover.class,
-            used: None,
+            used: heapless::Vec::new(),
             ground: None,
             teleported: None,
             jumped: false,
@@ -56,9 +59,9 @@ impl<S: Scalar> Report<S> {
     /// Each line with a special that the mover used, crossed or bumped, in the order that it did so, however fast
     /// it went. A line is bumped at most once in a tic, and crossed again only if the mover came back over it.
     pub fn events(&self, level: &Level<'_, S>) -> impl Iterator<Item = Event> {
-        let used = self.used.map(|(line, side)| self.event(line, side, Trigger::Use));
+        let used = self.used.iter().map(|&(line, side)| self.event(line, side, Trigger::Use));
         let starts = core::iter::once(self.from).chain(self.legs.iter().map(|leg| leg.to));
-        used.into_iter().chain(self.legs.iter().zip(starts).enumerate().flat_map(move |(index, (leg, from))| {
+        used.chain(self.legs.iter().zip(starts).enumerate().flat_map(move |(index, (leg, from))| {
             let crossings = level.special_crossings(from, leg.to);
             let is_new = self.legs.iter().take(index).all(|earlier| earlier.line != leg.line);
             let bumped = level.parts.lines.get(leg.line as usize).filter(|line| is_new && line.special.get() != NONE);

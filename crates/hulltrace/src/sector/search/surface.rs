@@ -57,14 +57,14 @@ impl<S: Scalar> World<'_, S> {
         }))
     }
 
-    /// The control sector, underside and top of each slab in a sector.
+    /// The control sector, underside and top of each slab in a sector that stops the filter's class.
     pub(super) fn slabs(&self, sector: u32) -> impl Iterator<Item = (u32, Surface<S>, Surface<S>)> {
         let parts = &self.level.parts;
         let slabs = parts.sectors.get(sector as usize).and_then(|sector| run(parts.slabs, sector.slabs));
-        slabs.unwrap_or_default().iter().filter_map(|slab| {
+        slabs.unwrap_or_default().iter().filter(|slab| slab.stops(self.filter.flags)).filter_map(|slab| {
             let control = slab.control.get();
-            let top = slab.top.get() as usize;
-            match (self.surface(control, top ^ 1)?, self.surface(control, top)?) {
+            let [bottom, top] = slab.planes();
+            match (self.surface(control, bottom)?, self.surface(control, top)?) {
                 (Surface::Level(bottom), Surface::Level(top)) if bottom > top => None,
                 (bottom, top) => Some((control, bottom, top)),
             }

@@ -30,7 +30,7 @@ pub enum Activation<S> {
 pub(super) struct Thinker {
     pub(super) action: u32,
     returning: bool,
-    /// Tics until it moves on.
+    /// Tics until it moves on or, if it goes by a distance, until its last step.
     wait: u32,
 }
 
@@ -57,14 +57,22 @@ impl Thinker {
         crushed: &mut impl FnMut(Crush),
         shift: impl FnOnce(S) -> Result<(), ShiftError>,
     ) -> Option<Self> {
-        if self.wait > 0 {
-            return Some(Self { wait: self.wait - 1, ..self });
-        }
+        let course = action.course.get();
         let goal: S = number(action.values[usize::from(self.returning)]);
         let speed: S = number(action.values[2]);
-        let next = goal.at_most(now.plus(speed)).at_least(now.minus(speed));
-        let course = action.course.get();
+        let next = if course == Action::BY_DISTANCE {
+            let stride = if number::<S>(action.values[3]) < S::ZERO { -speed } else { speed };
+            now.plus(if self.wait > 0 { stride } else { number(action.values[1]) })
+        } else if self.wait > 0 {
+            return Some(Self { wait: self.wait - 1, ..self });
+        } else if !self.returning && action.leads_away(now) {
+            // In Doom a plane that is sent up to a lower height, or down to a higher one, is there at once.
+            goal
+        } else {
+            goal.at_most(now.plus(speed)).at_least(now.minus(speed))
+        };
         match shift(next) {
+            Ok(()) if course == Action::BY_DISTANCE => Some(Self { wait: self.wait.checked_sub(1)?, ..self }),
             Ok(()) if next != goal => Some(self),
             Ok(()) if course == Action::PERPETUAL || (course == Action::RETURN && !self.returning) => {
                 Some(Self { returning: !self.returning, wait: action.wait.get(), ..self })
@@ -75,6 +83,15 @@ impl Thinker {
             }
             _ => None,
         }
+    }
+}
+
+impl Action {
+    /// Whether it moves a plane, and its direction leads away from its goal at this height.
+    fn leads_away<S: Scalar>(&self, height: S) -> bool {
+        let goal: S = number(self.values[0]);
+        let direction: S = number(self.values[3]);
+        self.plane().is_some() && ((direction > S::ZERO && goal < height) || (direction < S::ZERO && goal > height))
     }
 }
 
@@ -110,7 +127,11 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         let [first, count] = level.parts.specials.get(index)?.actions;
         // A special with no actions is the game's to carry out.
         let mut outcome = (count.get() == 0).then_some(Activation::Started);
-        for (action, record) in (first.get()..).zip(raw::run(level.parts.actions, [first, count])?) {
+        let mut next = first.get();
+        for choices in raw::run(level.parts.actions, [first, count])?.chunk_by(|_, later| later.is_alternative()) {
+            let chosen = self.choose(next, choices);
+            next += choices.len() as u32;
+            let Some((action, record)) = chosen else { continue };
             if record.kind.get() != Action::TELEPORT {
                 outcome = self.start(level, action, record).map(|()| Activation::Started).or(outcome);
             } else if event.side == Side::Front {
@@ -126,12 +147,26 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         outcome
     }
 
+    /// Of an action and its alternatives, which are numbered from `first`, the one that applies now.
+    fn choose<'a>(&self, first: u32, choices: &'a [Action]) -> Option<(u32, &'a Action)> {
+        let (usual, alternatives) = choices.split_first()?;
+        if alternatives.is_empty() {
+            return Some((first, usual));
+        }
+        let now: S = number(*self.geometry().0.as_flattened().get(usual.plane()? as usize)?);
+        let distance = |action: &Action| number::<S>(action.values[0]).minus(now).magnitude();
+        let ahead =
+            (first + 1..).zip(alternatives).filter(|(_, action)| distance(action) > S::ZERO && !action.leads_away(now));
+        ahead.reduce(|nearest, other| if distance(other.1) < distance(nearest.1) { other } else { nearest })
+    }
+
     /// `None` if the action's target is busy.
     fn start(&mut self, level: &Level<'_, S>, action: u32, record: &Action) -> Option<()> {
         let tables = self.tables();
         let target = record.target.get() as usize;
         let kind = record.kind.get();
-        let thinker = Thinker::word(Some(Thinker { action, returning: false, wait: 0 }));
+        let wait = if record.course.get() == Action::BY_DISTANCE { record.wait.get() } else { 0 };
+        let thinker = Thinker::word(Some(Thinker { action, returning: false, wait }));
         if kind > Action::CEILING {
             let motion = tables.motions.get_mut(target).filter(|motion| motion.thinker.get() == 0)?;
             let raw::Pose { origin: [x, y], angle, .. } = *tables.poses.get(target)?;
@@ -173,6 +208,43 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         for polyobject in 0..self.layout.polyobjects {
             self.run_polyobject(level, things, polyobject, &mut crushed);
         }
+    }
+
+    /// [`State::tic`] for a caller that knows which planes can be moving, so that its cost does not grow with the level.
+    /// A plane is twice a sector's number, plus one for its ceiling, and they must be in order.
+    #[doc(hidden)]
+    pub fn tic_planes<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+        &mut self,
+        level: &Level<'_, S>,
+        things: &mut Things<S, T>,
+        planes: impl IntoIterator<Item = u32>,
+    ) {
+        for plane in planes {
+            self.run_surface(level, things, plane as usize, &mut |_| ());
+        }
+        for polyobject in 0..self.layout.polyobjects {
+            self.run_polyobject(level, things, polyobject, &mut |_| ());
+        }
+    }
+
+    /// Puts all that a line's special moves back as the map has it, at rest, and lets the line work again.
+    #[doc(hidden)]
+    pub fn reset_line(&mut self, level: &Level<'_, S>, line: u32) -> Option<()> {
+        let special = level.parts.lines.get(line as usize)?.special.get() as usize;
+        let tables = self.tables();
+        let spent = tables.spent.get_mut(special / 32)?;
+        *spent = Word::new(spent.get() & !(1 << (special % 32)));
+        for action in level.raw_actions(line) {
+            let target = action.target.get() as usize;
+            if let Some(plane) = action.plane().map(|plane| plane as usize) {
+                *tables.heights.as_flattened_mut().get_mut(plane)? = *level.parts.heights.as_flattened().get(plane)?;
+                *tables.thinkers.as_flattened_mut().get_mut(plane)? = Thinker::word(None);
+            } else if action.kind.get() != Action::TELEPORT {
+                *tables.poses.get_mut(target)? = *level.parts.poses.get(target)?;
+                *tables.motions.get_mut(target)? = PolyobjectMotion::default();
+            }
+        }
+        Some(())
     }
 
     /// Whether a floor or a ceiling is on its way, or waiting to return.

@@ -4,7 +4,7 @@ use super::{Crush, ShiftError, State};
 use crate::geometry::each;
 use crate::scalar::{Number, Scalar};
 use crate::sector::grid::{Area, around, overlap};
-use crate::sector::raw::{number, word};
+use crate::sector::raw::{number, run, word};
 use crate::sector::search::Overlaps;
 use crate::sector::{Body, Filter, Level, Part, Slot, Thing, ThingId, Things, World};
 
@@ -130,8 +130,13 @@ fn shove<S: Scalar>(world: &World<'_, S>, thing: &Thing<S>, part: Part, old: S, 
         let is_top = contact.normal[2] > S::Unit::ZERO;
         let met = match contact.body {
             Body::Slab(control) => {
-                let slab = world.level.parts.slabs.iter().find(|slab| slab.control.get() == control)?;
-                if is_top == (slab.top.get() == 1) { Part::Ceiling } else { Part::Floor }
+                let parts = &world.level.parts;
+                // The thing's own sector is the likeliest to list the slab, so the whole table is seldom searched.
+                let own = world.level.sector_at([thing.origin[0], thing.origin[1]]);
+                let own = own.and_then(|sector| run(parts.slabs, parts.sectors.get(sector as usize)?.slabs));
+                let slab =
+                    own.unwrap_or_default().iter().chain(parts.slabs).find(|slab| slab.control.get() == control)?;
+                if slab.planes()[usize::from(is_top)] == 0 { Part::Floor } else { Part::Ceiling }
             }
             Body::Floor(_) => Part::Floor,
             _ => Part::Ceiling,
