@@ -6,9 +6,11 @@ use fastrand::Rng;
 use hulltrace::baked::{Baked, raw};
 use hulltrace::hull::build::{self, BspFile, Built};
 use hulltrace::hull::{Entities, Hull, Level, Profile, Query, Slot, Trace, World};
+use hulltrace::mechanism::{Rider, Scene, State, Switch};
+use hulltrace::movement::{Command, Movement, Player};
 use hulltrace::{Fixed, Scalar};
-use hulltrace_maps::HullLevel;
 use hulltrace_maps::bsp::{Bsp, Placement};
+use hulltrace_maps::{HullLevel, HullMap};
 use zerocopy::IntoBytes;
 
 /// Reads a map and traces through it in both backends. Panics if the index or the batch changes an
@@ -22,6 +24,9 @@ pub fn bsp(file: &[u8]) -> bool {
         return false;
     };
     traces::<Fixed>(&bsp, seed);
+    if let Ok(mut map) = HullMap::<Fixed>::from_bsp(&bsp, 0, &Placement::default()) {
+        mechanisms(&mut map.scene());
+    }
     traces::<f32>(&bsp, seed).is_some()
 }
 
@@ -81,8 +86,8 @@ pub fn baked(file: &[u8]) -> bool {
     fn query<S: Scalar>(file: &[u8]) -> Option<()> {
         let baked = Baked::new(file).ok()?;
         let level: Level<S> = baked.hull_level().ok()?;
-        let mut entities = Entities::new(&level, [Slot::EMPTY; 8]);
-        for entity in baked.entities().take(8) {
+        let mut entities = Entities::new(&level, vec![Slot::EMPTY; 32]);
+        for entity in baked.entities().take(32) {
             entities.insert(&level, entity).expect("the entities of a level that opened can be placed");
         }
         let queries = moves(&mut Rng::with_seed(raw::checksum(file).into()));
@@ -93,11 +98,34 @@ pub fn baked(file: &[u8]) -> bool {
                 let _ = (world.trace(query), world.test_position(query.hull, query.start), world.contents(query.end));
             }
         }
+        let tables = baked.mechanisms().ok()?;
+        let mut state = State::new(&tables, vec![0; tables.state_words()]).expect("there are enough words");
+        mechanisms(&mut Scene::new(&level, &tables, &mut state, &mut entities));
         Some(())
     }
     let mut file = Aligned::new(file);
     file.reseal();
     query::<f32>(file.bytes()).or_else(|| query::<Fixed>(file.bytes())).is_some()
+}
+
+/// Sets off the first mechanisms of a scene in every way, each with a player at its origin. This only looks for panics
+/// and hangs, and checks that every state that comes of it can be restored.
+pub fn mechanisms<S: Scalar>(scene: &mut Scene<'_, S, Vec<u32>, Vec<Slot<S>>>) {
+    let (tables, command) = (scene.mechanisms(), Command::new(40).moving(S::from_int(200), S::default(), S::default()));
+    for id in tables.ids().take(48) {
+        let origin = scene.state().pose(tables, id).expect("every mechanism is somewhere").origin;
+        let above = origin.map(|coordinate| coordinate.into() as f32);
+        let mut riders = [origin, narrow([above[0], above[1], (above[2] + 45.0).min(16_000.0)])]
+            .map(|at| Rider::new(Player::new(at)));
+        scene.fire_by(id, Switch::Toggle, &mut riders, 0, &mut |_| {});
+        for (rider, msec) in [(0, 10), (1, 1000), (1, 130)] {
+            let _ = scene.frame(&Movement::default(), &mut riders, rider, &command, true, &mut |_| {});
+            scene.tick(msec, &mut riders, &mut |_| {});
+        }
+        scene.damage(id, 100, None, &mut |_| {});
+    }
+    let words = scene.state().words().to_vec();
+    assert_eq!(scene.restore(&words), Ok(()));
 }
 
 /// Bytes at a multiple of 4.

@@ -4,6 +4,7 @@ pub mod archive;
 pub mod data;
 pub mod engine;
 pub mod exercise;
+pub mod mechanism;
 pub mod nav;
 pub mod random;
 pub mod raw_map;

@@ -5,7 +5,7 @@ use hulltrace::hull::{Contents, Entities, Query, Slot, World};
 use hulltrace_maps::HullLevel;
 use hulltrace_maps::bsp::{Bsp, Placement};
 
-/// A level with its default entities.
+/// A level with its entities where they were drawn, as the recorded answers have them.
 pub struct Scene<S: Scalar> {
     /// The map.
     pub bsp: Bsp,
@@ -25,7 +25,7 @@ impl<S: Scalar> Scene<S> {
     pub fn with_budget(map: &[u8], budget: usize) -> Self {
         let bsp = Bsp::parse(map).unwrap();
         let level = HullLevel::with_budget(&bsp, budget).unwrap();
-        let entities = Placement::default().with_spare_slots(8).place(&bsp, level.view()).unwrap();
+        let entities = Placement::drawn().with_spare_slots(8).place(&bsp, level.view()).unwrap();
         Self { bsp, level, entities }
     }
 

@@ -3,6 +3,7 @@
 //! | Module | Holds |
 //! |---|---|
 //! | [`hull`], [`movement`] | The clip-node trace of GoldSrc and Quake maps, and the players of Counter-Strike, Half-Life and QuakeWorld. |
+//! | [`mechanism`], [`push`] | The doors, lifts, trains and triggers of those maps, and how they push and carry. |
 //! | [`sector`] | Swept boxes and movement in Doom levels. |
 //! | [`convex`], [`shape`] | The one sweep behind that, and a mesh's true shape. |
 //! | [`nav`] | Routes through Doom levels, and a bot that walks them. |
@@ -35,9 +36,11 @@ pub mod glam;
 pub mod hull;
 mod hull_size;
 pub mod math;
+pub mod mechanism;
 pub mod motion;
 pub mod movement;
 pub mod nav;
+pub mod push;
 mod query_error;
 #[doc(hidden)]
 pub mod records;

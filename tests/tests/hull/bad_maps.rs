@@ -122,14 +122,21 @@ fn shared_subtrees_that_expand_exponentially_are_refused() {
 }
 
 #[test]
-fn malformed_entities_are_refused() {
+fn malformed_entity_text_ends_the_entities_with_a_warning() {
     for (text, cause) in [
         ("{\n\"a\" \"b\"\n", "line 3: the entity that starts on line 1 has no \"}\""),
         ("{ \"a\" }", "the key \"a\" has no value"),
         ("{\n\"a\" \"b }", "line 2: a quoted string never ends"),
         ("oops { }", "must start with \"{\""),
     ] {
-        refused(&changed(|map| map.entities = text.into()), &["entities lump", cause]);
+        let bsp =
+            Bsp::parse(&changed(|map| map.entities = format!("{{ classname worldspawn }}{text}").into())).unwrap();
+        let [warning] = bsp.warnings() else { panic!("{:?}", bsp.warnings()) };
+        assert!(
+            ["entities lump", cause, "left out"].iter().all(|part| warning.to_string().contains(part)),
+            "{warning}"
+        );
+        assert_eq!(bsp.entities().len(), 1);
     }
 }
 

@@ -37,7 +37,13 @@ fn check<S: Scalar>(file: &[u8], source: &[u8], queries: &[Query<f32>]) {
 }
 
 fn bake<S: Scalar>(source: &[u8], budget: usize) -> Aligned {
-    Aligned::new(&Baker::default().with_budget(budget).bake::<S>(&Bsp::parse(source).unwrap()).unwrap())
+    Aligned::new(
+        &Baker::default()
+            .with_placement(Placement::drawn())
+            .with_budget(budget)
+            .bake::<S>(&Bsp::parse(source).unwrap())
+            .unwrap(),
+    )
 }
 
 fn queries(name: &str) -> Vec<Query<f32>> {
@@ -137,7 +143,7 @@ fn each_mismatch_has_its_own_error() {
         file.reseal();
         open(file.bytes())
     };
-    assert_eq!(patched(8, &[2]), Err(BakedError::Newer(2)));
+    assert_eq!(patched(8, &[3]), Err(BakedError::Newer(3)));
     assert_eq!(patched(20, b"TILE"), Err(BakedError::WrongKind));
     assert_eq!(patched(28, &[0xFF; 4]), Err(BakedError::BadSection));
     assert_eq!(patched(32, b"????"), Err(BakedError::BadSection));

@@ -169,8 +169,7 @@ fn a_map_places_its_solid_classes_by_model_number<S: Scalar>() {
     ];
     assert_eq!(scene.entities.iter().map(|(_, &entity)| entity).collect::<Vec<_>>(), expected);
 
-    let with_trains =
-        Placement::default().with_solid_class("func_train").place(&scene.bsp, scene.level.view()).unwrap();
+    let with_trains = Placement::drawn().with_solid_class("func_train").place(&scene.bsp, scene.level.view()).unwrap();
     expected.insert(1, Entity::brush(2));
     assert_eq!(with_trains.iter().map(|(_, &entity)| entity).collect::<Vec<_>>(), expected);
 }

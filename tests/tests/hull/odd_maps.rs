@@ -85,13 +85,13 @@ fn sixteen_bit_children_reach_past_32767() {
 }
 
 #[test]
-fn text_that_is_not_utf8_is_latin1() {
+fn text_that_is_not_utf8_is_replaced_and_warned_of_in_a_name() {
     let mut map = course();
-    map.entities.extend(b"{ \"message\" \"caf\xE9\" \"other\" \"\xFF\" \"fine\" \"caf\xC3\xA9\" }");
-    check(&map.bytes(), Format::GoldSrc, &["not UTF-8; it is read as Latin-1 (and 1 more like it)"]);
+    map.entities.extend(b"{ \"message\" \"caf\xE9\" \"targetname\" \"\xFF\" \"fine\" \"caf\xC3\xA9\" }");
+    check(&map.bytes(), Format::GoldSrc, &["is not UTF-8"]);
     let bsp = Bsp::parse(&map.bytes()).unwrap();
     let pairs: Vec<_> = bsp.entities().last().unwrap().pairs().collect();
-    assert_eq!(pairs, [("message", "café"), ("other", "ÿ"), ("fine", "café")]);
+    assert_eq!(pairs, [("message", "caf\u{FFFD}"), ("targetname", "\u{FFFD}"), ("fine", "café")]);
 }
 
 #[test]

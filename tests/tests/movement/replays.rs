@@ -17,7 +17,7 @@ fn maps<S: Scalar>(replays: &[Replay], order: Order) -> HashMap<&str, HullMap<S>
     for replay in replays {
         maps.entry(replay.map()).or_insert_with_key(|name| {
             let bytes = if name.starts_with("lq_") { real_map(name) } else { own_map(name) };
-            HullMap::from_bsp(&Bsp::parse(&bytes).unwrap(), 100_000, &Placement::default().with_order(order)).unwrap()
+            HullMap::from_bsp(&Bsp::parse(&bytes).unwrap(), 100_000, &Placement::drawn().with_order(order)).unwrap()
         });
     }
     maps

@@ -6,8 +6,9 @@ use crate::table::Table;
 use crate::{queries, rows};
 use anyhow::Result;
 use hulltrace::Scalar;
-use hulltrace::hull::{BatchError, Query, Trace, World};
+use hulltrace::hull::{BatchError, Query, Trace};
 use hulltrace_maps::bsp::Order;
+use hulltrace_maps::rules::LoadedHull;
 use std::io::{self, Write};
 use std::path::PathBuf;
 
@@ -35,9 +36,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 fn answer<S: Scalar>(args: &Args) -> Result<()> {
     let loaded = args.level.load_hull::<S>(Order::Index)?;
-    let world = loaded.world();
     let mut table = queries::open(&args.queries)?;
-    let details = Details { clip_node: args.details, leaves: args.details || world.profile().is_entity_trace() };
+    let details = Details { clip_node: args.details, leaves: args.details || loaded.profile.is_entity_trace() };
     let header = format!(
         "{},fraction,x,y,z,nx,ny,nz,dist,start_solid,all_solid,model{}{}",
         queries::COLUMNS.join(","),
@@ -51,10 +51,10 @@ fn answer<S: Scalar>(args: &Args) -> Result<()> {
     let outcome = rows::answer_each(&mut table, &mut out, |table, out| {
         batch.queries.push(queries::read(table)?);
         batch.lines.push(table.line());
-        if batch.queries.len() < size { Ok(()) } else { batch.answer(&world, table, out, details) }
+        if batch.queries.len() < size { Ok(()) } else { batch.answer(&loaded, table, out, details) }
     });
     // The rows before a bad one are still answered.
-    batch.answer(&world, &table, &mut out, details)?;
+    batch.answer(&loaded, &table, &mut out, details)?;
     out.flush()?;
     outcome
 }
@@ -77,21 +77,28 @@ struct Batch<S: Scalar> {
 
 impl<S: Scalar> Batch<S> {
     /// Prints the answers up to the first bad query, and empties the batch.
-    fn answer(&mut self, world: &World<'_, S>, table: &Table, out: &mut impl Write, details: Details) -> Result<()> {
+    fn answer(&mut self, level: &LoadedHull<S>, table: &Table, out: &mut impl Write, details: Details) -> Result<()> {
         let mut outcome = Ok(());
-        if let Err(BatchError::Query { index, cause }) = world.trace_batch(&self.queries, &mut self.traces) {
+        if let Err(BatchError::Query { index, cause }) = level.world().trace_batch(&self.queries, &mut self.traces) {
             self.queries.truncate(index);
             outcome = Err(table.error_at(self.lines[index], cause));
         }
         self.lines.clear();
         for (query, trace) in self.queries.drain(..).zip(&self.traces) {
-            write_row(out, &query, trace, details)?;
+            let model = trace.hit().and_then(|body| level.map.model_of(body));
+            write_row(out, &query, trace, model, details)?;
         }
         outcome
     }
 }
 
-fn write_row<S: Scalar>(out: &mut impl Write, query: &Query<S>, trace: &Trace<S>, details: Details) -> io::Result<()> {
+fn write_row<S: Scalar>(
+    out: &mut impl Write,
+    query: &Query<S>,
+    trace: &Trace<S>,
+    model: Option<u32>,
+    details: Details,
+) -> io::Result<()> {
     let or_none = |number: Option<u32>| number.map_or(-1, i64::from);
     let (normal, dist) = trace.plane().map(|plane| (plane.normal, plane.dist)).unwrap_or_default();
     write!(out, "{}", query.hull.index())?;
@@ -100,7 +107,7 @@ fn write_row<S: Scalar>(out: &mut impl Write, query: &Query<S>, trace: &Trace<S>
     trace.end().iter().try_for_each(|&value| write!(out, ",{}", exact::<S>(value)))?;
     normal.iter().try_for_each(|&value| write!(out, ",{}", exact::<S>(value)))?;
     let (start_solid, all_solid) = (u8::from(trace.start_solid()), u8::from(trace.all_solid()));
-    write!(out, ",{},{start_solid},{all_solid},{}", exact::<S>(dist), or_none(trace.model()))?;
+    write!(out, ",{},{start_solid},{all_solid},{}", exact::<S>(dist), or_none(model))?;
     if details.clip_node {
         write!(out, ",{}", or_none(trace.clip_node()))?;
     }

@@ -28,7 +28,8 @@ fn trace_reproduces_the_corpus_byte_for_byte() {
         sandbox.write("map", real_map(map));
         let expected = std::fs::read_to_string(corpus(&format!("bsp/vectors/{map}.{kind}.csv"))).unwrap();
         assert!(
-            sandbox.run(&format!("trace map --queries - --profile {profile}"), &expected).success() == expected,
+            sandbox.run(&format!("trace map --queries - --placement drawn --profile {profile}"), &expected).success()
+                == expected,
             "{map}"
         );
     }

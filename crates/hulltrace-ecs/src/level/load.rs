@@ -3,7 +3,7 @@
 use super::Level;
 use hulltrace::{Fixed, Scalar};
 use hulltrace_maps::bsp::Bsp;
-use hulltrace_maps::rules::{Backend, Loaded, LoadedHull, Profile, Rules};
+use hulltrace_maps::rules::{Backend, Loaded, LoadedHull, PlacementRule, Profile, Rules};
 use hulltrace_maps::{Error, LevelFile, LevelKind, Warning, builtin};
 
 /// Why a level was not loaded.
@@ -34,6 +34,7 @@ impl From<Error> for LevelError {
 impl Level {
     /// Loads a map or a baked level, with what was odd about it. A baked hull level has no doors or triggers.
     pub fn load(file: &LevelFile, rules: &Rules) -> Result<(Self, Vec<Warning>), LevelError> {
+        let rules = &if file.kind() == LevelKind::Hull { as_drawn(rules) } else { rules.clone() };
         match rules.backend {
             Backend::F32 => load::<f32>(file, rules),
             Backend::Fixed => load::<Fixed>(file, rules),
@@ -47,11 +48,19 @@ impl Level {
 
     /// A hull level, with its doors and triggers.
     pub fn from_bsp(bsp: &Bsp, rules: &Rules) -> Result<Self, LevelError> {
+        let rules = &as_drawn(rules);
         match rules.backend {
             Backend::F32 => hull_level(rules.load_bsp::<f32>(bsp)?, Some(bsp)),
             Backend::Fixed => hull_level(rules.load_bsp::<Fixed>(bsp)?, Some(bsp)),
         }
     }
+}
+
+/// The doors and triggers of this crate act on entities that stand as drawn.
+fn as_drawn(rules: &Rules) -> Rules {
+    let mut rules = rules.clone();
+    rules.placement = Some(PlacementRule::Drawn);
+    rules
 }
 
 fn load<S: Scalar>(file: &LevelFile, rules: &Rules) -> Result<(Level, Vec<Warning>), LevelError> {

@@ -12,7 +12,7 @@ use hulltrace_tests::{data, narrow, widen};
 #[test]
 fn a_lone_mover_has_the_bits_of_the_core() {
     fn check<S: Scalar>(backend: Backend, replay: &str) {
-        let placement = Placement::default().with_order(Order::Server);
+        let placement = Placement::drawn().with_order(Order::Server);
         let map = HullMap::<S>::from_bsp(&Bsp::parse(builtin::COURSE).unwrap(), 0, &placement).unwrap();
         let mut scene = Scene::new(Level::builtin(&rules(backend, None)).unwrap());
         let rows = data::rows(&data::fixture(&format!("replays/course.{replay}.csv")));

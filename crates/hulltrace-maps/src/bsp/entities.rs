@@ -1,8 +1,9 @@
 //! The entities lump: blocks of keys and values between braces.
 
 use super::lumps::Lump;
+use crate::Warning;
 use crate::error::{Recurring, quoted};
-use crate::{Error, Warning};
+use crate::text::decode;
 use hulltrace::Scalar;
 
 /// One entity as the map describes it. Its text comes from the file: escape it before showing it.
@@ -59,7 +60,26 @@ impl MapEntity {
 
     /// The number at the start of a key's value, or 0.
     pub(super) fn number(&self, key: &str) -> f64 {
-        self.get(key).and_then(|value| leading_number(value.trim_start())).unwrap_or_default()
+        Self::number_in(self.get(key).unwrap_or_default())
+    }
+
+    /// The finite number at the start of some text, or 0.
+    pub(super) fn number_in(text: &str) -> f64 {
+        leading_number(text.trim_start()).filter(|number| (*number as f32).is_finite()).unwrap_or_default()
+    }
+
+    pub(super) fn spawnflags(&self) -> u32 {
+        self.number("spawnflags") as i64 as u32
+    }
+
+    /// A key's value, unless it is empty.
+    pub(super) fn text(&self, key: &str) -> Option<&str> {
+        self.get(key).filter(|text| !text.is_empty())
+    }
+
+    /// Its `targetname`.
+    pub(super) fn name(&self) -> Option<&str> {
+        self.text("targetname")
     }
 
     /// The entity, as a message names it.
@@ -73,23 +93,23 @@ fn leading_number(text: &str) -> Option<f64> {
     (1..=text.len().min(LONGEST)).rev().find_map(|end| text.get(..end)?.parse().ok())
 }
 
-pub(super) fn parse(lump: &[u8], model_count: usize, warnings: &mut Vec<Warning>) -> Result<Vec<MapEntity>, Error> {
-    let text = lump.split(|&byte| byte == 0).next().unwrap_or_default();
-    let mut reader =
-        Reader { rest: text.strip_prefix(b"\xEF\xBB\xBF").unwrap_or(text), line: 1, not_utf8: Recurring::default() };
+/// The entities of a lump. Text that cannot be read ends them, with a warning: the world's hulls need none of it.
+pub(super) fn parse(lump: &[u8], model_count: usize, warnings: &mut Vec<Warning>) -> Vec<MapEntity> {
+    let text = decode(lump.split(|&byte| byte == 0).next().unwrap_or_default());
+    let mut reader = Reader { rest: &text, line: 1 };
     let mut entities = Vec::new();
-    while let Some(token) = reader.token()? {
-        match token {
-            Token::Open => entities.push(reader.entity()?),
-            _ if reader.rest.contains(&b'{') => return Err(reader.error("an entity must start with \"{\"")),
-            _ => {
-                warnings.push(Warning::new(reader.place(), "text after the last entity is ignored"));
+    loop {
+        match reader.entity() {
+            Ok(Some(entity)) => entities.push(entity),
+            Ok(None) => break,
+            Err(oddity) => {
+                warnings.push(Warning::new(Lump::Entities.record(reader.line), oddity));
                 break;
             }
         }
     }
 
-    let (mut bad_models, mut bad_origins) = (Recurring::default(), Recurring::default());
+    let [mut bad_models, mut bad_origins, mut bad_names] = [(); 3].map(|()| Recurring::default());
     for entity in &entities {
         if let Some(name) = entity.get("model").filter(|name| name.starts_with('*'))
             && entity.model().is_none_or(|model| model as usize >= model_count)
@@ -103,94 +123,85 @@ pub(super) fn parse(lump: &[u8], model_count: usize, warnings: &mut Vec<Warning>
             let oddity = || format!("its origin {} is not three numbers; the others count as 0", quoted(origin));
             bad_origins.note(|| Warning::new(entity.place(), oddity()));
         }
+        if let Some(name) = entity.name().filter(|name| name.contains(char::REPLACEMENT_CHARACTER)) {
+            let oddity = || format!("its name {} is not UTF-8, and may be taken for another such", quoted(name));
+            bad_names.note(|| Warning::new(entity.place(), oddity()));
+        }
     }
-    warnings.extend([reader.not_utf8, bad_models, bad_origins].into_iter().filter_map(Recurring::into_warning));
-    Ok(entities)
+    warnings.extend([bad_models, bad_origins, bad_names].into_iter().filter_map(Recurring::into_warning));
+    entities
 }
 
-enum Token {
+enum Token<'a> {
     Open,
     Close,
-    Text(Box<str>),
+    Text(&'a str),
 }
 
 struct Reader<'a> {
-    rest: &'a [u8],
+    rest: &'a str,
     line: usize,
-    not_utf8: Recurring,
 }
 
 impl<'a> Reader<'a> {
+    /// The next entity, or what to say of the text from here on.
+    fn entity(&mut self) -> Result<Option<MapEntity>, String> {
+        let lost = |cause| format!("{cause}; that entity and any after it are left out");
+        match self.token() {
+            Ok(None) => Ok(None),
+            Ok(Some(Token::Open)) => self.pairs().map(Some).map_err(lost),
+            _ if self.rest.contains('{') => Err(lost("an entity must start with \"{\"".into())),
+            _ => Err("text after the last entity is ignored".into()),
+        }
+    }
+
     /// The rest of an entity whose opening brace has been read.
-    fn entity(&mut self) -> Result<MapEntity, Error> {
+    fn pairs(&mut self) -> Result<MapEntity, String> {
         let mut entity = MapEntity { pairs: Vec::new(), line: self.line };
         loop {
             let key = match self.token()? {
                 Some(Token::Close) => return Ok(entity),
                 Some(Token::Text(key)) => key,
                 Some(Token::Open) | None => {
-                    return Err(
-                        self.error(format_args!("the entity that starts on line {} has no \"}}\"", entity.line))
-                    );
+                    return Err(format!("the entity that starts on line {} has no \"}}\"", entity.line));
                 }
             };
             let Some(Token::Text(value)) = self.token()? else {
-                return Err(self.error(format_args!("the key {} has no value", quoted(&key))));
+                return Err(format!("the key {} has no value", quoted(key)));
             };
             // The engines drop the spaces that some editors leave after a key.
-            entity.pairs.push((key.trim_end_matches(' ').into(), value));
+            entity.pairs.push((key.trim_end_matches(' ').into(), value.into()));
         }
     }
 
-    fn token(&mut self) -> Result<Option<Token>, Error> {
-        self.take_while(|byte| byte <= b' ');
-        while self.rest.starts_with(b"//") {
-            self.take_while(|byte| byte != b'\n');
-            self.take_while(|byte| byte <= b' ');
+    fn token(&mut self) -> Result<Option<Token<'a>>, String> {
+        self.take_while(|letter| letter <= ' ');
+        while self.rest.starts_with("//") {
+            self.take_while(|letter| letter != '\n');
+            self.take_while(|letter| letter <= ' ');
         }
-        let text = match self.rest {
-            [] => return Ok(None),
-            [brace @ (b'{' | b'}'), rest @ ..] => {
-                self.rest = rest;
-                return Ok(Some(if *brace == b'{' { Token::Open } else { Token::Close }));
-            }
+        let Some(first) = self.rest.chars().next() else { return Ok(None) };
+        if !"{}\"".contains(first) {
+            return Ok(Some(Token::Text(self.take_while(|letter| letter > ' ' && !"{}\"".contains(letter)))));
+        }
+        self.rest = &self.rest[1..];
+        match first {
+            '{' => Ok(Some(Token::Open)),
+            '}' => Ok(Some(Token::Close)),
+            _ if !self.rest.contains('"') => Err("a quoted string never ends".into()),
             // There are no escapes: a Windows path may end in a backslash.
-            [b'"', rest @ ..] => {
-                if !rest.contains(&b'"') {
-                    return Err(self.error("a quoted string never ends"));
-                }
-                self.rest = rest;
-                let text = self.take_while(|byte| byte != b'"');
+            _ => {
+                let text = self.take_while(|letter| letter != '"');
                 self.rest = &self.rest[1..];
-                text
+                Ok(Some(Token::Text(text)))
             }
-            _ => self.take_while(|byte| byte > b' ' && !b"{}\"".contains(&byte)),
-        };
-        Ok(Some(Token::Text(self.decode(text))))
+        }
     }
 
-    fn take_while(&mut self, keep: impl Fn(u8) -> bool) -> &'a [u8] {
-        let (taken, rest) = self.rest.split_at(self.rest.iter().take_while(|&&byte| keep(byte)).count());
-        self.line += taken.iter().filter(|&&byte| byte == b'\n').count();
+    fn take_while(&mut self, keep: impl Fn(char) -> bool) -> &'a str {
+        let (taken, rest) = self.rest.split_at(self.rest.find(|letter| !keep(letter)).unwrap_or(self.rest.len()));
+        self.line += taken.matches('\n').count();
         self.rest = rest;
         taken
-    }
-
-    /// Latin-1 keeps every byte of text that is not UTF-8, such as Quake's coloured letters.
-    fn decode(&mut self, text: &[u8]) -> Box<str> {
-        str::from_utf8(text).map(Box::from).unwrap_or_else(|_| {
-            let line = self.line;
-            self.not_utf8
-                .note(|| Warning::new(Lump::Entities.record(line), "the text is not UTF-8; it is read as Latin-1"));
-            text.iter().copied().map(char::from).collect()
-        })
-    }
-
-    fn place(&self) -> String {
-        Lump::Entities.record(self.line)
-    }
-
-    fn error(&self, cause: impl std::fmt::Display) -> Error {
-        Error::damaged(self.place(), cause)
     }
 }

@@ -7,6 +7,7 @@ mod mechanisms;
 mod order;
 mod placement;
 pub(crate) mod records;
+mod spawn;
 mod trees;
 
 pub(crate) use brush::Brush;
@@ -15,6 +16,7 @@ pub use lumps::Format;
 pub use mechanisms::{Door, Mechanisms, Trigger};
 pub use order::Order;
 pub use placement::Placement;
+pub(crate) use spawn::{MechanismTables, Spawned};
 
 use crate::{Error, Warning};
 use hulltrace::Scalar;
@@ -60,7 +62,7 @@ impl Bsp {
         let models = records::models(&directory, &mut warnings)?;
         // Quake's tools leave the fourth root at zero.
         let has_crouch_hull = !format.has_quake_boxes() || models.iter().any(|model| model.roots[3] != 0);
-        let entities = entities::parse(directory.bytes(Lump::Entities), models.len(), &mut warnings)?;
+        let entities = entities::parse(directory.bytes(Lump::Entities), models.len(), &mut warnings);
 
         let mut bsp = Self { format, planes, forests, models, has_crouch_hull, entities, warnings };
         let hulls = Vec::from_iter(bsp.hulls().map(|hull| bsp.forest(hull)));
@@ -81,7 +83,12 @@ impl Bsp {
 
     /// The `info_player_*` entities, less any that lie outside the backend's range.
     pub fn spawn_points<S: Scalar>(&self) -> Vec<SpawnPoint<S>> {
-        let starts = self.entities.iter().filter(|entity| entity.class().starts_with("info_player_"));
+        self.spawn_points_of(|_| true)
+    }
+
+    /// The spawn points of the entities that exist.
+    pub(crate) fn spawn_points_of<S: Scalar>(&self, exists: impl Fn(&MapEntity) -> bool) -> Vec<SpawnPoint<S>> {
+        let starts = self.entities.iter().filter(|entity| entity.class().starts_with("info_player_") && exists(entity));
         starts
             .filter_map(|entity| {
                 Some(SpawnPoint::new(entity.origin_in()?, S::from_f64(entity.yaw()).unwrap_or_default()))

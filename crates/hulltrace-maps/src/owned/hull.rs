@@ -1,22 +1,30 @@
-//! A level together with its entities and spawn points, from a map file or a baked one.
+//! A level together with its entities, mechanisms and spawn points, from a map file or a baked one.
 
-use crate::bsp::{Brush, Bsp, Placement};
+use super::mechanisms::OwnedMechanisms;
+use crate::bsp::{Brush, Bsp, MechanismTables, Placement, Spawned};
 use crate::container::{container, with_baked};
-use crate::{Error, HullLevel, LevelFile, LevelKind};
+use crate::{Error, HullLevel, LevelFile, LevelKind, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
-use hulltrace::baked::raw::{self, EntityRecord, SpawnRecord};
+use hulltrace::baked::raw::{self, EntityRecord, ShapeRecord, SpawnRecord};
 use hulltrace::hull::raw::{Word, words};
-use hulltrace::hull::{Entities, Level, Slot, Tags, World};
+use hulltrace::hull::{Body, Entities, Level, Slot, Tags, World};
+use hulltrace::mechanism::{Mechanisms, Scene, State};
 use zerocopy::IntoBytes;
 
-/// A hull level with its entities placed: all that a [`World`] borrows.
+/// A hull level with its entities placed and its mechanisms ready: all that a [`World`] or a [`Scene`] borrows.
 #[derive(Debug)]
 pub struct HullMap<S: Scalar> {
     level: HullLevel<S>,
     entities: Entities<S, Vec<Slot<S>>>,
+    /// The entities as they were placed at load.
     brushes: Vec<Brush<S>>,
+    /// How they were placed, as a baked level says it.
+    placement_code: u32,
+    mechanisms: OwnedMechanisms<S>,
+    state: State<S, Vec<u32>>,
     spawn_points: Vec<SpawnPoint<S>>,
+    warnings: Vec<Warning>,
 }
 
 impl<S: Scalar> HullMap<S> {
@@ -34,7 +42,9 @@ impl<S: Scalar> HullMap<S> {
     /// Builds a map's level with an index of at most `budget` bytes, and places its entities.
     pub fn from_bsp(bsp: &Bsp, budget: usize, placement: &Placement) -> Result<Self, Error> {
         let level = HullLevel::with_budget(bsp, budget)?;
-        Self::new(level, placement.brushes(bsp)?, bsp.spawn_points(), placement)
+        let spawned = placement.spawn(bsp, level.view())?;
+        let spawn_points = bsp.spawn_points_of(|entity| placement.admits(bsp, entity));
+        Self::new(level, spawned, spawn_points, placement)
     }
 
     /// Copies a baked level, at any alignment. Its entities were chosen when it was baked, so
@@ -44,18 +54,76 @@ impl<S: Scalar> HullMap<S> {
             let level = HullLevel::copy_of(&baked.hull_level()?)?;
             let brushes = baked.entities().zip(baked.entity_records::<S>());
             let brushes = brushes.map(|(entity, record)| Brush { entity, spawned: record.spawned.get() });
-            Self::new(level, placement.baked_brushes(brushes)?, baked.spawn_points().collect(), placement)
+            let tables = MechanismTables::copy_of(baked.mechanisms::<S>()?.parts());
+            let placement_code = baked.placement_code();
+            let spawned = Spawned { brushes: brushes.collect(), tables, warnings: Vec::new() };
+            let spawned = placement.take_baked(spawned, placement_code)?;
+            Ok(Self { placement_code, ..Self::new(level, spawned, baked.spawn_points().collect(), placement)? })
         })
     }
 
     fn new(
         level: HullLevel<S>,
-        mut brushes: Vec<Brush<S>>,
+        mut spawned: Spawned<S>,
         spawn_points: Vec<SpawnPoint<S>>,
         placement: &Placement,
     ) -> Result<Self, Error> {
-        let entities = placement.arrange(&mut brushes, level.view())?;
-        Ok(Self { level, entities, brushes, spawn_points })
+        let entities = placement.arrange(&mut spawned, level.view())?;
+        let Spawned { brushes, tables, warnings } = spawned;
+        let mechanisms = OwnedMechanisms::new(tables)?;
+        let state = State::new(mechanisms.view(), vec![0; mechanisms.view().state_words()]);
+        let state = state.map_err(|cause| Error::damaged("entities", cause))?;
+        Ok(Self {
+            level,
+            entities,
+            brushes,
+            placement_code: placement.code(),
+            mechanisms,
+            state,
+            spawn_points,
+            warnings,
+        })
+    }
+
+    /// The level with its mechanisms, ready to run. What they do shows in [`HullMap::world`] afterwards.
+    ///
+    /// ```
+    /// # use hulltrace::mechanism::Rider;
+    /// # use hulltrace::movement::{Command, Movement, Player};
+    /// # use hulltrace_maps::{HullMap, bsp::{Bsp, Placement}, builtin};
+    /// let mut map = HullMap::<f32>::from_bsp(&Bsp::parse(builtin::COURSE)?, 0, &Placement::default())?;
+    /// let mut riders = [Rider::new(Player::new(map.spawn_points()[0].origin))];
+    /// let (mut scene, mut events) = (map.scene(), Vec::new());
+    /// for _ in 0..100 {
+    ///     let run = Command::new(10).moving(250.0, 0.0, 0.0);
+    ///     scene.frame(&Movement::default(), &mut riders, 0, &run, false, &mut |event| events.push(event))?;
+    ///     scene.tick(10, &mut riders, &mut |event| events.push(event));
+    /// }
+    /// # Ok::<(), Box<dyn std::error::Error>>(())
+    /// ```
+    pub fn scene(&mut self) -> Scene<'_, S, Vec<u32>, Vec<Slot<S>>> {
+        Scene::new(self.level.view(), self.mechanisms.view(), &mut self.state, &mut self.entities)
+    }
+
+    /// The doors, lifts and triggers. There are none if the entities stand as they were drawn.
+    pub fn mechanisms(&self) -> &Mechanisms<'_, S> {
+        self.mechanisms.view()
+    }
+
+    /// The number in the map file of a body's model, also if it collides as a box of that model's bounds.
+    pub fn model_of(&self, body: Body) -> Option<u32> {
+        let Body::Entity(id) = body else { return (body == Body::World).then_some(0) };
+        self.entities.get(id)?.model().or_else(|| self.mechanisms().model(self.mechanisms().of_entity(id)?))
+    }
+
+    /// What the mechanisms are doing.
+    pub fn state(&self) -> &State<S, Vec<u32>> {
+        &self.state
+    }
+
+    /// What was odd about the entities as they spawned, such as a class or a target that is not known.
+    pub fn warnings(&self) -> &[Warning] {
+        &self.warnings
     }
 
     /// The level and its entities, ready for queries.
@@ -88,18 +156,19 @@ impl<S: Scalar> HullMap<S> {
         &self.spawn_points
     }
 
-    /// The baked file of this map, with its entities as they were placed at load.
+    /// The baked file of this map, with its entities and mechanisms as they were at load.
     pub fn bake(&self) -> Vec<u8> {
         let parts = self.level().parts();
         let flags =
             u32::from(parts.quake_boxes) * raw::QUAKE_BOXES + u32::from(parts.has_crouch_hull) * raw::CROUCH_HULL;
-        let info = [flags, parts.own_nodes as u32].map(Word::new);
+        let info = [flags, parts.own_nodes as u32, self.placement_code].map(Word::new);
         let entities: Vec<_> = self.brushes.iter().map(entity_record).collect();
+        let shapes: Vec<_> = self.brushes.iter().map(shape_record).collect();
         let spawn_points = self.spawn_points().iter();
         let spawn_points: Vec<_> = spawn_points
             .map(|point| SpawnRecord { origin: words(point.origin), yaw: words([point.yaw; 3])[0] })
             .collect();
-        let sections = [
+        let mut sections = vec![
             (raw::INFO, info.as_bytes()),
             (raw::NODES, parts.nodes.as_bytes()),
             (raw::MODELS, parts.models.as_bytes()),
@@ -108,16 +177,28 @@ impl<S: Scalar> HullMap<S> {
             (raw::ENTITIES, entities.as_bytes()),
             (raw::SPAWN_POINTS, spawn_points.as_bytes()),
         ];
+        if shapes.iter().any(|shape| *shape != ShapeRecord::default()) {
+            sections.push((raw::ENTITY_SHAPES, shapes.as_bytes()));
+        }
+        sections.extend(self.mechanisms.tables().sections());
         container(raw::HULL_KIND, raw::scalar_tag::<S>(), &sections)
     }
 }
 
 fn entity_record<S: Scalar>(Brush { entity, spawned }: &Brush<S>) -> EntityRecord {
+    let flags = u32::from(entity.tags().intersects(Tags::SEE_THROUGH)) * EntityRecord::SEE_THROUGH
+        + u32::from(entity.is_switched_off()) * EntityRecord::SWITCHED_OFF
+        + u32::from(entity.aabb().is_some()) * EntityRecord::BOX;
     EntityRecord {
         model: Word::new(entity.model().unwrap_or_default()),
         origin: words(entity.origin()),
         contents: Word::from_signed(entity.contents().code()),
-        flags: Word::new(entity.tags().intersects(Tags::SEE_THROUGH).into()),
+        flags: Word::new(flags),
         spawned: Word::new(*spawned),
     }
+}
+
+fn shape_record<S: Scalar>(Brush { entity, .. }: &Brush<S>) -> ShapeRecord {
+    let corners = entity.aabb().map(|aabb| [aabb.min, aabb.max].map(words)).unwrap_or_default();
+    ShapeRecord { angles: words(entity.angles()), corners }
 }

@@ -4,6 +4,7 @@
 pub(crate) mod graph;
 pub(crate) mod hull;
 pub(crate) mod hull_level;
+mod mechanisms;
 pub(crate) mod sector;
 pub(crate) mod shape;
 pub(crate) mod tile;

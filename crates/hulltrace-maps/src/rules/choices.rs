@@ -3,9 +3,9 @@
 
 pub use super::text::Form;
 
-use super::Rules;
 use super::names::Named;
 use super::text::Field;
+use super::{PlacementRule, Rules};
 use crate::LevelKind::{self, Hull, Sector, Shape, Tile};
 use crate::Mode;
 use crate::bsp::Order;
@@ -41,7 +41,9 @@ pub static CHOICES: &[Choice] = &[
     choice!("rules", movement, "GAME", [Hull], "Whose player movement to follow, with that game's constants"),
     choice!("constants", constants, "NAME=VALUE", [Hull, Sector, Tile],
         "Constants of movement, such as gravity=400,air_acceleration=100"),
-    choice!("mode", mode, "MODE", [Sector], "Which entities and things exist. [default: hard in a Doom level]"),
+    choice!("placement", placement, "PLACEMENT", [Hull], "Where a map's entities start. [default: spawned]"),
+    choice!("mode", mode, "MODE", [Hull, Sector],
+        "Which entities and things exist. [default: deathmatch in a hull level, hard in a Doom level]"),
     choice!("game", game, "GAME", [Sector], "Whose things and specials a Doom level has. [default: told from the file]"),
     choice!("solid", solid, "NAME", [Hull, Tile],
         "Make the brush entities of this class solid too; in a tile level, the layer, tile class, property or grid \
@@ -98,6 +100,15 @@ impl Named for Game {
 impl Named for Order {
     fn names() -> Vec<(Self, &'static str, &'static str)> {
         vec![(Self::Index, "index", "By model number"), (Self::Server, "server", "As a GoldSrc server lists them")]
+    }
+}
+
+impl Named for PlacementRule {
+    fn names() -> Vec<(Self, &'static str, &'static str)> {
+        vec![
+            (Self::Spawned, "spawned", "As the game starts them, and running"),
+            (Self::Drawn, "drawn", "Six solid classes, ladders and water, still, at their origin"),
+        ]
     }
 }
 

@@ -1,10 +1,11 @@
 //! The loader: from rules and a file to a level, with what its queries and its movement need.
 
 use super::choices::CHOICES;
-use super::{Profile, Rules};
+use super::{PlacementRule, Profile, Rules};
 use crate::bsp::{Bsp, Order, Placement};
 use crate::tiles::{self, Role};
 use crate::{Error, HullLevel, HullMap, LevelFile, LevelKind, SectorMap, TileMap, Warning, doom};
+use hulltrace::mechanism::Scene;
 use hulltrace::{Scalar, hull, movement, sector, tile};
 
 /// Keen's profiles know only tiles of this size, in pixels.
@@ -84,6 +85,11 @@ impl<S: Scalar> LoadedHull<S> {
     /// The level and its entities under the profile, ready for queries.
     pub fn world(&self) -> hull::World<'_, S> {
         self.map.world().with_profile(self.profile)
+    }
+
+    /// The level and its mechanisms under the profile and the rules of movement, ready to run.
+    pub fn scene(&mut self) -> Scene<'_, S, Vec<u32>, Vec<hull::Slot<S>>> {
+        self.map.scene().with_profile(self.profile).with_rules(self.movement.rules())
     }
 }
 
@@ -179,6 +185,7 @@ impl Rules {
         mut warnings: Vec<Warning>,
     ) -> Result<LoadedHull<S>, Error> {
         warnings.extend_from_slice(bsp.map_or(&[], Bsp::warnings));
+        warnings.extend_from_slice(map.warnings());
         let profile = self.profile.and_then(Profile::for_hulls).unwrap_or(hull::Profile::GoldSrc);
         let mut game = movement::Movement::for_rules(self.movement);
         if self.version == 1 {
@@ -195,7 +202,12 @@ impl Rules {
     }
 
     fn hull_placement(&self) -> Placement {
-        let placement = Placement::default().with_order(self.order.unwrap_or(Order::Server));
+        let placement = match self.placement() {
+            PlacementRule::Spawned => Placement::default(),
+            PlacementRule::Drawn => Placement::drawn(),
+        };
+        let placement = self.mode.into_iter().fold(placement, Placement::with_mode);
+        let placement = placement.with_order(self.order.unwrap_or(Order::Server));
         let placement = self.solid.iter().fold(placement, Placement::with_solid_class);
         if self.world_only { placement.world_only() } else { placement }
     }

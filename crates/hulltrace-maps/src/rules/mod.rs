@@ -28,4 +28,4 @@ mod value;
 pub use constants::Constants;
 pub use load::{Loaded, LoadedHull, LoadedSector, LoadedTiles};
 pub use names::{Backend, NameError, Profile};
-pub use value::{Rules, TileRules};
+pub use value::{PlacementRule, Rules, TileRules};

@@ -25,7 +25,10 @@ pub struct Rules {
     pub movement: movement::Rules,
     /// The constants of movement that are not to have their defaults.
     pub constants: Constants,
-    /// Which entities and things exist. By default a Doom level has those of [`Mode::Hard`].
+    /// Where a hull level's entities start. By default they are spawned, but in version 1 they stand as drawn.
+    pub placement: Option<PlacementRule>,
+    /// Which entities and things exist. By default a hull level has those of [`Mode::Deathmatch`], and a Doom level
+    /// those of [`Mode::Hard`].
     pub mode: Option<Mode>,
     /// Whose things, flags and specials a Doom level has. By default that is told from the file.
     pub game: Option<Game>,
@@ -39,6 +42,16 @@ pub struct Rules {
     pub budget: Option<usize>,
     /// The choices that only tile levels have.
     pub tiles: TileRules,
+}
+
+/// Where a hull level's entities start.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+#[non_exhaustive]
+pub enum PlacementRule {
+    /// As their game starts them, with their mechanisms.
+    Spawned,
+    /// As [`Placement::drawn`](crate::bsp::Placement::drawn) leaves them.
+    Drawn,
 }
 
 /// The part of [`Rules`] that only tile levels have. A name may be that of a layer, a tile class, a property or a
@@ -69,6 +82,11 @@ pub struct TileRules {
 impl Rules {
     /// The newest version of the rules, which is the default.
     pub const VERSION: u32 = 2;
+
+    /// Where these rules have a hull level's entities start.
+    pub fn placement(&self) -> PlacementRule {
+        self.placement.unwrap_or(if self.version == 1 { PlacementRule::Drawn } else { PlacementRule::Spawned })
+    }
 }
 
 impl Default for Rules {
@@ -80,6 +98,7 @@ impl Default for Rules {
             map: None,
             movement: movement::Rules::default(),
             constants: Constants::default(),
+            placement: None,
             mode: None,
             game: None,
             order: None,

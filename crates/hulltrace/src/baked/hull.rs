@@ -1,8 +1,8 @@
 //! The sections of a baked hull level.
 
-use super::raw::{self, EntityRecord, SpawnRecord};
+use super::raw::{self, EntityRecord, ShapeRecord, SpawnRecord};
 use super::{Baked, BakedError, SpawnPoint};
-use crate::geometry::in_range;
+use crate::geometry::{Aabb, in_range};
 use crate::hull::raw::{Parts, Word, vector};
 use crate::hull::{Contents, Entity, Level, Tags};
 use crate::scalar::Scalar;
@@ -23,27 +23,33 @@ impl<'a> Baked<'a> {
             quake_boxes: flags & raw::QUAKE_BOXES != 0,
             has_crouch_hull: flags & raw::CROUCH_HULL != 0,
         };
-        let placeable = |record: &EntityRecord| {
-            (record.model.get() as usize) < parts.models.len()
-                && record.contents.signed() < 0
-                && in_range(vector::<S>(record.origin))
+        let (entities, shapes) = (self.section(raw::ENTITIES)?, self.optional_section(raw::ENTITY_SHAPES)?);
+        let is_placeable = |(place, record): (usize, &EntityRecord)| {
+            let entity = entity::<S>(record, shapes.get(place));
+            let has_shape = match entity.aabb() {
+                Some(aabb) => aabb.is_valid(),
+                None => (record.model.get() as usize) < parts.models.len(),
+            };
+            has_shape && record.contents.signed() < 0 && in_range(entity.origin()) && in_range(entity.angles())
         };
-        if !self.section(raw::ENTITIES)?.iter().all(placeable) {
+        if !entities.iter().enumerate().all(is_placeable) {
             return Err(BakedError::BadSection);
         }
         self.section::<SpawnRecord>(raw::SPAWN_POINTS)?;
         Level::from_parts(parts).map_err(BakedError::Level)
     }
 
-    /// The brush entities of a hull level, in the order to insert them into
+    /// The entities of a hull level as they spawn, in the order to insert them into
     /// [`Entities`](crate::hull::Entities). There are none if [`Baked::hull_level`] refuses the backend.
     pub fn entities<S: Scalar>(&self) -> impl ExactSizeIterator<Item = Entity<S>> + use<'a, S> {
-        self.entity_records::<S>().iter().map(|record| {
-            Entity::brush(record.model.get())
-                .with_origin(vector(record.origin))
-                .with_contents(Contents::from_code(record.contents.signed()).unwrap_or(Contents::SOLID))
-                .with_tags(if record.flags.get() & 1 == 0 { Tags::NONE } else { Tags::SEE_THROUGH })
-        })
+        let shapes = self.optional_section(raw::ENTITY_SHAPES).unwrap_or_default();
+        self.entity_records::<S>().iter().enumerate().map(move |(place, record)| entity(record, shapes.get(place)))
+    }
+
+    /// The word of a hull level's [`raw::INFO`] that says how its entities were placed.
+    #[doc(hidden)]
+    pub fn placement_code(&self) -> u32 {
+        self.section::<Word>(raw::INFO).ok().and_then(|info| info.get(2)).map_or(0, |code| code.get())
     }
 
     #[doc(hidden)]
@@ -57,4 +63,20 @@ impl<'a> Baked<'a> {
             self.expect::<S>(raw::HULL_KIND).and_then(|()| self.section(raw::SPAWN_POINTS)).unwrap_or_default();
         records.iter().map(|record| SpawnPoint::new(vector(record.origin), S::from_word(record.yaw.get())))
     }
+}
+
+fn entity<S: Scalar>(record: &EntityRecord, shape: Option<&ShapeRecord>) -> Entity<S> {
+    let has = |flag| record.flags.get() & flag != 0;
+    let ShapeRecord { angles, corners: [min, max] } = shape.copied().unwrap_or_default();
+    let entity = if has(EntityRecord::BOX) {
+        Entity::from_box(Aabb { min: vector(min), max: vector(max) })
+    } else {
+        Entity::brush(record.model.get())
+    };
+    let entity = entity
+        .with_origin(vector(record.origin))
+        .with_angles(vector(angles))
+        .with_contents(Contents::from_code(record.contents.signed()).unwrap_or(Contents::SOLID))
+        .with_tags(if has(EntityRecord::SEE_THROUGH) { Tags::SEE_THROUGH } else { Tags::NONE });
+    if has(EntityRecord::SWITCHED_OFF) { entity.switched_off() } else { entity }
 }

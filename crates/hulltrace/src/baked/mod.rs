@@ -4,6 +4,7 @@
 //! both byte orders. Opening it checks every byte once, and neither copies nor allocates.
 
 mod hull;
+mod mechanisms;
 mod nav;
 #[doc(hidden)]
 pub mod raw;
@@ -63,7 +64,7 @@ pub enum BakedError {
     /// The level is of another kind than the one asked for.
     #[error("the baked level is of another kind")]
     WrongKind,
-    /// A record of a sector level, a tile level or a shape is unsound, for this cause.
+    /// A record of a sector level, a tile level, a shape or a mechanism is unsound, for this cause.
     #[error("the baked level is damaged: {0}")]
     Unsound(&'static str),
     /// The level's trees are unsound, or too deep for the `DEPTH` asked for.
@@ -122,6 +123,11 @@ impl<'a> Baked<'a> {
         } else {
             Ok(())
         }
+    }
+
+    /// A table that a file need not have. It is then empty.
+    fn optional_section<T: FromBytes + Immutable>(&self, tag: Tag) -> Result<&'a [T], BakedError> {
+        if self.sections.iter().any(|section| section.tag == tag) { self.section(tag) } else { Ok(&[]) }
     }
 
     fn section<T: FromBytes + Immutable>(&self, tag: Tag) -> Result<&'a [T], BakedError> {

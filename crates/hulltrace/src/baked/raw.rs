@@ -9,7 +9,7 @@ pub use crate::records::Tag;
 
 /// The first byte is not ASCII and the last two are a line ending, so a text-mode copy is caught at once.
 pub const MAGIC: [u8; 8] = *b"\x89HULLT\r\n";
-pub const VERSION: u32 = 1;
+pub const VERSION: u32 = 2;
 
 /// The checksum covers everything after its own field.
 pub const CHECKED_FROM: usize = 16;
@@ -22,7 +22,8 @@ pub const SECTOR_KIND: Tag = *b"SECT";
 pub const SHAPE_KIND: Tag = *b"SHAP";
 pub const TILE_KIND: Tag = *b"TILE";
 
-/// A [`Word`] of [`QUAKE_BOXES`] and [`CROUCH_HULL`], then one that counts the map's own nodes.
+/// A [`Word`] of [`QUAKE_BOXES`] and [`CROUCH_HULL`], one that counts the map's own nodes and, since version 2,
+/// one for the mode that the entities were spawned in: from 1, or 0 if they stand as they were drawn.
 pub const INFO: Tag = *b"INFO";
 pub const NODES: Tag = *b"NODE";
 pub const MODELS: Tag = *b"MODL";
@@ -30,6 +31,24 @@ pub const CELLS: Tag = *b"CELL";
 pub const ODD_PLANES: Tag = *b"ODDP";
 pub const ENTITIES: Tag = *b"ENTS";
 pub const SPAWN_POINTS: Tag = *b"SPWN";
+
+/// A [`ShapeRecord`] for each entity, if any is turned or is a box.
+pub const ENTITY_SHAPES: Tag = *b"ENSH";
+
+/// The tables of a hull level's mechanisms, if it has any.
+pub mod mechanisms {
+    use super::Tag;
+
+    pub const INFO: Tag = *b"MINF";
+    pub const RECORDS: Tag = *b"MECH";
+    pub const PARAMETERS: Tag = *b"MPAR";
+    pub const NAMES: Tag = *b"MNAM";
+    pub const MEMBERS: Tag = *b"MMEM";
+    pub const TEXT: Tag = *b"MTXT";
+    pub const OWNERS: Tag = *b"MOWN";
+    pub const TRIGGERS: Tag = *b"MTRG";
+    pub const USABLES: Tag = *b"MUSE";
+}
 
 /// A tile level's north, east, south, west and misc, a byte a tile. Its [`INFO`] is its width, its tile size in pixels,
 /// and its first column and row; its [`CELLS`] are 16-bit tile numbers; its [`SPAWN_POINTS`] are an x and a y each.
@@ -71,17 +90,32 @@ pub struct Section {
     pub length: Word,
 }
 
-/// A brush entity, unrotated.
+/// An entity.
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]
 #[repr(C)]
 pub struct EntityRecord {
+    /// Its brush model, unless it is a box.
     pub model: Word,
     pub origin: [Word; 3],
     pub contents: Word,
-    /// 1 if it is see-through.
     pub flags: Word,
     /// Its place among the map's entities, which is the order of spawning.
     pub spawned: Word,
+}
+
+impl EntityRecord {
+    pub const SEE_THROUGH: u32 = 1;
+    pub const SWITCHED_OFF: u32 = 2;
+    pub const BOX: u32 = 4;
+}
+
+/// What an [`EntityRecord`] has no room for.
+#[derive(Clone, Copy, Debug, Default, PartialEq, FromBytes, IntoBytes, Immutable, KnownLayout)]
+#[repr(C)]
+pub struct ShapeRecord {
+    pub angles: [Word; 3],
+    /// A box's lowest and highest corner, about its origin.
+    pub corners: [[Word; 3]; 2],
 }
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]

@@ -4,7 +4,7 @@ use super::bounds::Bounds;
 use super::broad::{BroadPhase, Fillings, Layout, Row};
 use super::entity::Shape;
 use super::{Entity, EntityId, Hull, Level};
-use crate::geometry::{Rotation, in_range, whole};
+use crate::geometry::{Aabb, Rotation, each, in_range, whole};
 use crate::scalar::Scalar;
 use core::marker::PhantomData;
 
@@ -31,19 +31,26 @@ impl<S: Scalar> Slot<S> {
         &self.bounds[hull.index()]
     }
 
-    fn new<const DEPTH: usize>(level: &Level<'_, S, DEPTH>, entity: Entity<S>) -> Result<Self, EntityError> {
+    /// A slot that the broad phase does not find, for asking its entity directly.
+    #[inline(always)]
+    pub(super) fn unbounded(entity: Entity<S>) -> Result<Self, EntityError> {
         if !in_range(entity.origin) || !in_range(entity.angles) {
             return Err(EntityError::OutOfRange);
         }
-        let mut rotation = None;
+        let is_turned = entity.model().is_some() && entity.angles != [S::ZERO; 3];
+        let rotation = is_turned.then(|| Rotation::from_angles(entity.angles));
+        Ok(Self { entity: Some(entity), rotation, ..Self::EMPTY })
+    }
+
+    fn new<const DEPTH: usize>(level: &Level<'_, S, DEPTH>, entity: Entity<S>) -> Result<Self, EntityError> {
+        let mut slot = Self::unbounded(entity)?;
         let local = match entity.shape {
             Shape::Brush(model) => {
                 let trees = &level.parts.models.get(model as usize).ok_or(EntityError::NoSuchModel(model))?.trees;
-                rotation = (entity.angles != [S::ZERO; 3]).then(|| Rotation::from_angles(entity.angles));
                 trees.each_ref().map(|tree| {
                     let bounds = Bounds::of_words(&tree.bounds);
                     // QuakeWorld ignores the angles, so the bounds hold the model both ways.
-                    rotation.as_ref().map_or(bounds, |rotation| bounds.union(bounds.turned(rotation)))
+                    slot.rotation.as_ref().map_or(bounds, |rotation| bounds.union(bounds.turned(rotation)))
                 })
             }
             Shape::Box(aabb) if aabb.is_valid() => {
@@ -51,8 +58,10 @@ impl<S: Scalar> Slot<S> {
             }
             Shape::Box(_) => return Err(EntityError::BadBox),
         };
-        let bounds = local.map(|bounds| bounds.moved(whole(entity.origin)).grown(ROUNDING));
-        Ok(Self { bounds, entity: Some(entity), rotation, ..Self::EMPTY })
+        if !entity.is_switched_off() {
+            slot.bounds = local.map(|bounds| bounds.moved(whole(entity.origin)).grown(ROUNDING));
+        }
+        Ok(slot)
     }
 }
 
@@ -105,6 +114,16 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Entities<S, B> {
     pub fn iter(&self) -> impl Iterator<Item = (EntityId, &Entity<S>)> {
         let slots = self.slots.as_ref().iter().take(self.used).zip(0..);
         slots.filter_map(|(slot, id)| Some((EntityId(id), slot.entity.as_ref()?)))
+    }
+
+    /// A box around every origin from which a player, standing or crouched, could touch an entity.
+    pub(crate) fn reach(&self, id: EntityId) -> Option<Aabb<S>> {
+        let slot = self.slots.as_ref().get(id.index())?;
+        let bounds = slot.bounds(Hull::Standing).union(*slot.bounds(Hull::Crouched));
+        // In halves, as `f32` has coordinates that an `i16` does not hold.
+        let half = |units: i32| S::from_int(units.min(S::RANGE / 2 - 1).max(1 - S::RANGE / 2) as i16);
+        let corner = |units: [i32; 3]| each(|axis| half(units[axis] / 2) + half(units[axis] - units[axis] / 2));
+        (!bounds.is_empty()).then(|| Aabb { min: corner(bounds.min), max: corner(bounds.max) })
     }
 
     pub(super) fn broad_phase(&self) -> BroadPhase<'_, S> {
@@ -161,7 +180,7 @@ impl<S: Scalar, B: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Entities<S, B> {
     }
 
     fn write(&mut self, index: usize, new: &Slot<S>) {
-        new.entity.inspect(|entity| self.fillings.note(entity.contents));
+        new.entity.filter(|entity| !entity.is_switched_off()).inspect(|entity| self.fillings.note(entity.contents));
         let slots = self.slots.as_mut();
         if let Some(slot) = slots.get_mut(index) {
             let old = core::mem::replace(slot, Slot { row: slot.row, ..*new });

@@ -4,12 +4,19 @@ use super::{Contents, Level, Tags};
 use crate::geometry::Aabb;
 use crate::scalar::Scalar;
 
+/// Kept among an entity's tags, where it takes no room. No [`Tags`] has this bit.
+const SWITCHED_OFF: u32 = 1 << 31;
+
 /// An entity's place in its [`Entities`](super::Entities). Lower ids are tested first and win ties.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct EntityId(pub(super) u32);
 
 impl EntityId {
+    pub(crate) const fn new(index: u32) -> Self {
+        Self(index)
+    }
+
     /// The number of the entity's slot, from 0.
     pub const fn index(self) -> usize {
         self.0 as usize
@@ -70,13 +77,28 @@ impl<S: Scalar> Entity<S> {
     #[must_use]
     pub const fn with_contents(mut self, contents: Contents) -> Self {
         self.contents = contents;
+        self.tags.0 &= !SWITCHED_OFF;
         self
+    }
+
+    /// Hides the entity from every query, until [`Entity::with_contents`] fills it again. It keeps its slot and its id,
+    /// and its contents are [`Contents::EMPTY`].
+    #[must_use]
+    pub const fn switched_off(mut self) -> Self {
+        self.contents = Contents::EMPTY;
+        self.tags.0 |= SWITCHED_OFF;
+        self
+    }
+
+    /// Whether the entity is [switched off](Entity::switched_off).
+    pub const fn is_switched_off(&self) -> bool {
+        self.tags.0 & SWITCHED_OFF != 0
     }
 
     /// Replaces the tags by which a [`Filter`] can skip the entity.
     #[must_use]
     pub const fn with_tags(mut self, tags: Tags) -> Self {
-        self.tags = tags;
+        self.tags.0 = tags.0 | self.tags.0 & SWITCHED_OFF;
         self
     }
 
@@ -85,6 +107,14 @@ impl<S: Scalar> Entity<S> {
         match self.shape {
             Shape::Brush(model) => Some(model),
             Shape::Box(_) => None,
+        }
+    }
+
+    /// A box's corners about its origin, or `None` for a brush model.
+    pub const fn aabb(&self) -> Option<Aabb<S>> {
+        match self.shape {
+            Shape::Brush(_) => None,
+            Shape::Box(aabb) => Some(aabb),
         }
     }
 
@@ -113,7 +143,7 @@ impl<S: Scalar> Entity<S> {
 
     /// The entity's tags.
     pub const fn tags(&self) -> Tags {
-        self.tags
+        Tags(self.tags.0 & !SWITCHED_OFF)
     }
 }
 

@@ -38,7 +38,7 @@ pub fn write(out: &Path) -> Result<()> {
         (Bsp::parse(builtin::COURSE)?, COURSE_BUDGET, "course".into())
     };
 
-    let map = HullMap::<f32>::from_bsp(&bsp, 0, &Placement::default())?;
+    let map = HullMap::<f32>::from_bsp(&bsp, 0, &Placement::drawn())?;
     let [x, y, z] = map.spawn_points().first().context("the map has no spawn point")?.origin;
     let queries = Queries::new(&map.world(), [x, y, z + 1.0])?;
     let mut play = play::recorded()?;
@@ -64,7 +64,7 @@ fn write_backend<S: Literal>(
 ) -> Result<usize> {
     let mut depth = 0;
     for (name, budget) in [("indexed", budget), ("plain", 0)] {
-        let bytes = Baker::default().with_budget(budget).bake::<S>(bsp)?;
+        let bytes = Baker::default().with_placement(Placement::drawn()).with_budget(budget).bake::<S>(bsp)?;
         let level = Baked::new(&bytes).and_then(|baked| baked.hull_level::<S, MAX_DEPTH>());
         depth = depth.max(level.map_err(|cause| anyhow!("the {name} level: {cause}"))?.depth());
         fs::write(out.join(format!("{}-{name}.baked", S::NAME)), &bytes)?;

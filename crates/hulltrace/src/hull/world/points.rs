@@ -5,7 +5,7 @@ use super::bodies::Found;
 use crate::geometry::{add, in_range, lerp, whole};
 use crate::hull::bounds::Bounds;
 use crate::hull::grid::Span;
-use crate::hull::{Body, Contents, Hull, Profile, Query, QueryError, Trace};
+use crate::hull::{Body, Contents, Entity, EntityId, Hull, Profile, Query, QueryError, Slot, Trace};
 use crate::scalar::{Number, Quad, Scalar};
 
 /// A ladder that a player is in contact with.
@@ -34,6 +34,14 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         }
         let inside = self.entity_at(hull, origin, |filling| filling == Contents::SOLID)?;
         Ok(inside.map(|((id, _), _)| Body::Entity(id)))
+    }
+
+    /// Whether a box at `origin` is inside one entity's solid, whatever fills that entity. It need not have been placed,
+    /// so this also tests a trigger by its true shape. An entity that could not be placed holds nothing.
+    pub fn is_inside(&self, entity: &Entity<S>, hull: Hull, origin: [S; 3]) -> Result<bool, QueryError> {
+        self.check_point(hull, origin)?;
+        let slot = Slot::unbounded(*entity).ok().filter(|_| entity.aabb().is_none_or(|aabb| aabb.is_valid()));
+        slot.map_or(Ok(false), |slot| Ok(self.leaf(Some((EntityId(0), &slot)), hull, origin)? == Contents::SOLID))
     }
 
     /// Whether a move starts in the world model's solid, and so cannot be clear.

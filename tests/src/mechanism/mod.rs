@@ -1,0 +1,9 @@
+//! Small maps with mechanisms, and a game to play them in.
+
+mod factory;
+mod game;
+mod sketch;
+
+pub use factory::factory;
+pub use game::Game;
+pub use sketch::{Corners, Sketch};
