@@ -83,3 +83,10 @@ pub fn answer(row: &Row) -> Answer {
         ..Answer::clear([0.0; 3])
     }
 }
+
+/// Some bytes, compressed as a zlib stream.
+pub fn zlib(bytes: &[u8]) -> Vec<u8> {
+    let mut packed = Vec::new();
+    std::io::copy(&mut flate2::read::ZlibEncoder::new(bytes, flate2::Compression::default()), &mut packed).unwrap();
+    packed
+}

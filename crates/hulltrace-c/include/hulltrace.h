@@ -380,6 +380,16 @@
 #define HT_TABLES_WIDE_CHILDREN 2
 
 /**
+ * The object is one of the level's spawn points.
+ */
+#define HT_OBJECT_SPAWN_POINT 1
+
+/**
+ * The game does not have the object in the mode or skill that the level was baked for.
+ */
+#define HT_OBJECT_NOT_IN_MODE 2
+
+/**
  * What a call returns: zero, or why it failed. Later releases may add codes.
  */
 enum HtStatus
@@ -455,6 +465,14 @@ enum HtStatus
      * The level has no spawn point with that number.
      */
     HT_STATUS_NO_SUCH_SPAWN_POINT = 109,
+    /**
+     * The level has no object at that index.
+     */
+    HT_STATUS_NO_SUCH_OBJECT = 110,
+    /**
+     * The object has no such key.
+     */
+    HT_STATUS_NO_SUCH_KEY = 111,
     /**
      * This is not a map of BSP 29, BSP 30 or BSP2.
      */
@@ -623,6 +641,14 @@ typedef struct HtMapTables {
 } HtMapTables;
 
 /**
+ * The checked objects of a baked level: its entities, things or editor's objects. It points into the baked bytes,
+ * may be copied, and needs no closing.
+ */
+typedef struct HtObjects {
+    size_t opaque[12];
+} HtObjects;
+
+/**
  * HT_BODY_NONE, HT_BODY_WORLD, or an entity's id, which runs from 1 to the number of slots.
  */
 typedef uint32_t HtBody;
@@ -767,6 +793,34 @@ typedef int32_t (*HtSectorEventHandler)(void *context, const struct HtSectorEven
  */
 typedef void (*HtSectorCrushHandler)(void *context, uint32_t thing, const struct HtSectorBody *by);
 
+/**
+ * What an object is, in any kind of level. Its strings are UTF-8, end in a NUL and lie in the baked bytes.
+ */
+typedef struct HtObjectInfo {
+    /**
+     * An entity's classname, a Doom thing's type in decimal, a Tiled object's class or an LDtk entity's identifier.
+     */
+    const char *class_name;
+    /**
+     * An entity's targetname, a Doom thing's ID in decimal, a Tiled object's name or an LDtk entity's iid.
+     */
+    const char *name;
+    /**
+     * Tiled's object ID, and in the other formats its index in the file.
+     */
+    uint32_t id;
+    /**
+     * Any of HT_OBJECT_*.
+     */
+    uint32_t flags;
+    /**
+     * The brush model of a brush entity, or HT_NO_INDEX.
+     */
+    uint32_t model;
+    uint32_t key_count;
+    uint32_t reserved[4];
+} HtObjectInfo;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -790,6 +844,30 @@ HtStatus ht_hull_bsp_size(const void *bsp, size_t bsp_size, uint32_t slots, size
  * The bytes of memory that `hull_open_tables` needs for an engine's tables, with this many entity slots and no index.
  */
 HtStatus ht_hull_tables_size(const struct HtMapTables *tables, uint32_t slots, size_t *size);
+
+/**
+ * The number of objects.
+ */
+HtStatus ht_objects_count(const struct HtObjects *objects, uint32_t *count);
+
+/**
+ * The index of the object behind the level's spawn point with this number, from 0.
+ */
+HtStatus ht_objects_spawn_point(const struct HtObjects *objects, uint32_t number, uint32_t *index);
+
+/**
+ * The key with this number, from 0, of the object at `index`. Either of `name` and `value` may be null.
+ */
+HtStatus ht_object_key(const struct HtObjects *objects,
+                       uint32_t index,
+                       uint32_t number,
+                       const char **name,
+                       const char **value);
+
+/**
+ * The value of the key called `name` in the object at `index`. The last of several counts.
+ */
+HtStatus ht_object_value(const struct HtObjects *objects, uint32_t index, const char *name, const char **value);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -1422,6 +1500,30 @@ typedef struct HtF32HullBodyState {
  */
 typedef int32_t (*HtF32HullBodyCallback)(void *context, HtBody body, struct HtF32HullBodyState *state);
 
+/**
+ * An entity of a hull level or a thing of a sector level, where its map places it.
+ */
+typedef struct HtF32Object {
+    HtObjectInfo info;
+    /**
+     * An entity's origin, or a thing's feet.
+     */
+    HtF32Scalar origin[3];
+    /**
+     * Pitch, yaw and roll, in degrees from 0 to 360. A yaw of 0 faces +x, and 90 faces +y.
+     */
+    HtF32Scalar angles[3];
+    /**
+     * The lowest corner of the box that it takes up, in world space. With no size, it is the origin.
+     */
+    HtF32Scalar min[3];
+    /**
+     * The highest corner of the box that it takes up.
+     */
+    HtF32Scalar max[3];
+    uint32_t reserved[4];
+} HtF32Object;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -1818,6 +1920,18 @@ HtStatus ht_f32_hull_model_contents(const struct HtF32HullWorld *world,
                                     uint32_t hull,
                                     const HtF32Scalar point[3],
                                     int32_t *contents);
+
+/**
+ * Checks the objects of a baked hull or sector level. A level that was baked without them has none.
+ *
+ * `baked` is aligned to 4 and is read in place. It may not move or be written to while `objects` is in use.
+ */
+HtStatus ht_f32_objects_open(const void *baked, size_t baked_size, HtObjects *objects);
+
+/**
+ * The object at this index, from 0, of a hull or sector level.
+ */
+HtStatus ht_f32_object(const HtObjects *objects, uint32_t index, struct HtF32Object *object);
 
 #ifdef __cplusplus
 }  // extern "C"
@@ -2455,6 +2569,30 @@ typedef struct HtFixedHullBodyState {
  */
 typedef int32_t (*HtFixedHullBodyCallback)(void *context, HtBody body, struct HtFixedHullBodyState *state);
 
+/**
+ * An entity of a hull level or a thing of a sector level, where its map places it.
+ */
+typedef struct HtFixedObject {
+    HtObjectInfo info;
+    /**
+     * An entity's origin, or a thing's feet.
+     */
+    HtFixedScalar origin[3];
+    /**
+     * Pitch, yaw and roll, in degrees from 0 to 360. A yaw of 0 faces +x, and 90 faces +y.
+     */
+    HtFixedScalar angles[3];
+    /**
+     * The lowest corner of the box that it takes up, in world space. With no size, it is the origin.
+     */
+    HtFixedScalar min[3];
+    /**
+     * The highest corner of the box that it takes up.
+     */
+    HtFixedScalar max[3];
+    uint32_t reserved[4];
+} HtFixedObject;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -2864,6 +3002,18 @@ HtStatus ht_fixed_hull_model_contents(const struct HtFixedHullWorld *world,
                                       const HtFixedScalar point[3],
                                       int32_t *contents);
 
+/**
+ * Checks the objects of a baked hull or sector level. A level that was baked without them has none.
+ *
+ * `baked` is aligned to 4 and is read in place. It may not move or be written to while `objects` is in use.
+ */
+HtStatus ht_fixed_objects_open(const void *baked, size_t baked_size, HtObjects *objects);
+
+/**
+ * The object at this index, from 0, of a hull or sector level.
+ */
+HtStatus ht_fixed_object(const HtObjects *objects, uint32_t index, struct HtFixedObject *object);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -3044,6 +3194,40 @@ typedef struct HtTileObject {
 } HtTileObject;
 
 /**
+ * A box, in units. All four edges are inclusive.
+ */
+typedef struct HtTileBox {
+    int32_t left;
+    int32_t top;
+    int32_t right;
+    int32_t bottom;
+} HtTileBox;
+
+/**
+ * A Tiled object or an LDtk entity, in units.
+ */
+typedef struct HtTileMapObject {
+    HtObjectInfo info;
+    /**
+     * The x and y of the middle of its bottom edge.
+     */
+    int32_t feet[2];
+    /**
+     * 1 if it faces east, and -1 if it faces west.
+     */
+    int32_t facing;
+    /**
+     * Its clockwise turn, in degrees from 0 to 360.
+     */
+    int32_t rotation;
+    /**
+     * The box that it takes up. With no size, it is the one unit at its feet.
+     */
+    struct HtTileBox bounds;
+    uint32_t reserved[4];
+} HtTileMapObject;
+
+/**
  * How a player moves: speeds in units a frame, and accelerations in units a frame each frame.
  */
 typedef struct HtTileSettings {
@@ -3082,16 +3266,6 @@ typedef struct HtTileSettings {
 typedef struct HtTilePlayer {
     uint32_t opaque[20];
 } HtTilePlayer;
-
-/**
- * A box, in units. All four edges are inclusive.
- */
-typedef struct HtTileBox {
-    int32_t left;
-    int32_t top;
-    int32_t right;
-    int32_t bottom;
-} HtTileBox;
 
 /**
  * A byte for each face of a tile, or for each face that was hit. 0 means none.
@@ -3283,6 +3457,18 @@ HtStatus ht_tile_trymove(const struct HtTileWorld *world,
                          int32_t x,
                          int32_t y,
                          uint32_t *moved);
+
+/**
+ * Checks the objects of a baked tile level. A level that was baked without them has none.
+ *
+ * `baked` is aligned to 4 and is read in place. It may not move or be written to while `objects` is in use.
+ */
+HtStatus ht_tile_objects_open(const void *baked, size_t baked_size, HtObjects *objects);
+
+/**
+ * The object at this index, from 0, of a tile level.
+ */
+HtStatus ht_tile_map_object(const HtObjects *objects, uint32_t index, struct HtTileMapObject *object);
 
 /**
  * The settings that suit a level's tiles at 60 frames a second.

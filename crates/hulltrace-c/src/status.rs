@@ -46,6 +46,10 @@ pub enum Status {
     TooDeep = 108,
     /// The level has no spawn point with that number.
     NoSuchSpawnPoint = 109,
+    /// The level has no object at that index.
+    NoSuchObject = 110,
+    /// The object has no such key.
+    NoSuchKey = 111,
     /// This is not a map of BSP 29, BSP 30 or BSP2.
     NotBsp = 150,
     /// The map is truncated.
@@ -136,6 +140,8 @@ impl Status {
             Self::BadGeometry => c"the baked level is damaged: its geometry or index is unsound",
             Self::TooDeep => c"a tree of the level is deeper than HULLTRACE_DEPTH was when the library was built",
             Self::NoSuchSpawnPoint => c"the level has no spawn point with that number",
+            Self::NoSuchObject => c"the level has no object at that index",
+            Self::NoSuchKey => c"the object has no such key",
             Self::NotBsp => c"this is not a map of BSP 29, BSP 30 or BSP2",
             Self::MapTruncated => c"the map is truncated",
             Self::BadIndex => c"a node of the map names a plane, a child or a leaf that does not exist",

@@ -1,7 +1,7 @@
 //! The arguments that choose a level and its rules, and loading it.
 
-use crate::output;
 use crate::rule_flags::RuleFlags;
+use crate::{inputs, output};
 use anyhow::{Context, Result, anyhow};
 use hulltrace::Scalar;
 use hulltrace::baked::BakedError;
@@ -45,6 +45,7 @@ impl LevelArgs {
             return Ok(file);
         }
         let file = self.naming_the_file(LevelFile::open(&self.path))?;
+        inputs::note(&self.path);
         Ok(self.file.get_or_init(|| file))
     }
 
@@ -70,7 +71,10 @@ impl LevelArgs {
 
     /// Loads a tile level and prints its warnings.
     pub(crate) fn load_tiles(&self) -> Result<LoadedTiles> {
-        self.naming_the_file(self.rules().load_tiles(self.file()?)).inspect(|level| self.warn_of(&level.warnings))
+        let level = self.naming_the_file(self.rules().load_tiles(self.file()?))?;
+        level.map.other_files().iter().for_each(|file| inputs::note(file));
+        self.warn_of(&level.warnings);
+        Ok(level)
     }
 
     /// Puts the file's name before a reader's error.

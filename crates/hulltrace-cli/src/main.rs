@@ -2,6 +2,7 @@
 
 mod commands;
 mod graph;
+mod inputs;
 mod level;
 mod output;
 mod queries;
@@ -27,6 +28,8 @@ enum Command {
     Demo(commands::demo::Args),
     /// Show a level's format, counts, memory and warnings.
     Info(commands::info::Args),
+    /// List a level's entities, things or objects, as CSV.
+    Objects(commands::objects::Args),
     /// Answer a table of hull traces, as CSV.
     Trace(commands::trace::Args),
     /// Time a table of hull traces on one thread.
@@ -64,6 +67,7 @@ fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Demo(args) => commands::demo::run(&args),
         Command::Info(args) => commands::info::run(&args),
+        Command::Objects(args) => commands::objects::run(&args),
         Command::Trace(args) => commands::trace::run(&args),
         Command::Bake(args) => commands::bake::run(&args),
         Command::Move(args) => commands::movement::run(&args),

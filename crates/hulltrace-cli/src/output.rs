@@ -1,6 +1,7 @@
 //! Text for terminals and tables, and output files.
 
-use anyhow::{Context, Result, bail};
+use crate::inputs;
+use anyhow::{Context, Result};
 use hulltrace::Scalar;
 use std::fmt::{self, Display};
 use std::io::{self, IsTerminal, Write};
@@ -63,16 +64,21 @@ impl Write for Stdout {
 
 /// Text with every character escaped that could steer a terminal.
 pub(crate) fn printable(text: &str) -> String {
-    let steers = |c: char| c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
     text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Whether a character could steer a terminal.
+pub(crate) fn steers(c: char) -> bool {
+    c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {
     error.downcast_ref::<io::Error>().is_some_and(|error| error.kind() == io::ErrorKind::BrokenPipe)
 }
 
-/// Writes a file, leaving any old one in place until the new one is complete.
+/// Writes a file, leaving any old one in place until the new one is complete. It refuses to replace an input.
 pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
+    inputs::refuse_as_output(path)?;
     let write = || {
         // A link is written through, and a device or a pipe is written to.
         let target = path.canonicalize().unwrap_or_else(|_| path.into());
@@ -90,13 +96,10 @@ pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| path.display().to_string())
 }
 
-pub(crate) fn refuse_to_overwrite<'a>(output: &Path, inputs: impl IntoIterator<Item = &'a Path>) -> Result<()> {
-    if let Ok(target) = output.canonicalize()
-        && inputs.into_iter().any(|input| input.canonicalize().is_ok_and(|input| input == target))
-    {
-        bail!("{}: the output would replace an input", output.display());
-    }
-    Ok(())
+/// Refuses an output that is one of these inputs, before any work is done.
+pub(crate) fn refuse_to_overwrite<'a>(output: &Path, known: impl IntoIterator<Item = &'a Path>) -> Result<()> {
+    known.into_iter().for_each(inputs::note);
+    inputs::refuse_as_output(output)
 }
 
 /// Shows a number of backend `S` so that it parses back to the same bits.

@@ -21,11 +21,12 @@ use hulltrace::Scalar;
 pub struct Baker {
     budget: usize,
     placement: Placement,
+    has_objects: bool,
 }
 
 impl Default for Baker {
     fn default() -> Self {
-        Self { budget: HullLevel::<f32>::DEFAULT_BUDGET, placement: Placement::default() }
+        Self { budget: HullLevel::<f32>::DEFAULT_BUDGET, placement: Placement::default(), has_objects: true }
     }
 }
 
@@ -42,8 +43,15 @@ impl Baker {
         Self { placement, ..self }
     }
 
+    /// Leaves out the [objects](HullMap::objects), which collision does not need.
+    #[must_use]
+    pub fn without_objects(self) -> Self {
+        Self { has_objects: false, ..self }
+    }
+
     /// The baked file for backend `S`.
     pub fn bake<S: Scalar>(&self, bsp: &Bsp) -> Result<Vec<u8>, Error> {
-        Ok(HullMap::<S>::from_bsp(bsp, self.budget, &self.placement)?.bake())
+        let map = HullMap::<S>::from_bsp(bsp, self.budget, &self.placement)?;
+        Ok(if self.has_objects { map } else { map.without_objects() }.bake())
     }
 }

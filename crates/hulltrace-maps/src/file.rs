@@ -4,7 +4,7 @@ use crate::archive::{self, Contents};
 use crate::bsp::Bsp;
 use crate::doom::Wad;
 use crate::read::{START, read_file};
-use crate::{Error, LevelKind, shape, tiles};
+use crate::{Error, LevelKind, foreign, shape, tiles};
 use hulltrace::baked::Baked;
 use hulltrace::baked::raw::{self, Header};
 use std::borrow::Cow;
@@ -12,7 +12,7 @@ use std::mem;
 use std::path::{Path, PathBuf};
 
 impl LevelKind {
-    fn of(start: &[u8]) -> Result<Self, Error> {
+    fn of(start: &[u8], path: &Path) -> Result<Self, Error> {
         if Baked::is_baked(start) {
             // Whichever reader gets a damaged header reports it.
             return Ok(match start.get(mem::offset_of!(Header, kind)..).and_then(<[u8]>::first_chunk) {
@@ -28,7 +28,11 @@ impl LevelKind {
         if shape::recognises(start) {
             return Ok(Self::Shape);
         }
-        if tiles::recognises(start) { Ok(Self::Tile) } else { Bsp::recognise(start).map(|()| Self::Hull) }
+        if tiles::is_keen_file(start, Some(path)) {
+            return Ok(Self::Tile);
+        }
+        foreign::refuse(start)?;
+        if tiles::is_text(start) { Ok(Self::Tile) } else { Bsp::recognise(start).map(|()| Self::Hull) }
     }
 }
 
@@ -47,8 +51,10 @@ pub struct LevelFile {
 impl LevelFile {
     /// Reads a file of at most 2 GiB, or 128 MiB if it is text.
     pub fn open(path: impl AsRef<Path>) -> Result<Self, Error> {
-        let recognise = |start: &[u8]| if archive::recognises(start) { Ok(()) } else { LevelKind::of(start).map(drop) };
-        let ((), bytes) = read_file(path.as_ref(), recognise)?;
+        let path = path.as_ref();
+        let recognise =
+            |start: &[u8]| if archive::recognises(start) { Ok(()) } else { LevelKind::of(start, path).map(drop) };
+        let ((), bytes) = read_file(path, recognise)?;
         Self::from_bytes(path, bytes)
     }
 
@@ -57,7 +63,7 @@ impl LevelFile {
         let contents = archive::recognises(&bytes).then(|| Contents::of(&bytes)).transpose()?;
         let kind = match &contents {
             Some(contents) => contents.kind,
-            None => LevelKind::of(&bytes[..bytes.len().min(START as usize)])?,
+            None => LevelKind::of(&bytes[..bytes.len().min(START as usize)], path.as_ref())?,
         };
         Ok(Self { path: path.as_ref().into(), kind, bytes, contents, chosen: None })
     }

@@ -24,10 +24,12 @@ mod container;
 pub mod doom;
 mod error;
 mod file;
+mod foreign;
 mod hull;
 mod kind;
 mod mode;
 pub mod nav;
+mod objects;
 mod owned;
 #[doc(hidden)]
 pub mod polytope;

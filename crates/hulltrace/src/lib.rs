@@ -8,6 +8,7 @@
 //! | [`convex`], [`shape`] | The one sweep behind that, and a mesh's true shape. |
 //! | [`nav`] | Routes through Doom levels, and a bot that walks them. |
 //! | [`tile`] | Commander Keen's clipping, and a platformer's player. |
+//! | [`objects`] | The entities, things and objects that a map places, for the game. |
 //! | [`baked`] | Any of those levels, opened in place. |
 //! | [`motion`], [`math`] | Sliding, stepping and arithmetic, for rules of your own. |
 //! | [`saved`] | A mover's state as words, for a network or a file. |
@@ -40,6 +41,7 @@ pub mod mechanism;
 pub mod motion;
 pub mod movement;
 pub mod nav;
+pub mod objects;
 pub mod push;
 mod query_error;
 #[doc(hidden)]

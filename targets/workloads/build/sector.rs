@@ -41,7 +41,7 @@ fn short_move(world: &World<'_, f32>, rng: &mut Rng) -> Option<[[f32; 3]; 2]> {
 }
 
 fn write_backend<S: Literal>(out: &Path, map: &Map, moves: &[[[f32; 3]; 2]]) -> Result<()> {
-    fs::write(out.join(format!("sector-{}.baked", S::NAME)), SectorMap::<S>::new(map)?.bake())?;
+    fs::write(out.join(format!("sector-{}.baked", S::NAME)), SectorMap::<S>::new(map)?.without_objects().bake())?;
     let moves = slice(moves, |[start, end]| format!("[{}, {}]", vector::<S>(start), vector::<S>(end)));
     Ok(fs::write(out.join(format!("sector-{}.rs", S::NAME)), moves)?)
 }

@@ -13,6 +13,7 @@ pub fn map(file: &[u8]) -> bool {
     let baked = TileMap::parse(&map.bake(), &Options::default()).unwrap();
     assert!(baked.level().tiles().eq(level.tiles()) && baked.level().bounds() == level.bounds());
     assert_eq!((baked.level().properties(), baked.spawn_points()), (level.properties(), map.spawn_points()));
+    assert_eq!(format!("{:?}", baked.objects()), format!("{:?}", map.objects()));
 
     let mut rng = Rng::with_seed(file.len() as u64);
     let (all, world) = (level.bounds(), map.world().with_edge(if rng.bool() { Edge::Open } else { Edge::Solid }));

@@ -8,7 +8,7 @@ use hulltrace::{Fixed, Scalar};
 use hulltrace_maps::bsp::{Bsp, Placement};
 use hulltrace_maps::{Error, HullLevel};
 use hulltrace_tests::data::{fixture, own_map};
-use hulltrace_tests::raw_map::{BSP2, EMPTY, GOLDSRC, Plane, RawMap, SOLID, assemble};
+use hulltrace_tests::raw_map::{BSP2, EMPTY, GOLDSRC, Plane, QUAKE, RawMap, SOLID, assemble};
 use hulltrace_tests::{Scene, exercise};
 
 fn load<S: Scalar>(file: &[u8]) -> Result<(), Error> {
@@ -43,6 +43,19 @@ fn other_formats_are_named() {
     refused(b"IBSP&\0\0\0", &["Quake II"]);
     refused(&[31, 0, 0, 0], &["version is 31"]);
     refused(b"\x1B[2J and more", &[r#"starts with "\x1b[2J""#]);
+}
+
+#[test]
+fn hexen_2_is_refused_by_name() {
+    // Four models of 80 bytes are as long as five of Quake's.
+    for count in [1, 2, 4] {
+        let mut lumps = RawMap { version: QUAKE, ..room() }.lumps();
+        let model =
+            |first_face: i32| [&lumps[14][..52], &[0; 20], &first_face.to_le_bytes(), &6_i32.to_le_bytes()].concat();
+        lumps[14] = (0..count).flat_map(|number| model(6 * number)).collect();
+        lumps[7] = vec![0; 20 * 6 * count as usize];
+        refused(&assemble(QUAKE, &lumps), &["Hexen II"]);
+    }
 }
 
 #[test]

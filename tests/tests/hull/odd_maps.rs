@@ -4,7 +4,7 @@ use crate::{answers, room};
 use hulltrace_maps::bsp::{Bsp, Format};
 use hulltrace_tests::Scene;
 use hulltrace_tests::data::{self, fixture, own_map};
-use hulltrace_tests::raw_map::{BSP2, GOLDSRC, Node, QUAKE, RawMap, assemble};
+use hulltrace_tests::raw_map::{BSP2, GOLDSRC, Node, Plane, QUAKE, RawMap, assemble};
 use hulltrace_tests::reference::Answer;
 
 fn course() -> RawMap {
@@ -67,6 +67,40 @@ fn partial_records_are_ignored() {
 #[test]
 fn trailing_bytes_are_ignored() {
     check(&[own_map("course"), vec![0; 16]].concat(), Format::GoldSrc, &["16 trailing bytes"]);
+}
+
+#[test]
+fn a_bspx_directory_is_no_oddity() {
+    check(&[course().bytes(), b"BSPX\0\0\0\0".to_vec()].concat(), Format::GoldSrc, &[]);
+}
+
+#[test]
+fn only_a_plane_that_a_tree_uses_can_be_odd() {
+    let opposite = Plane { normal: [-1.0, 0.0, 0.0], dist: 8.0, kind: 0 };
+    let mut map = course();
+    map.planes.extend([opposite, Plane::axial(0, f32::NAN), opposite]);
+    map.clip_nodes.push(Node { plane: map.planes.len() as u32 - 1, children: [-1, -2] });
+    check(&map.bytes(), Format::GoldSrc, &[]);
+
+    map.models[1].roots[1] = map.clip_nodes.len() as i32 - 1;
+    let warnings = Bsp::parse(&map.bytes()).unwrap().warnings().to_vec();
+    assert!(matches!(&warnings[..], [only] if only.to_string().ends_with("traces follow the type")), "{warnings:?}");
+}
+
+#[test]
+fn a_world_with_no_clip_hulls_is_a_warning() {
+    let warnings =
+        |map: &RawMap| Vec::from_iter(Bsp::parse(&map.bytes()).unwrap().warnings().iter().map(ToString::to_string));
+    let mut map = course();
+    map.models[0].roots[2] = -1;
+    assert_eq!(warnings(&map), [""; 0]);
+    map.clip_nodes.clear();
+    map.models.iter_mut().for_each(|model| model.roots[1..].fill(0));
+    assert!(
+        matches!(&warnings(&map)[..], [only] if only.contains("no clip nodes in hull 1, 2, 3")),
+        "{:?}",
+        warnings(&map)
+    );
 }
 
 #[test]

@@ -10,7 +10,6 @@ use hulltrace_maps::{SectorMap, builtin};
 use hulltrace_tests::data::fixture;
 use hulltrace_tests::sector::draft::{Draft, Lump, load, text_wad, wad};
 use hulltrace_tests::sector::exercise;
-use miniz_oxide::deflate::compress_to_vec_zlib;
 
 #[track_caller]
 fn refused(file: &[u8], message: &str) {
@@ -73,7 +72,7 @@ fn bad_indices_are_refused_or_walled_off() {
 #[test]
 fn damaged_nodes_and_bombs_are_ignored() {
     let with_nodes = |nodes: Vec<u8>| wad(&[rooms().lumps(false), vec![("NODES", nodes) as Lump]].concat());
-    let bomb = [b"ZNOD".to_vec(), compress_to_vec_zlib(&vec![0; 4 << 20], 1)].concat();
+    let bomb = [b"ZNOD".to_vec(), hulltrace_tests::data::zlib(&vec![0; 4 << 20])].concat();
     for (file, message) in [
         (changed("NODES", |node| node[24..26].fill(0)), "NODES: node 0 has a child"),
         (changed("SEGS", |segs| segs[6] = 99), "seg 0 names a line"),
@@ -83,7 +82,7 @@ fn damaged_nodes_and_bombs_are_ignored() {
         (with_nodes(extended_nodes("ZNOD")[..20].to_vec()), "compressed data is damaged"),
         (with_nodes(bomb), "inflates to more than the limit"),
     ] {
-        assert!(warned(&file, message).bake() == rooms().load::<Fixed>().bake());
+        assert!(warned(&file, message).without_objects().bake() == rooms().load::<Fixed>().without_objects().bake());
     }
 }
 

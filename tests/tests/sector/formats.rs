@@ -4,7 +4,6 @@ use crate::{PLAYER, sweep};
 use hulltrace::sector::{Class, Filter};
 use hulltrace_maps::doom::{Format, Map, Wad};
 use hulltrace_tests::sector::draft::{Draft, Lump, load, rectangle, shorts, text_wad, wad};
-use miniz_oxide::deflate::compress_to_vec_zlib;
 
 /// Two square rooms. Line 2 joins them, on x = 64.
 pub(crate) fn rooms() -> Draft {
@@ -23,7 +22,7 @@ fn read(file: &[u8]) -> Map {
 fn the_three_formats_give_one_level() {
     let files = [wad(&rooms().lumps(false)), wad(&rooms().lumps(true)), rooms().udmf()];
     assert_eq!(files.each_ref().map(|file| read(file).format()), [Format::Doom, Format::Hexen, Format::Udmf]);
-    let maps = files.map(|file| load::<f32>(&file));
+    let maps = files.map(|file| load::<f32>(&file).without_objects());
     assert!(maps.iter().all(|map| map.bake() == maps[0].bake() && map.warnings().is_empty()));
     assert_eq!((maps[0].spawn_points()[0].origin, maps[0].spawn_points()[0].yaw), ([32.0, 32.0, 0.0], 90.0));
     let world = maps[0].world().with_filter(Filter::ALL.for_class(Class::Monster));
@@ -45,7 +44,10 @@ fn udmf_is_read_however_it_is_written() {
         text.replace('}', "comment = \"caf\u{e9}\"; user_x = 1.5; }"),
         format!("\u{FEFF}{unknown}{text}\0"),
     ] {
-        assert!(load::<f32>(&text_wad(&variant)).bake() == rooms().load::<f32>().bake(), "{variant}");
+        assert!(
+            load::<f32>(&text_wad(&variant)).without_objects().bake() == rooms().load::<f32>().without_objects().bake(),
+            "{variant}"
+        );
     }
 }
 
@@ -92,7 +94,7 @@ pub(crate) fn extended_nodes(tag: &str) -> Vec<u8> {
     }
     let partition = if tag.ends_with('3') { words(&[64 << 16, 0, 0, 64 << 16]) } else { shorts(&[64, 0, 0, 64]) };
     body.extend([words(&[1]), partition, vec![0; 16], words(&[1 << 31 | 1, 1 << 31])].concat());
-    [tag.as_bytes().to_vec(), if tag.starts_with('Z') { compress_to_vec_zlib(&body, 6) } else { body }].concat()
+    [tag.as_bytes().to_vec(), if tag.starts_with('Z') { hulltrace_tests::data::zlib(&body) } else { body }].concat()
 }
 
 pub(crate) fn vanilla_nodes() -> Vec<Lump> {

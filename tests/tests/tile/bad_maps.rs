@@ -2,7 +2,7 @@
 
 use crate::ldtk::project;
 use crate::tiled::{layer, tmx};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use data_encoding::BASE64;
 use fastrand::Rng;
 use hulltrace_maps::TileMap;
 use hulltrace_maps::tiles::Options;
@@ -20,7 +20,7 @@ fn refusal(files: &[(&str, &[u8])]) -> String {
 #[test]
 fn a_bad_tiled_map_names_the_place_and_the_cause() {
     let good = tmx("", &layer("solid", "1,0,0,0,0,0,0,0"));
-    let bomb = BASE64_STANDARD.encode(miniz_oxide::deflate::compress_to_vec_zlib(&vec![0; 1 << 20], 6));
+    let bomb = BASE64.encode(&hulltrace_tests::data::zlib(&vec![0; 1 << 20]));
     let csv = r#""csv">1,0,0,0,0,0,0,0"#;
     for (from, to, message) in [
         (r#"name="set""#, r#"source="gone.tsx""#, r#"tileset "gone.tsx": cannot read it"#),
@@ -32,13 +32,14 @@ fn a_bad_tiled_map_names_the_place_and_the_cause() {
         (r#""16""#, r#""256""#, "256 pixels a side; the limits are 8 and 128"),
         (r#"width="4""#, r#"width="20000""#, "map: 20000 by 2 tiles is past the limit of 16384 a side"),
         (r#"width="4""#, r#"width="four""#, r#"map: width is "four", which is not a number"#),
-        ("1,0,0,0,0,0", "1,0,0,0,0,10", r#"layer "solid", column 1, row 1: tile number 10 is out of range"#),
+        (r#"firstgid="1""#, r#"firstgid="2""#, r#"layer "solid", column 0, row 0: tile number 1 is out of range"#),
         ("1,0,", "1,", r#"layer "solid": it has 7 tiles, but its size needs 8"#),
         ("1,0,", "1,\u{1b}x,", r#""\u{1b}x" is not a tile ID"#),
         (csv, r#""csv">"#, "it has no tile data"),
         (csv, r#""base64" compression="zlib">AAAA"#, "its zlib data is corrupt"),
         (csv, &format!(r#""base64" compression="zlib">{bomb}"#), "more than the 8 tiles"),
         ("</layer>", "", "line 2: bad XML"),
+        (r#"name="solid""#, r#"name="&solid;""#, "line 2: bad XML"),
         ("</map>", "", "the file ends too soon"),
         ("</map>", &"<group>".repeat(100), "nested more than 64 deep"),
         ("map", "html", "neither a Tiled map nor an LDtk project"),
@@ -79,7 +80,7 @@ fn bad_keen_files_name_the_place_and_the_cause() {
     for (found, message) in [
         (refusal(&[("GAMEMAPS.CK4", &maps)]), "MAPHEAD: there is no such file beside this one"),
         (refusal(&[("GAMEMAPS.CK4", &maps), ("MAPHEAD.CK4", &head)]), "TILEINFO: there is no such file"),
-        (with(&maps, &head[..100], &info), "MAPHEAD: it has 100 bytes and needs 402"),
+        (with(&maps, &head[..5], &info), "MAPHEAD: it has 5 bytes, too few for one level"),
         (with(&maps, &head, &info[..1000]), "TILEINFO: its 1000 bytes fit none"),
         (with(&maps[..100], &head, &info), "level 0: its header lies outside GAMEMAPS"),
         (
@@ -101,6 +102,27 @@ fn tileinfo_may_follow_maphead() {
     fs::write(folder.path().join("head"), [head, info].concat()).unwrap();
     let options = Options::default().with_maphead(folder.path().join("head")).with_map("SHAFTS");
     assert_eq!(TileMap::open(folder.path().join("levels"), &options).unwrap().level().width(), 54);
+}
+
+#[test]
+fn keen_files_from_other_editors_open() {
+    let [maps, head, info] = keen_files();
+    let without_level_0 = [&head[..2], &[0; 4], &head[6..]].concat();
+    for (signature, head, names, width) in [
+        (b"TOMv0.8 ", &head[..], ["GAMEMAPS.CK4", "MAPHEAD.CK4", "TILEINFO.CK4"], 58),
+        (b"TOMv0.8 ", &without_level_0, ["GAMEMAPS.CK4", "MAPHEAD.CK4", "TILEINFO.CK4"], 54),
+        (b"{by hand", &head[..14], ["gamemaps.ck5", "maphead.ck5", "mod.tli"], 58),
+        (b"\x1E\0\0\0\0\0\0\0", &head, ["my_gamemaps.ck4", "my_maphead.ck4", "my_tileinfo.ck4"], 58),
+    ] {
+        let folder = tempfile::tempdir().unwrap();
+        let paths = names.map(|name| folder.path().join(name));
+        for (path, bytes) in paths.iter().zip([&[signature, &maps[8..]].concat(), head, &info]) {
+            fs::write(path, bytes).unwrap();
+        }
+        for path in &paths[..2] {
+            assert_eq!(TileMap::open(path, &Options::default()).unwrap().level().width(), width, "{path:?}");
+        }
+    }
 }
 
 #[test]

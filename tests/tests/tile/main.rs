@@ -2,8 +2,10 @@
 
 mod bad_maps;
 mod baked;
+mod cost;
 mod epic;
 mod keen;
+mod ladders;
 mod ldtk;
 mod movement;
 mod moving;
@@ -11,6 +13,7 @@ mod properties;
 mod real_maps;
 mod robust;
 mod tiled;
+mod tiled_objects;
 
 use hulltrace::tile::{Actor, Faces, Facing, Hits, Level, Rect, Step, World};
 use hulltrace_maps::TileMap;
@@ -51,11 +54,13 @@ fn mirrored_alike([level, image]: [&Level<'_>; 2], start: Rect, step: Step, sket
     actor
 }
 
-/// A map in the letters of a [`Sketch`], with `!` for a deadly tile and `?` for one that has none.
+/// A map in the letters of a [`Sketch`], with `!` for a deadly tile, `T` for a ladder's floor and `?` for a tile that has
+/// no letter.
 fn letters(map: &TileMap) -> Vec<String> {
     let (level, [left, top]) = (map.level(), map.level().first_cell());
     let letter = |cell| match map.world().faces(cell) {
         Faces { north: 0, east: 0, south: 0, west: 0, misc: Faces::DEADLY } => '!',
+        Faces { north: Faces::LADDER_FLOOR, east: 0, south: 0, west: 0, misc: Faces::POLE } => 'T',
         Faces { north: 8, east: 0, south: 0, west: 0, misc: 0 } => '_',
         // A drawn slope has no wall at its low end.
         Faces { north: north @ (3 | 6), south: 1, .. } => {

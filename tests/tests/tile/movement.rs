@@ -7,7 +7,7 @@ use hulltrace_maps::{TileMap, builtin};
 use hulltrace_tests::tile::Sketch;
 
 /// Holds each set of buttons for so many frames, and returns the player after each frame.
-fn play(world: &World<'_>, mut player: Player, script: &[(&str, usize)]) -> Vec<Player> {
+pub(crate) fn play(world: &World<'_>, mut player: Player, script: &[(&str, usize)]) -> Vec<Player> {
     let held = script.iter().flat_map(|&(buttons, frames)| std::iter::repeat_n(buttons, frames));
     let frame = |buttons: &str| {
         let has = |button| buttons.contains(button);

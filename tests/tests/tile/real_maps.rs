@@ -56,7 +56,11 @@ fn real_platformers_have_the_collision_that_their_authors_meant() {
     ] {
         let map = TileMap::open(corpus(&format!("tiles/maps/{name}")), &Options::default()).unwrap();
         assert!(map.collision().iter().any(|found| found == reason), "{map:?}");
-        assert_eq!(['#', 'J', '|', '!'].map(|letter| letters(&map).concat().matches(letter).count()), counts, "{name}");
+        assert_eq!(
+            ['#', 'J', '|', '!'].map(|letter| letters(&map).concat().replace('T', "|").matches(letter).count()),
+            counts,
+            "{name}"
+        );
 
         let mut player = Player::standing(map.level(), map.spawn_points()[0]);
         (0..120)

@@ -1,7 +1,7 @@
 //! The ways in which Tiled maps are stored and marked.
 
 use crate::{assert_looks_like, letters, warnings};
-use base64::prelude::{BASE64_STANDARD, Engine};
+use data_encoding::BASE64;
 use hulltrace_maps::tiles::{Options, Role};
 use hulltrace_maps::{Error, TileMap};
 use serde_json::json;
@@ -18,12 +18,12 @@ pub(crate) fn layer(name: &str, ids: &str) -> String {
     format!(r#"<layer name="{name}" width="4" height="2"><data encoding="csv">{ids}</data></layer>"#)
 }
 
-fn with_properties(id: u32, properties: &[(&str, &str)]) -> String {
+pub(crate) fn with_properties(id: u32, properties: &[(&str, &str)]) -> String {
     let properties = properties.iter().map(|(name, value)| format!(r#"<property name="{name}" value="{value}"/>"#));
     format!(r#"<tile id="{id}"><properties>{}</properties></tile>"#, properties.collect::<String>())
 }
 
-fn with_shape(id: u32, object: &str) -> String {
+pub(crate) fn with_shape(id: u32, object: &str) -> String {
     format!(r#"<tile id="{id}"><objectgroup>{object}</objectgroup></tile>"#)
 }
 
@@ -31,7 +31,7 @@ fn polygon(points: &str) -> String {
     format!(r#"<object x="0" y="0"><polygon points="{points}"/></object>"#)
 }
 
-fn read(text: &str) -> TileMap {
+pub(crate) fn read(text: &str) -> TileMap {
     TileMap::parse(text.as_bytes(), &Options::default()).unwrap()
 }
 
@@ -58,7 +58,7 @@ fn layers_are_recognised_by_name_and_by_property() {
     let named = |names: [&str; 3]| {
         read(&tmx("", &[layer(names[0], one), layer(names[1], two), layer(names[2], three)].concat()))
     };
-    assert_looks_like(&named(["Platforms", "Ladders", "Coins"]), "#|.. ....");
+    assert_looks_like(&named(["Platforms", "Ladders", "Coins"]), "#T.. ....");
     assert_looks_like(&named(["Walls", "Collision", "One-way platforms"]), ".#-. ....");
     let flagged = layer("Main", one)
         .replace("<data", r#"<properties><property name="collides" type="bool" value="true"/></properties><data"#);
@@ -168,13 +168,8 @@ fn a_slope_by_name_leans_on_its_neighbour() {
 fn every_encoding_gives_the_same_level() {
     let ids = [0u32, 1, 0, 1, 1, 1, 0, 0];
     let bytes: Vec<_> = ids.iter().flat_map(|id| id.to_le_bytes()).collect();
-    let gzip = [
-        &[0x1F, 0x8B, 8, 0, 0, 0, 0, 0, 0, 0][..],
-        &miniz_oxide::deflate::compress_to_vec(&bytes, 6),
-        &hulltrace::baked::raw::checksum(&bytes).to_le_bytes(),
-        &32u32.to_le_bytes(),
-    ]
-    .concat();
+    let mut gzip = Vec::new();
+    std::io::copy(&mut flate2::read::GzEncoder::new(&bytes[..], flate2::Compression::default()), &mut gzip).unwrap();
     // A frame of one raw block.
     let zstd = [&[0x28, 0xB5, 0x2F, 0xFD, 0x20, 32, 1, 1, 0][..], &bytes].concat();
     let in_json = |mut layer: serde_json::Value| {
@@ -192,9 +187,9 @@ fn every_encoding_gives_the_same_level() {
     let elements: String = ids.iter().map(|&id| if id == 0 { "<tile/>" } else { r#"<tile gid="1"/>"# }).collect();
     let mut texts = vec![in_json(json!({"data": ids})), in_xml(format!("<data>{elements}</data>"))];
     for (compression, packed) in
-        [("zlib", miniz_oxide::deflate::compress_to_vec_zlib(&bytes, 6)), ("gzip", gzip), ("zstd", zstd), ("", bytes)]
+        [("zlib", hulltrace_tests::data::zlib(&bytes)), ("gzip", gzip), ("zstd", zstd), ("", bytes)]
     {
-        let data = BASE64_STANDARD.encode(packed);
+        let data = BASE64.encode(&packed);
         texts.push(in_xml(format!("<data encoding=\"base64\" compression=\"{compression}\">\r\n  {data}\r\n</data>")));
         texts.push(in_json(json!({"data": data, "encoding": "base64", "compression": compression})));
     }

@@ -7,6 +7,7 @@
 mod engine;
 mod entities;
 mod frame;
+mod objects;
 mod player;
 mod queries;
 mod sector;

@@ -1,6 +1,7 @@
 //! Tile levels. They hold only integers, so one set of functions serves both backends.
 
 mod epic;
+mod objects;
 mod player;
 mod steps;
 mod world;

@@ -5,8 +5,9 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 /// Modules, in the order of the header. One that is a folder stands for its files, by name.
-const COMMON: [&str; 6] = ["common", "status", "build_options", "sector", "engine", "map_tables"];
-const BACKEND: [&str; 8] = ["world", "entities", "queries", "settings", "player", "frame", "sector", "engine"];
+const COMMON: [&str; 7] = ["common", "status", "build_options", "sector", "engine", "map_tables", "objects"];
+const BACKEND: [&str; 9] =
+    ["world", "entities", "queries", "settings", "player", "frame", "sector", "engine", "objects"];
 
 #[test]
 fn the_header_is_current() {

@@ -20,6 +20,9 @@ pub(crate) struct Args {
     /// The file to write.
     #[arg(short, long, value_name = "FILE")]
     output: PathBuf,
+    /// Leave out the objects: the entities, things or editor's objects, with their keys. Spawn points stay.
+    #[arg(long)]
+    no_objects: bool,
     /// Add a navigation graph to a sector level.
     #[arg(long)]
     nav: bool,
@@ -60,6 +63,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 fn bake_hull<S: Scalar>(args: &Args) -> Result<Baked> {
     let map = args.level.load_hull::<S>(Order::Index)?.map;
+    let map = if args.no_objects { map.without_objects() } else { map };
     let index = map.storage().index_bytes();
     if args.level.rules().budget.is_some_and(|budget| index > budget) {
         let name = args.level.path.display();
@@ -74,7 +78,10 @@ fn bake_hull<S: Scalar>(args: &Args) -> Result<Baked> {
 /// The file has a graph if one is asked for, or if the level is baked and has one.
 fn bake_sector<S: Scalar>(args: &Args) -> Result<Baked> {
     let level = &args.level;
-    let loaded = level.load_sector::<S>(None)?;
+    let mut loaded = level.load_sector::<S>(None)?;
+    if args.no_objects {
+        loaded.map = loaded.map.without_objects();
+    }
     let map = &loaded.map;
     let index = map.index_bytes();
     if let Some(budget) = level.rules().budget.filter(|&budget| index > budget) {
@@ -95,12 +102,16 @@ fn bake_sector<S: Scalar>(args: &Args) -> Result<Baked> {
 
 fn bake_tiles(args: &Args) -> Result<Baked> {
     let map = args.level.load_tiles()?.map;
+    let map = if args.no_objects { map.without_objects() } else { map };
     let level = map.level();
     let holds = format!("{} by {} tiles of {} pixels", level.width(), level.height(), level.tile_size() / PIXEL);
     Ok(Baked { bytes: map.bake(), summary: format!("{holds}; opens in either backend") })
 }
 
 fn bake_shape<S: Scalar>(args: &Args) -> Result<Baked> {
+    if args.no_objects {
+        args.level.warn("a shape has no objects, so --no-objects does nothing");
+    }
     let loaded = shapes::load::<S>(&args.level, &args.shape, Frames::All)?;
     let shape = if args.shape.places() {
         let poses: Vec<_> = loaded.instances()?.iter().map(|instance| instance.pose()).collect();

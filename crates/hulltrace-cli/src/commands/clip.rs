@@ -51,11 +51,14 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 /// The current row's actor and step, and its column `player`.
 fn read_step(table: &mut Table) -> Result<(Actor, Step, i64)> {
     let [left, top, right, bottom, dx, dy] = REQUIRED.map(|column| units(table, column));
-    let (actor, step) = (Actor::new(Rect::new(left?, top?, right?, bottom?)), Step::new(dx?, dy?));
+    let actor = Actor::new(Rect::new(left?, top?, right?, bottom?));
+    let step = Step::new(dx?, dy?);
     let mut or_zero = |column, range| if table.is_blank(column) { Ok(0) } else { table.whole(column, range) };
-    let (stick, player) = (or_zero("stick", 0..=1)?, or_zero("player", -1..=1)?);
-    let (drop, nudge, riding) =
-        (or_zero("drop", 0..=1)?, or_zero("nudge", 0..=u16::MAX.into())?, or_zero("riding", 0..=1)?);
+    let stick = or_zero("stick", 0..=1)?;
+    let player = or_zero("player", -1..=1)?;
+    let drop = or_zero("drop", 0..=1)?;
+    let nudge = or_zero("nudge", 0..=u16::MAX.into())?;
+    let riding = or_zero("riding", 0..=1)?;
     let facing = (player != 0).then_some(if player > 0 { Facing::East } else { Facing::West });
     let hits = Hits { north: riding as u8 * Faces::PLATFORM, ..Hits::NONE };
     Ok((

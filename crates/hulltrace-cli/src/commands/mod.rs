@@ -10,6 +10,7 @@ pub(crate) mod info;
 pub(crate) mod key;
 pub(crate) mod movement;
 pub(crate) mod nav;
+pub(crate) mod objects;
 pub(crate) mod replay;
 pub(crate) mod seams;
 pub(crate) mod serve;

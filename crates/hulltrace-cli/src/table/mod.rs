@@ -1,50 +1,67 @@
 //! Reads tables of numbers, streamed, in the forms that people and spreadsheets save.
 
+mod lines;
 mod number;
-mod records;
 
 use anyhow::{Context, Result, anyhow, bail};
+use csv::{ReaderBuilder, StringRecord};
 use hulltrace::Scalar;
-use number::Numbers;
-use records::Records;
+use lines::Lines;
+use number::Mark;
+use std::collections::VecDeque;
 use std::fmt::Display;
 use std::fs::File;
-use std::io::{self, Read};
+use std::io::{self, BufRead, BufReader, Read};
 use std::ops::RangeInclusive;
 use std::path::Path;
-
-const DELIMITERS: [u8; 4] = [b',', b';', b'\t', b'|'];
 
 /// Lines of title that may come before the header, not counting blank ones.
 const MAX_TITLE_LINES: usize = 100;
 
+/// How much of a table is read ahead to learn its decimal mark, in bytes.
+const MAX_LOOKAHEAD: usize = 4 << 20;
+
 /// A table, standing on one of its rows.
 pub(crate) struct Table {
     name: String,
-    records: Records,
-    /// The names of the columns, in lower case.
-    header: Vec<String>,
+    reader: csv::Reader<Lines>,
+    header: Header,
+    row: Row,
+    /// Rows that have been read ahead.
+    waiting: VecDeque<Result<Row>>,
+    /// The decimal mark, once it is known, and the line that showed it.
+    mark: Option<(char, u64)>,
+    interactive: bool,
+}
+
+struct Header {
+    delimiter: u8,
+    width: usize,
     /// The wanted columns, and where they are.
     columns: Vec<(&'static str, usize)>,
-    numbers: Numbers,
-    interactive: bool,
+}
+
+#[derive(Default)]
+struct Row {
+    fields: StringRecord,
+    /// The line on which it starts, from 1.
+    line: u64,
 }
 
 impl Table {
     /// Opens a file, or standard input for `-`, and finds the header that names `wanted`, and perhaps `optional`.
     pub(crate) fn open(path: &Path, wanted: &[&'static str], optional: &[&'static str]) -> Result<Self> {
-        let (name, input, interactive): (_, Box<dyn Read>, _) = if path == Path::new("-") {
-            ("standard input".to_string(), Box::new(io::stdin()), true)
-        } else {
-            let file = File::open(path).with_context(|| path.display().to_string())?;
-            let regular = file.metadata().is_ok_and(|metadata| metadata.is_file());
-            (path.display().to_string(), Box::new(file), !regular)
-        };
-        let mut records = Records::new(input);
-        let header = find_header(&mut records, wanted).with_context(|| name.clone())?;
-        let position = |&name: &&'static str| Some((name, header.iter().position(|found| found == name)?));
-        let columns = wanted.iter().chain(optional).filter_map(position).collect();
-        Ok(Self { name, numbers: Numbers::new(records.delimiter()), records, header, columns, interactive })
+        let is_stdin = path == "-";
+        let name = if is_stdin { "standard input".into() } else { path.display().to_string() };
+        let bytes: Box<dyn Read> =
+            if is_stdin { Box::new(io::stdin()) } else { Box::new(File::open(path).context(name.clone())?) };
+        crate::inputs::note(path);
+        let mut lines = Lines::new(bytes);
+        let header = find_header(&mut lines, wanted, optional).context(name.clone())?;
+        let row = Row { line: lines.count, ..Row::default() };
+        let reader = csv_reader(header.delimiter, lines);
+        let interactive = is_stdin || !path.is_file();
+        Ok(Self { name, reader, header, row, waiting: VecDeque::new(), mark: None, interactive })
     }
 
     /// Whether the writer of the table may be waiting for an answer to each row.
@@ -54,26 +71,38 @@ impl Table {
 
     /// Moves to the next row that is not blank. Returns whether there is one.
     pub(crate) fn advance(&mut self) -> Result<bool> {
-        while self.records.advance().with_context(|| self.name.clone())? {
-            let filled = self.records.fields().enumerate().filter(|(_, field)| !field.is_empty()).last();
-            match filled.map(|(last, _)| last + 1) {
-                None => {}
-                // Files joined end to end repeat their header.
-                Some(_) if self.columns.iter().all(|&(name, at)| self.records.field(at).eq_ignore_ascii_case(name)) => {
-                }
-                Some(count) if count > self.header.len() => {
-                    let cause = format!("the row has {count} fields, but the header has {}", self.header.len());
-                    return Err(self.error(cause));
-                }
-                Some(_) => return Ok(true),
+        let Some(row) = self.waiting.pop_front().or_else(|| self.read_row().transpose()) else { return Ok(false) };
+        self.row = row?;
+        Ok(true)
+    }
+
+    fn read_row(&mut self) -> Result<Option<Row>> {
+        let mut fields = StringRecord::new();
+        loop {
+            self.reader.get_mut().row_bytes = 0;
+            if !self.reader.read_record(&mut fields).map_err(|cause| anyhow!("{}: {cause}", self.name))? {
+                return Ok(None);
+            }
+            // Every line has its end, so only an open quote makes a row run into the end of the text.
+            let Lines { count, has_ended, .. } = *self.reader.get_ref();
+            let line = count + u64::from(has_ended) - fields.as_slice().matches('\n').count() as u64;
+            let width = (1..=fields.len()).rfind(|&width| !field(&fields, width - 1).is_empty()).unwrap_or(0);
+            // Files joined end to end repeat their header.
+            let is_header = self.header.columns.iter().all(|&(name, at)| field(&fields, at).eq_ignore_ascii_case(name));
+            if has_ended {
+                return Err(self.error_at(line, "a quoted field never ends"));
+            } else if width > self.header.width && !is_header {
+                let cause = format!("the row has {width} fields, but the header has {}", self.header.width);
+                return Err(self.error_at(line, cause));
+            } else if width > 0 && !is_header {
+                return Ok(Some(Row { fields, line }));
             }
         }
-        Ok(false)
     }
 
     /// The line on which the current row starts, from 1.
     pub(crate) fn line(&self) -> u64 {
-        self.records.line()
+        self.row.line
     }
 
     /// An error about the current row.
@@ -81,20 +110,22 @@ impl Table {
         self.error_at(self.line(), cause)
     }
 
+    /// An error about the row that starts on this line.
     pub(crate) fn error_at(&self, line: u64, cause: impl Display) -> anyhow::Error {
         anyhow!("{}: line {line}: {cause}", self.name)
     }
 
     /// Whether the current row has nothing in a column, or the table lacks it.
     pub(crate) fn is_blank(&self, column: &str) -> bool {
-        self.records.field(self.position(column)).is_empty()
+        self.field(column).is_empty()
     }
 
-    fn position(&self, column: &str) -> usize {
-        self.columns.iter().find(|&&(name, _)| name == column).map_or(usize::MAX, |&(_, at)| at)
+    fn field(&self, column: &str) -> &str {
+        let position = self.header.columns.iter().find(|&&(name, _)| name == column);
+        position.map_or("", |&(_, at)| field(&self.row.fields, at))
     }
 
-    /// 0 or 1.
+    /// A column that is 0 or 1.
     pub(crate) fn flag(&mut self, column: &str) -> Result<bool> {
         Ok(self.whole(column, 0..=1)? == 1)
     }
@@ -124,43 +155,103 @@ impl Table {
 
     /// Converts the finite number in a wanted column, given as plain text and as its value.
     fn cell<T>(&mut self, column: &str, convert: impl FnOnce(&str, f64) -> Result<T, String>) -> Result<T> {
-        let field = self.records.field(self.position(column));
+        if self.mark.is_none() {
+            self.mark = self.find_mark(Mark::of(self.field(column)));
+        }
+        let field = self.field(column);
         if field.is_empty() {
             return Err(self.error(format_args!("column {column} has no value")));
         }
-        let converted = self.numbers.read(&field, self.records.line()).and_then(|(text, value)| convert(&text, value));
-        converted.map_err(|cause| {
-            let shown: String = field.chars().take(40).collect();
-            self.error(format_args!("column {column}: {shown:?} {cause}"))
+        let is_undecided = self.mark.is_none() && matches!(Mark::of(field), Mark::Ambiguous(_));
+        let converted = match (number::plain(field, self.mark.map_or('.', |(mark, _)| mark)), self.mark) {
+            _ if is_undecided => Err("is ambiguous: it may be thousands or a fraction, and no other number in the \
+                                      table shows which; write it with no separator, or with a fourth decimal"
+                .into()),
+            (Some((text, value)), _) if value.is_finite() => convert(&text, value),
+            (Some(_), _) => Err("is not finite".into()),
+            (None, Some((mark, line))) if Mark::of(field) != Mark::Absent => {
+                Err(format!("does not have \"{mark}\" as its decimal mark, as line {line} does; use one mark"))
+            }
+            (None, _) => Err("is not a number".into()),
+        };
+        let shown = || field.chars().take(40).collect::<String>();
+        converted.map_err(|cause| self.error(format_args!("column {column}: {:?} {cause}", shown())))
+    }
+
+    /// The table's decimal mark and the line that shows it, now that a field of the current row shows this much.
+    fn find_mark(&mut self, shown: Mark) -> Option<(char, u64)> {
+        let found = match shown {
+            Mark::Absent => return None,
+            Mark::Certain(mark) => return Some((mark, self.line())),
+            Mark::Ambiguous(mark) => mark,
+        };
+        // The mark that goes with the delimiter is taken at its word, unless reading ahead shows otherwise.
+        let is_usual = (found == ',') == (self.header.delimiter == b';');
+        let reads_ahead = !is_usual || !(self.interactive || self.header.delimiter == b',');
+        let mut certain = self.header.certain_mark(&self.row);
+        let mut ahead = 0;
+        while reads_ahead && certain.is_none() && ahead < MAX_LOOKAHEAD && self.waiting.back().is_none_or(Result::is_ok)
+        {
+            let Some(row) = self.read_row().transpose() else { break };
+            certain = row.as_ref().ok().and_then(|row| self.header.certain_mark(row));
+            ahead += self.reader.get_ref().row_bytes;
+            self.waiting.push_back(row);
+        }
+        certain.or(is_usual.then_some((found, self.line())))
+    }
+}
+
+impl Header {
+    /// The decimal mark that a wanted column of a row leaves no doubt about, and the row's line.
+    fn certain_mark(&self, row: &Row) -> Option<(char, u64)> {
+        self.columns.iter().find_map(|&(_, at)| match Mark::of(field(&row.fields, at)) {
+            Mark::Certain(mark) => Some((mark, row.line)),
+            _ => None,
         })
     }
 }
 
-/// Skips to the first line that names every wanted column, and adopts its delimiter.
-fn find_header(records: &mut Records, wanted: &[&str]) -> Result<Vec<String>> {
+fn csv_reader<R: Read>(delimiter: u8, text: R) -> csv::Reader<R> {
+    ReaderBuilder::new().delimiter(delimiter).has_headers(false).flexible(true).from_reader(text)
+}
+
+/// A field without the space and quotes around it. It is empty if the row has none there.
+fn field(fields: &StringRecord, at: usize) -> &str {
+    fields.get(at).unwrap_or_default().trim_matches(|c: char| c.is_whitespace() || matches!(c, '"' | '\u{FEFF}'))
+}
+
+/// Skips to the first line that names every wanted column, under any of the delimiters.
+fn find_header(lines: &mut Lines, wanted: &[&'static str], optional: &[&'static str]) -> Result<Header> {
     let mut closest: Option<(u64, Vec<&str>)> = None;
-    for _ in 0..=MAX_TITLE_LINES {
-        if !records.advance_to_text()? {
-            break;
-        }
-        for delimiter in DELIMITERS {
-            let header: Vec<_> = records.split_line(delimiter).map(|name| name.to_lowercase()).collect();
-            let count = |name: &str| header.iter().filter(|found| *found == name).count();
-            let missing: Vec<_> = wanted.iter().copied().filter(|name| count(name) == 0).collect();
+    // Each read gives at most one line, so this buffer never takes any of the next.
+    let mut lines = BufReader::new(lines);
+    let mut titles = 0;
+    let mut text = String::new();
+    while titles <= MAX_TITLE_LINES && lines.read_line(&mut text)? > 0 {
+        let line = lines.get_ref().count;
+        for delimiter in *b",;\t|" {
+            let names = csv_reader(delimiter, text.as_bytes()).into_records().next().transpose()?.unwrap_or_default();
+            let positions = |name: &str| {
+                Vec::from_iter((0..names.len()).filter(|&at| field(&names, at).eq_ignore_ascii_case(name)))
+            };
+            let missing: Vec<_> = wanted.iter().copied().filter(|name| positions(name).is_empty()).collect();
             if missing.is_empty() {
-                return match wanted.iter().find(|name| count(name) > 1) {
-                    Some(twice) => bail!("line {}: the header names column {twice} twice", records.line()),
-                    None => Ok(header),
-                };
+                if let Some(twice) = wanted.iter().chain(optional).find(|name| positions(name).len() > 1) {
+                    bail!("line {line}: the header names column {twice} twice");
+                }
+                let columns = wanted.iter().chain(optional).filter_map(|&name| Some((name, *positions(name).first()?)));
+                return Ok(Header { delimiter, width: names.len(), columns: columns.collect() });
             }
             if missing.len() < closest.as_ref().map_or(wanted.len(), |(_, missing)| missing.len()) {
-                closest = Some((records.line(), missing));
+                closest = Some((line, missing));
             }
         }
         // Do not wait on a pipe for a better header than one that is nearly right.
         if closest.as_ref().is_some_and(|(_, missing)| missing.len() * 2 < wanted.len()) {
             break;
         }
+        titles += usize::from(!text.trim().is_empty());
+        text.clear();
     }
     match closest {
         Some((line, missing)) => bail!("line {line}: the header is missing column {}", missing.join(", ")),

@@ -2,104 +2,77 @@
 
 use std::borrow::Cow;
 
-/// Reads the numbers of one table, which must all use the same decimal mark. That rule is what catches
-/// a `1,234` or a `1.234` that means a thousand.
-pub(super) struct Numbers {
-    comma_delimited: bool,
-    /// The table's decimal mark, and the line that first used it.
-    mark: Option<(char, u64)>,
+/// What a field shows of its table's decimal mark.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Mark {
+    /// It has neither a point nor a comma.
+    Absent,
+    /// It is a number only if this is the decimal mark.
+    Certain(char),
+    /// It has this once, where it could as well group thousands, as in `1,200`.
+    Ambiguous(char),
 }
 
-impl Numbers {
-    pub(super) fn new(delimiter: u8) -> Self {
-        Self { comma_delimited: delimiter == b',', mark: None }
-    }
-
-    /// A finite number in Rust's own syntax, and its value; or what is wrong with the field.
-    pub(super) fn read<'a>(&mut self, field: &'a str, line: u64) -> Result<(Cow<'a, str>, f64), String> {
-        let plain = field.bytes().all(|byte| byte.is_ascii_digit() || b".-+eE".contains(&byte));
-        let (text, mark) =
-            if plain { (Cow::Borrowed(field), field.contains('.').then_some('.')) } else { self.simplify(field)? };
-        let value: f64 = text.parse().map_err(|_| "is not a number")?;
-        if !value.is_finite() {
-            return Err("is not finite".into());
-        }
-        match (mark, self.mark) {
-            (Some(mark), Some((usual, since))) if mark != usual => Err(format!(
-                "has \"{mark}\" where line {since} has \"{usual}\" as its decimal mark; use one mark, and no thousands separators"
-            )),
-            (Some(mark), None) => {
-                self.mark = Some((mark, line));
-                Ok((text, value))
-            }
-            _ => Ok((text, value)),
+impl Mark {
+    pub(super) fn of(field: &str) -> Self {
+        let Some(last) = field.chars().rfind(|c| matches!(c, '.' | ',')) else { return Self::Absent };
+        let other = if last == '.' { ',' } else { '.' };
+        match [last, other].map(|mark| plain(field, mark).is_some()) {
+            [true, true] => Self::Ambiguous(last),
+            [true, false] => Self::Certain(last),
+            [false, true] => Self::Certain(other),
+            [false, false] => Self::Absent,
         }
     }
+}
 
-    /// The field in plain form, and its decimal mark if it has one.
-    fn simplify(&self, field: &str) -> Result<(Cow<'static, str>, Option<char>), String> {
-        let spelled = match field.to_ascii_lowercase().as_str() {
-            "true" => "1".into(),
-            "false" => "0".into(),
-            _ => field.replace('\u{2212}', "-"),
-        };
-        let (whole, mark, fraction) = match spelled.rfind(['.', ',']) {
-            Some(at) => (&spelled[..at], spelled[at..].chars().next(), &spelled[at + 1..]),
-            None => (&spelled[..], None, ""),
-        };
-        let (sign, digits) = whole.split_at(usize::from(whole.starts_with(['-', '+'])));
-
-        let groups: Vec<_> =
-            digits.split(|c: char| Some(c) != mark && (c.is_whitespace() || ".,'’".contains(c))).collect();
-        let leads_groups = |group: &str| (1..=3).contains(&group.len()) && !group.starts_with('0');
-        if groups.len() > 1 && !(leads_groups(groups[0]) && groups[1..].iter().all(|group| group.len() == 3)) {
-            return Err("is not a number".into());
-        }
-        let could_be_thousands = groups.len() == 1 && leads_groups(digits) && fraction.len() == 3;
-        if self.comma_delimited && mark == Some(',') && could_be_thousands && self.mark.is_none() {
-            return Err("is ambiguous; use a decimal point, and no thousands separators".into());
-        }
-        let point = if mark.is_some() { "." } else { "" };
-        Ok((format!("{sign}{}{point}{fraction}", groups.concat()).into(), mark))
+/// A field in Rust's own syntax, and its value, if it is a number with this decimal mark.
+pub(super) fn plain(field: &str, mark: char) -> Option<(Cow<'_, str>, f64)> {
+    if let Some(value) = field.parse().ok().filter(|_| mark == '.' || !field.contains('.')) {
+        return Some((field.into(), value));
     }
+    let field = match field.to_ascii_lowercase().as_str() {
+        "true" => "1".into(),
+        "false" => "0".into(),
+        _ => field.replace('\u{2212}', "-"),
+    };
+    let (whole, fraction) = field.split_once(mark).unwrap_or((&field, ""));
+    let (sign, digits) = whole.split_at(usize::from(whole.starts_with(['-', '+'])));
+    let groups: Vec<_> = digits.split(|c: char| c.is_whitespace() || ".,'’".contains(c)).collect();
+    let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
+    let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
+    if groups.len() > 1 && !(leads && groups[1..].iter().all(is_group)) {
+        return None;
+    }
+    let text = format!("{sign}{}{}{fraction}", groups.concat(), if fraction.is_empty() { "" } else { "." });
+    text.parse().ok().map(|value| (text.into(), value))
 }
 
 #[cfg(test)]
 mod tests {
     use super::*;
 
-    fn read(delimiter: u8, fields: &[&str]) -> Result<Vec<f64>, String> {
-        let mut numbers = Numbers::new(delimiter);
-        fields.iter().zip(1..).map(|(field, line)| numbers.read(field, line).map(|(_, value)| value)).collect()
-    }
-
     #[test]
     fn local_spellings_are_read() {
-        assert_eq!(
-            read(b';', &["-1,5", "1.234,5", "1 234", "2,5E-1", "\u{2212}3", "1,234"]),
-            Ok(vec![-1.5, 1234.5, 1234.0, 0.25, -3.0, 1.234])
-        );
-        assert_eq!(
-            read(b',', &["+.5", "1,234.5", "1'234.5", "1e2", "TRUE"]),
-            Ok(vec![0.5, 1234.5, 1234.5, 100.0, 1.0])
-        );
-        assert_eq!(read(b',', &["0,5", "1,234"]), Ok(vec![0.5, 1.234]));
+        let european = [("-1,5", -1.5), ("1.234,5", 1234.5), ("1 234", 1234.0), ("2,5E-1", 0.25), ("1.234", 1234.0)];
+        let english = [("+.5", 0.5), ("1,234.5", 1234.5), ("1'234.5", 1234.5), ("TRUE", 1.0), ("\u{2212}3", -3.0)];
+        for (mark, fields) in [(',', european), ('.', english)] {
+            for (field, value) in fields {
+                assert_eq!(plain(field, mark).map(|(_, value)| value), Some(value), "{field}");
+            }
+        }
     }
 
     #[test]
-    fn doubtful_spellings_are_refused() {
-        for (delimiter, fields, cause) in [
-            (b',', &["1,234"][..], "ambiguous"),
-            (b'\t', &["1.5", "1,234"], "line 1 has \".\""),
-            (b';', &["1,5", "1.234"], "line 1 has \",\""),
-            (b';', &["1,2,3"], "not a number"),
-            (b';', &["1 2"], "not a number"),
-            (b',', &["12,34.5"], "not a number"),
-            (b',', &["NaN"], "not finite"),
-            (b',', &["-inf"], "not finite"),
-            (b',', &["1e999"], "not finite"),
+    fn a_field_shows_its_mark_unless_it_could_be_thousands() {
+        for (fields, mark) in [
+            (&["12", "1e3", "1,2,3", "1 2", "12,34.5", "a.b"][..], Mark::Absent),
+            (&["0.125", "1234.567", "1.25", "1,234.5", "1,200,300", "1.2e3"], Mark::Certain('.')),
+            (&["0,125", "1.234,5", "1 234,567", "1.200.300"], Mark::Certain(',')),
+            (&["1,200", "-36,125"], Mark::Ambiguous(',')),
+            (&["1.200"], Mark::Ambiguous('.')),
         ] {
-            assert!(read(delimiter, fields).is_err_and(|error| error.contains(cause)), "{fields:?}");
+            fields.iter().for_each(|field| assert_eq!(Mark::of(field), mark, "{field}"));
         }
     }
 }

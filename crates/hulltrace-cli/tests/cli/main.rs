@@ -3,6 +3,7 @@
 mod baking;
 #[cfg(unix)]
 mod docs;
+mod files;
 mod imports;
 mod movement;
 mod nav;

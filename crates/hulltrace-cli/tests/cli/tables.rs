@@ -73,3 +73,40 @@ fn a_bad_header_is_named() {
     sandbox.run("trace course.bsp --queries absent.csv", "").refusal(&["absent.csv"]);
     assert_eq!(sandbox.run(TRACE, HEADER).success().lines().count(), 1);
 }
+
+#[test]
+fn an_optional_column_may_not_be_named_twice() {
+    let sandbox = Sandbox::new();
+    sandbox.write("meadow.tmx", hulltrace_maps::builtin::MEADOW);
+    sandbox.run("move meadow.tmx --inputs -", "left,right,jump,up,note,Up\n").refusal(&["line 1", "up twice"]);
+    sandbox.run("move meadow.tmx --inputs -", "left,right,jump,note,note\n0,0,0\n").success();
+}
+
+#[test]
+fn the_rest_of_a_table_decides_whether_a_number_has_thousands() {
+    let sandbox = Sandbox::new();
+    let table = |delimiter: &str, first: &str, second: &str| {
+        format!("hull|x0|y0|z0|x1|y1|z1\n1|0|0|0|{first}|0|0\n1|0|0|0|{second}|0|0\n").replace('|', delimiter)
+    };
+    let x1 = |out: String| out.lines().skip(1).map(|row| row.split(',').nth(4).unwrap().to_owned()).collect::<Vec<_>>();
+    for (delimiter, first, second, expected) in [
+        ("\t", "1,250", "0.5", ["1250", "0.5"]),
+        ("\t", "1,250", "0,5", ["1.25", "0.5"]),
+        ("\t", "0.5", "1,250", ["0.5", "1250"]),
+        ("\t", "1.250", "7", ["1.25", "7"]),
+        (";", "1.250", "0,5", ["1250", "0.5"]),
+        (";", "1.250", "0.5", ["1.25", "0.5"]),
+        (";", "1,250", "7", ["1.25", "7"]),
+        (",", "\"1,250\"", "0.5", ["1250", "0.5"]),
+    ] {
+        assert_eq!(x1(sandbox.run(TRACE, table(delimiter, first, second)).success()), expected, "{first} {second}");
+    }
+    for (delimiter, first) in [("\t", "1,200"), (";", "1.200"), (",", "\"1,200\"")] {
+        sandbox.run(TRACE, table(delimiter, first, "7")).refusal(&["line 2", "column x1", "ambiguous"]);
+    }
+    sandbox.run(TRACE, table("\t", "0.5", "0,5")).refusal(&["line 3", "decimal mark, as line 2"]);
+
+    // A file, which nobody waits on, is read ahead even for the mark that goes with its delimiter.
+    sandbox.write("german.tsv", table("\t", "1.250", "0,5"));
+    assert_eq!(x1(sandbox.run("trace course.bsp --queries german.tsv --budget 0", "").success()), ["1250", "0.5"]);
+}

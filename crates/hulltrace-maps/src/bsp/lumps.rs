@@ -1,6 +1,6 @@
 //! The header of a BSP file: which format it is, and where its lumps lie.
 
-use crate::{Error, Warning};
+use crate::{Error, Warning, foreign};
 use std::fmt;
 
 const LUMP_COUNT: usize = 15;
@@ -30,12 +30,11 @@ impl Format {
             None => {
                 return Err(Error::damaged("header", format_args!("the file is truncated at {} bytes", bytes.len())));
             }
-            Some(b"IBSP") => "it is a Quake II or Quake III map, which has no clip nodes".into(),
-            Some(b"VBSP") => "it is a Source map, which has no clip nodes".into(),
             Some([version, 0, 0, 0]) => format!("its version is {version}"),
             Some(other) => format!("it starts with \"{}\"", other.escape_ascii()),
         };
-        Err(Error::Unsupported(format!("{found}; BSP 29, BSP 30 and BSP2 can be read")))
+        foreign::refuse(bytes)?;
+        Err(foreign::unknown(&found))
     }
 
     pub(crate) fn has_quake_boxes(self) -> bool {
@@ -60,6 +59,7 @@ pub(crate) enum Lump {
     Entities = 0,
     Planes = 1,
     Nodes = 5,
+    Faces = 7,
     ClipNodes = 9,
     Leaves = 10,
     Models = 14,
@@ -89,7 +89,7 @@ impl Lump {
         match self {
             Self::Entities => 1 << 25,
             Self::Models => 1 << 16,
-            Self::Planes | Self::Nodes | Self::ClipNodes | Self::Leaves => 1 << 22,
+            Self::Planes | Self::Nodes | Self::Faces | Self::ClipNodes | Self::Leaves => 1 << 22,
         }
     }
 
@@ -99,6 +99,7 @@ impl Lump {
             Self::Entities => "line",
             Self::Planes => "plane",
             Self::Nodes => "node",
+            Self::Faces => "face",
             Self::ClipNodes => "clip node",
             Self::Leaves => "leaf",
             Self::Models => "model",
@@ -130,7 +131,7 @@ impl<'a> Directory<'a> {
         let mut lumps = [&file[..0]; LUMP_COUNT];
         let mut used = HEADER_LEN;
         for (index, entry) in header.chunks_exact(8).enumerate() {
-            let (offset, length) = (i32_at(entry, 0), i32_at(entry, 4));
+            let [offset, length] = [0, 4].map(|at| i32_at(entry, at));
             if length == 0 {
                 continue;
             }
@@ -151,7 +152,7 @@ impl<'a> Directory<'a> {
             used = used.max(end);
         }
         // Compilers pad the last lump to a whole word.
-        if file.len() > used.next_multiple_of(4) {
+        if file.len() > used.next_multiple_of(4) && !has_more_lumps(file, used) {
             warnings
                 .push(Warning::new("file", format_args!("{} trailing bytes after the last lump", file.len() - used)));
         }
@@ -198,6 +199,13 @@ impl<'a> Directory<'a> {
             _ => Ok(()),
         }
     }
+}
+
+/// Whether the file has a second directory, for lumps that only later engines read. BSPX puts it after the last
+/// ordinary lump, which ends at `used`, and Xash3D after the header.
+fn has_more_lumps(file: &[u8], used: usize) -> bool {
+    let is_at = |at: usize, signature| file.get(at..).is_some_and(|rest| rest.starts_with(signature));
+    is_at(used, b"BSPX") || is_at(used.next_multiple_of(4), b"BSPX") || is_at(HEADER_LEN, b"XASH")
 }
 
 /// Blue Shift knows its own maps by the game's name; we must tell by content. A plane ends in a small

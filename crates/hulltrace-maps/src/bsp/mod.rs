@@ -4,6 +4,7 @@ mod brush;
 mod entities;
 pub(crate) mod lumps;
 mod mechanisms;
+mod objects;
 mod order;
 mod placement;
 pub(crate) mod records;
@@ -18,6 +19,7 @@ pub use order::Order;
 pub use placement::Placement;
 pub(crate) use spawn::{MechanismTables, Spawned};
 
+use crate::objects::ObjectTable;
 use crate::{Error, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
@@ -54,11 +56,13 @@ impl Bsp {
         let mut warnings = Vec::new();
         let directory = Directory::read(bytes, &mut warnings)?;
         let format = directory.format();
-        let planes = records::planes(&directory, &mut warnings)?;
+        records::refuse_hexen2(&directory)?;
+        let mut planes = records::planes(&directory, &mut warnings)?;
         let forests = [
             Forest::new(Lump::Nodes, records::render_nodes(&directory, &mut warnings)?, planes.len())?,
             Forest::new(Lump::ClipNodes, records::clip_nodes(&directory, &mut warnings)?, planes.len())?,
         ];
+        trees::check_planes(&mut planes, &forests)?;
         let models = records::models(&directory, &mut warnings)?;
         // Quake's tools leave the fourth root at zero.
         let has_crouch_hull = !format.has_quake_boxes() || models.iter().any(|model| model.roots[3] != 0);
@@ -67,7 +71,9 @@ impl Bsp {
         let mut bsp = Self { format, planes, forests, models, has_crouch_hull, entities, warnings };
         let hulls = Vec::from_iter(bsp.hulls().map(|hull| bsp.forest(hull)));
         let odd_roots = trees::check_roots(&bsp.models, &hulls)?;
-        bsp.warnings.extend(odd_roots);
+        let odd_planes = trees::find_mistyped_planes(&bsp.planes, &bsp.models, &hulls);
+        let missing_hulls = trees::find_missing_hulls(&bsp.models[0], &hulls);
+        bsp.warnings.extend([odd_roots, odd_planes, missing_hulls].into_iter().flatten());
         Ok(bsp)
     }
 
@@ -88,17 +94,17 @@ impl Bsp {
 
     /// The spawn points of the entities that exist.
     pub(crate) fn spawn_points_of<S: Scalar>(&self, exists: impl Fn(&MapEntity) -> bool) -> Vec<SpawnPoint<S>> {
-        let starts = self.entities.iter().filter(|entity| entity.class().starts_with("info_player_") && exists(entity));
-        starts
-            .filter_map(|entity| {
-                Some(SpawnPoint::new(entity.origin_in()?, S::from_f64(entity.yaw()).unwrap_or_default()))
-            })
-            .collect()
+        self.entities.iter().filter(|entity| exists(entity)).filter_map(objects::spawn_point).collect()
     }
 
     /// What was odd about the file.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
+    }
+
+    /// Every entity where it was drawn, in the order of the file.
+    pub(crate) fn objects<S: Scalar>(&self, is_in_mode: impl Fn(&MapEntity) -> bool) -> Result<ObjectTable<S>, Error> {
+        objects::of_entities(&self.entities, &self.models, is_in_mode)
     }
 
     /// The number of planes.

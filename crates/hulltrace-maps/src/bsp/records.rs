@@ -1,7 +1,6 @@
 //! The records of the collision lumps, widened to one form for every format.
 
 use super::lumps::{Directory, Format, Lump, i32_at};
-use crate::error::Recurring;
 use crate::{Error, Warning};
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +9,13 @@ pub(crate) struct Plane {
     pub(crate) dist: f32,
     /// The axis that the plane's type names. The engines then measure by it, whatever the normal says.
     pub(crate) axis: Option<usize>,
+}
+
+impl Plane {
+    /// Whether the type names an axis that is not the normal, by more than the sign of a zero.
+    pub(super) fn is_mistyped(&self) -> bool {
+        self.axis.is_some_and(|axis| self.normal != unit_vector(axis))
+    }
 }
 
 fn unit_vector(axis: usize) -> [f32; 3] {
@@ -32,24 +38,14 @@ pub(crate) struct Model {
     pub(crate) roots: [i32; 4],
 }
 
+/// Every plane, not yet checked.
 pub(super) fn planes(directory: &Directory<'_>, warnings: &mut Vec<Warning>) -> Result<Vec<Plane>, Error> {
-    let mut mistyped = Recurring::default();
-    let planes = directory.records(Lump::Planes, 20, warnings)?.enumerate().map(|(index, record)| {
-        let (normal, dist) = (vector_at(record, 0), f32_at(record, 12));
-        if !normal.iter().chain([&dist]).all(|value| value.is_finite()) {
-            let cause = format_args!("the plane is not finite: normal {normal:?}, distance {dist}");
-            return Err(Error::damaged(Lump::Planes.record(index), cause));
-        }
-        let axis = usize::try_from(i32_at(record, 16)).ok().filter(|&axis| axis < 3);
-        if axis.is_some_and(|axis| normal != unit_vector(axis)) {
-            let oddity = "its type names an axis that is not its normal; traces follow the type";
-            mistyped.note(|| Warning::new(Lump::Planes.record(index), oddity));
-        }
-        Ok(Plane { normal, dist, axis })
-    });
-    let planes = planes.collect::<Result<_, _>>()?;
-    warnings.extend(mistyped.into_warning());
-    Ok(planes)
+    let plane = |record| Plane {
+        normal: vector_at(record, 0),
+        dist: f32_at(record, 12),
+        axis: usize::try_from(i32_at(record, 16)).ok().filter(|&axis| axis < 3),
+    };
+    Ok(directory.records(Lump::Planes, 20, warnings)?.map(plane).collect())
 }
 
 pub(super) fn clip_nodes(directory: &Directory<'_>, warnings: &mut Vec<Warning>) -> Result<Vec<Node>, Error> {
@@ -86,6 +82,25 @@ pub(super) fn render_nodes(directory: &Directory<'_>, warnings: &mut Vec<Warning
         Ok(Node { plane, children: [resolve(front)?, resolve(back)?] })
     });
     nodes.collect()
+}
+
+/// Hexen II has Quake's version numbers, but eight hulls of other sizes, which make a model 80 bytes instead of 64.
+pub(super) fn refuse_hexen2(directory: &Directory<'_>) -> Result<(), Error> {
+    let models = directory.bytes(Lump::Models);
+    let face_size = if directory.format() == Format::Bsp2 { 28 } else { 20 };
+    let face_count = (directory.bytes(Lump::Faces).len() / face_size) as i64;
+    // A model ends with its first face and its number of faces, and the world's faces come first.
+    let is_sound = |size: usize| {
+        let faces = |record| [size - 8, size - 4].map(|at| i64::from(i32_at(record, at)));
+        let mut ranges = models.chunks_exact(size).map(faces);
+        ranges.next().is_some_and(|[first, count]| first == 0 && (1..=face_count).contains(&count))
+            && ranges.all(|[first, count]| first >= 0 && count >= 0 && first + count <= face_count)
+    };
+    let fits_hexen2 = models.len().is_multiple_of(80) && (is_sound(80) || !models.len().is_multiple_of(64));
+    if directory.format().has_quake_boxes() && fits_hexen2 && !is_sound(64) {
+        return Err(Error::Unsupported("it is a Hexen II map, whose hulls are not those of Quake or GoldSrc".into()));
+    }
+    Ok(())
 }
 
 pub(super) fn models(directory: &Directory<'_>, warnings: &mut Vec<Warning>) -> Result<Vec<Model>, Error> {

@@ -1,7 +1,7 @@
 //! Proves that a lump's nodes form trees that every walk gets through quickly.
 
 use super::lumps::Lump;
-use super::records::{Model, Node};
+use super::records::{Model, Node, Plane};
 use crate::error::Recurring;
 use crate::{Error, Warning};
 use hulltrace::hull::MAX_DEPTH;
@@ -47,6 +47,20 @@ impl Forest {
     /// The size of the subtree at a child or a root.
     pub(crate) fn size(&self, child: i32) -> Size {
         self.sizes.get(child as usize).copied().unwrap_or(Size::LEAF)
+    }
+
+    /// Marks in `is_used` the planes of all the nodes under some roots.
+    fn mark_planes(&self, roots: impl Iterator<Item = i32>, is_used: &mut [bool]) {
+        let mut is_seen = vec![false; self.nodes.len()];
+        let mut pending: Vec<_> = roots.collect();
+        while let Some(child) = pending.pop() {
+            if let Some(node) = self.nodes.get(child as usize)
+                && !std::mem::replace(&mut is_seen[child as usize], true)
+            {
+                is_used[node.plane as usize] = true;
+                pending.extend(node.children);
+            }
+        }
     }
 
     /// Sizes every node after its children, visiting each once however often it is shared.
@@ -114,4 +128,49 @@ pub(super) fn check_roots(models: &[Model], hulls: &[&Forest]) -> Result<Option<
         }
     }
     Ok(beyond.into_warning())
+}
+
+/// Refuses a plane that a node names and that is not finite. One that no node names may hold anything, and is cleared.
+pub(super) fn check_planes(planes: &mut [Plane], forests: &[Forest]) -> Result<(), Error> {
+    let is_finite = |plane: &Plane| plane.normal.iter().chain([&plane.dist]).all(|value| value.is_finite());
+    let named = forests.iter().flat_map(|forest| &forest.nodes).map(|node| node.plane as usize);
+    if let Some(index) = named.filter(|&index| !is_finite(&planes[index])).min() {
+        let Plane { normal, dist, .. } = planes[index];
+        let cause = format_args!("the plane is not finite: normal {normal:?}, distance {dist}");
+        return Err(Error::damaged(Lump::Planes.record(index), cause));
+    }
+    for plane in planes.iter_mut().filter(|plane| !is_finite(plane)) {
+        *plane = Plane { normal: [1.0, 0.0, 0.0], dist: 0.0, axis: Some(0) };
+    }
+    Ok(())
+}
+
+/// Warns of planes that a trace can meet and whose type is not their normal. GoldSrc's compilers write the opposite of
+/// every plane with such a type, and never use it.
+pub(super) fn find_mistyped_planes(planes: &[Plane], models: &[Model], hulls: &[&Forest]) -> Option<Warning> {
+    let mut is_used = vec![false; planes.len()];
+    for (hull, forest) in hulls.iter().enumerate() {
+        forest.mark_planes(models.iter().map(|model| model.roots[hull]), &mut is_used);
+    }
+    let mut mistyped = Recurring::default();
+    for index in (0..planes.len()).filter(|&index| is_used[index] && planes[index].is_mistyped()) {
+        let oddity = "its type names an axis that is not its normal; traces follow the type";
+        mistyped.note(|| Warning::new(Lump::Planes.record(index), oddity));
+    }
+    mistyped.into_warning()
+}
+
+/// Warns if the world stops a point but has no tree for a player. Maps often leave out hull 2, for large monsters, on
+/// purpose, so that alone is no oddity.
+pub(super) fn find_missing_hulls(world: &Model, hulls: &[&Forest]) -> Option<Warning> {
+    let has_tree = |hull: usize| hulls[hull].nodes.get(world.roots[hull] as usize).is_some();
+    let missing: Vec<_> = (1..hulls.len()).filter(|&hull| !has_tree(hull)).collect();
+    if !has_tree(0) || missing.iter().all(|&hull| hull == 2) {
+        return None;
+    }
+    let numbers = Vec::from_iter(missing.iter().map(usize::to_string)).join(", ");
+    let oddity = format!(
+        "the world has no clip nodes in hull {numbers}, so a box of that size meets nothing; compile it without -noclip"
+    );
+    Some(Warning::new(Lump::Models.record(0), oddity))
 }

@@ -48,7 +48,7 @@ struct HexenThing {
     angle: I16,
     kind: I16,
     flags: U16,
-    _special: u8,
+    special: u8,
     args: [u8; 5],
 }
 
@@ -233,13 +233,19 @@ fn doom_thing(record: &DoomThing) -> Thing {
         angle: record.angle.get().into(),
         kind: record.kind.get().into(),
         stored_flags: record.flags.get(),
+        keys: keys([("flags", record.flags.get())]),
         ..Thing::default()
     }
+}
+
+fn keys(numbers: impl IntoIterator<Item = (&'static str, u16)>) -> Vec<(Box<str>, Box<str>)> {
+    numbers.into_iter().map(|(name, number)| (name.into(), number.to_string().into())).collect()
 }
 
 fn hexen_thing(record: &HexenThing) -> Thing {
     let flags = record.flags.get();
     let given = |flag: u16, bit: u8| if flags & flag == 0 { 0 } else { bit };
+    let args = ["arg0", "arg1", "arg2", "arg3", "arg4"].into_iter().zip(record.args.map(u16::from));
     Thing {
         at: point(record.at),
         height: record.height.get().into(),
@@ -252,6 +258,7 @@ fn hexen_thing(record: &HexenThing) -> Thing {
             | given(0x100, presence::SINGLE)
             | given(0x200, presence::COOP)
             | given(0x400, presence::DEATHMATCH),
+        keys: keys([("flags", flags), ("special", record.special.into())].into_iter().chain(args)),
         ..Thing::default()
     }
 }

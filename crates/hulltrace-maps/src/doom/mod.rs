@@ -9,6 +9,7 @@ mod evidence;
 mod index;
 mod lumps;
 mod nodes;
+pub(crate) mod objects;
 mod omissions;
 mod options;
 mod polyobjects;
@@ -59,6 +60,8 @@ pub struct Map {
     name: String,
     format: Format,
     game: Game,
+    /// The mode whose things exist.
+    mode: Mode,
     records: Records,
     nodes: Option<Nodes>,
     index: index::Index,
@@ -91,7 +94,7 @@ impl Map {
         let solids = things::solids(&records, game, mode, &index, &mut warnings);
         omissions::note_sector_specials(&records, game, &mut warnings);
         let warnings = warnings.finish(&name);
-        Ok(Self { name, format, game, records, nodes, index, slabs, polyobjects, specials, solids, warnings })
+        Ok(Self { name, format, game, mode, records, nodes, index, slabs, polyobjects, specials, solids, warnings })
     }
 
     /// Its name in the WAD, such as `MAP01`.

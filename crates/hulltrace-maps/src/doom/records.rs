@@ -89,6 +89,8 @@ pub(super) struct Thing {
     pub(super) presence: u8,
     /// For a polyobject's start spot: its bottom and top.
     pub(super) bounds: [Option<f64>; 2],
+    /// Its other fields, by name, for the game.
+    pub(super) keys: Vec<(Box<str>, Box<str>)>,
 }
 
 /// The bits of a line's flags that each blocking flag sets.

@@ -7,12 +7,13 @@ use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
 use hulltrace::sector::{Level, Part, Size, World};
 
-/// The map's starts, each moved clear of the geometry. One where a player does not fit is a warning.
+/// The map's starts, each moved clear of the geometry and with the number of its thing. One where a player does not
+/// fit is a warning.
 pub(crate) fn spawn_points<S: Scalar>(
     map: &Map,
     level: &Level<'_, S>,
     warnings: &mut Vec<Warning>,
-) -> Vec<SpawnPoint<S>> {
+) -> Vec<(usize, SpawnPoint<S>)> {
     let world = World::new(level);
     let spawn_points = things::starts(&map.records, map.game).filter_map(|thing| {
         let point @ [x, y] = thing.at.to_array().map(length::<S>);
@@ -25,7 +26,8 @@ pub(crate) fn spawn_points<S: Scalar>(
             warnings.push(Warning::new(place, "a player does not fit there, so it is left out"));
         }
         let (origin, push) = origin.zip(push)?;
-        Some(SpawnPoint::new([0, 1, 2].map(|axis| origin[axis] + push[axis]), length(f64::from(thing.angle % 360))))
+        let origin = [0, 1, 2].map(|axis| origin[axis] + push[axis]);
+        Some((map.records.things.element_offset(thing)?, SpawnPoint::new(origin, length(f64::from(thing.angle % 360)))))
     });
     spawn_points.collect()
 }

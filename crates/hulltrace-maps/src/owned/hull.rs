@@ -3,6 +3,7 @@
 use super::mechanisms::OwnedMechanisms;
 use crate::bsp::{Brush, Bsp, MechanismTables, Placement, Spawned};
 use crate::container::{container, with_baked};
+use crate::objects::ObjectTable;
 use crate::{Error, HullLevel, LevelFile, LevelKind, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
@@ -10,6 +11,7 @@ use hulltrace::baked::raw::{self, EntityRecord, ShapeRecord, SpawnRecord};
 use hulltrace::hull::raw::{Word, words};
 use hulltrace::hull::{Body, Entities, Level, Slot, Tags, World};
 use hulltrace::mechanism::{Mechanisms, Scene, State};
+use hulltrace::objects::Objects;
 use zerocopy::IntoBytes;
 
 /// A hull level with its entities placed and its mechanisms ready: all that a [`World`] or a [`Scene`] borrows.
@@ -24,6 +26,7 @@ pub struct HullMap<S: Scalar> {
     mechanisms: OwnedMechanisms<S>,
     state: State<S, Vec<u32>>,
     spawn_points: Vec<SpawnPoint<S>>,
+    objects: ObjectTable<S>,
     warnings: Vec<Warning>,
 }
 
@@ -44,7 +47,8 @@ impl<S: Scalar> HullMap<S> {
         let level = HullLevel::with_budget(bsp, budget)?;
         let spawned = placement.spawn(bsp, level.view())?;
         let spawn_points = bsp.spawn_points_of(|entity| placement.admits(bsp, entity));
-        Self::new(level, spawned, spawn_points, placement)
+        let objects = bsp.objects(|entity| placement.admits(bsp, entity))?;
+        Ok(Self { objects, ..Self::new(level, spawned, spawn_points, placement)? })
     }
 
     /// Copies a baked level, at any alignment. Its entities were chosen when it was baked, so
@@ -58,7 +62,12 @@ impl<S: Scalar> HullMap<S> {
             let placement_code = baked.placement_code();
             let spawned = Spawned { brushes: brushes.collect(), tables, warnings: Vec::new() };
             let spawned = placement.take_baked(spawned, placement_code)?;
-            Ok(Self { placement_code, ..Self::new(level, spawned, baked.spawn_points().collect(), placement)? })
+            let objects = ObjectTable::copy_of(baked.objects()?);
+            Ok(Self {
+                placement_code,
+                objects,
+                ..Self::new(level, spawned, baked.spawn_points().collect(), placement)?
+            })
         })
     }
 
@@ -81,6 +90,7 @@ impl<S: Scalar> HullMap<S> {
             mechanisms,
             state,
             spawn_points,
+            objects: ObjectTable::default(),
             warnings,
         })
     }
@@ -156,6 +166,17 @@ impl<S: Scalar> HullMap<S> {
         &self.spawn_points
     }
 
+    /// Every entity of the map with its keys, whether or not it collides. This costs nothing.
+    pub fn objects(&self) -> Objects<'_, S> {
+        self.objects.view()
+    }
+
+    /// The map with no [objects](Self::objects), whose baked file is smaller. It collides and plays as before.
+    #[must_use]
+    pub fn without_objects(self) -> Self {
+        Self { objects: ObjectTable::default(), ..self }
+    }
+
     /// The baked file of this map, with its entities and mechanisms as they were at load.
     pub fn bake(&self) -> Vec<u8> {
         let parts = self.level().parts();
@@ -181,6 +202,7 @@ impl<S: Scalar> HullMap<S> {
             sections.push((raw::ENTITY_SHAPES, shapes.as_bytes()));
         }
         sections.extend(self.mechanisms.tables().sections());
+        sections.extend(self.objects.sections());
         container(raw::HULL_KIND, raw::scalar_tag::<S>(), &sections)
     }
 }

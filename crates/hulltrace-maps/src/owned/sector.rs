@@ -2,12 +2,14 @@
 
 use crate::container::{container, with_baked};
 use crate::doom::convert::{self, Tables};
-use crate::doom::{Map, Options, Wad, starts};
+use crate::doom::{Map, Options, Wad, objects, starts};
+use crate::objects::ObjectTable;
 use crate::{Error, LevelFile, LevelKind, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
 use hulltrace::baked::raw::{self, SpawnRecord};
 use hulltrace::hull::raw::words;
+use hulltrace::objects::Objects;
 use hulltrace::sector::raw::{Thing as ThingRecord, section, word};
 use hulltrace::sector::{Level, Slot, State, Thing, Things, World};
 use std::fmt;
@@ -45,6 +47,7 @@ pub struct SectorMap<S: Scalar> {
     /// As the map places them.
     solids: Vec<Thing<S>>,
     spawn_points: Vec<SpawnPoint<S>>,
+    objects: ObjectTable<S>,
     warnings: Vec<Warning>,
 }
 
@@ -85,7 +88,9 @@ impl<S: Scalar> SectorMap<S> {
         let tables = convert::tables::<S>(map, &mut warnings)?;
         let mut built = Self::check(tables, convert::things(map), Vec::new())?;
 
-        built.spawn_points = starts::spawn_points(map, built.level(), &mut warnings);
+        let starts = starts::spawn_points(map, built.level(), &mut warnings);
+        built.objects = objects::of_things(map, &starts)?;
+        built.spawn_points = starts.into_iter().map(|(_, start)| start).collect();
         Ok(Self { warnings, ..built })
     }
 
@@ -93,7 +98,8 @@ impl<S: Scalar> SectorMap<S> {
     pub fn from_baked(bytes: &[u8]) -> Result<Self, Error> {
         with_baked(bytes, |baked| {
             let tables = Tables::copy_of(baked.sector_level::<S>()?.parts());
-            Self::check(tables, baked.things().collect(), baked.sector_spawn_points().collect())
+            let map = Self::check(tables, baked.things().collect(), baked.sector_spawn_points().collect())?;
+            Ok(Self { objects: ObjectTable::copy_of(baked.objects()?), ..map })
         })
     }
 
@@ -102,7 +108,7 @@ impl<S: Scalar> SectorMap<S> {
             Yoke::try_attach_to_cart(Box::new(tables), |tables| Level::from_parts(tables.parts()).map(View))
                 .map_err(|cause| Error::damaged("level", cause))?;
         let (state, things) = (at_rest(&checked.get().0), placed(&solids, Self::SPARE_SLOTS));
-        Ok(Self { checked, state, things, solids, spawn_points, warnings: Vec::new() })
+        Ok(Self { checked, state, things, solids, spawn_points, objects: ObjectTable::default(), warnings: Vec::new() })
     }
 
     /// The level, its moving geometry and its things, ready for queries.
@@ -144,6 +150,18 @@ impl<S: Scalar> SectorMap<S> {
     /// Where the feet of players may start: player 1's first, and those for deathmatch last.
     pub fn spawn_points(&self) -> &[SpawnPoint<S>] {
         &self.spawn_points
+    }
+
+    /// Every thing of the map, solid or not and of any skill. This costs nothing.
+    pub fn objects(&self) -> Objects<'_, S> {
+        self.objects.view()
+    }
+
+    /// The level with no [objects](Self::objects), whose baked file is smaller. It keeps its solid things and its
+    /// spawn points.
+    #[must_use]
+    pub fn without_objects(self) -> Self {
+        Self { objects: ObjectTable::default(), ..self }
     }
 
     /// [`Map::warnings`], and what does not fit this backend or a player. A baked level has none.
@@ -191,6 +209,7 @@ impl<S: Scalar> SectorMap<S> {
             (section::THINGS, things.as_bytes()),
             (raw::SPAWN_POINTS, spawn_points.as_bytes()),
         ];
+        let sections: Vec<_> = sections.into_iter().chain(self.objects.sections()).collect();
         container(raw::SECTOR_KIND, raw::scalar_tag::<S>(), &sections)
     }
 }

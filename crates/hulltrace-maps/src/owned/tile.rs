@@ -5,9 +5,10 @@ use crate::tiles::{self, Notes, Options, Tables};
 use crate::{Error, LevelFile, LevelKind, Warning};
 use hulltrace::baked::raw;
 use hulltrace::hull::raw::Word;
+use hulltrace::objects::Objects;
 use hulltrace::tile::{Faces, Level, World};
 use std::fmt;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use yoke::{Yoke, Yokeable};
 use zerocopy::IntoBytes;
 
@@ -63,6 +64,23 @@ impl TileMap {
         &self.notes.spawn_points
     }
 
+    /// Tiled's objects or LDtk's entities, in units. This costs nothing.
+    pub fn objects(&self) -> Objects<'_, i32> {
+        self.notes.objects.view()
+    }
+
+    /// The map with no [objects](Self::objects), whose baked file is smaller. It keeps its spawn points.
+    #[must_use]
+    pub fn without_objects(mut self) -> Self {
+        self.notes.objects = Default::default();
+        self
+    }
+
+    /// The other files that were read for it: tilesets, templates, an LDtk level's own file, or the rest of Keen's set.
+    pub fn other_files(&self) -> &[PathBuf] {
+        &self.notes.files
+    }
+
     /// The kind of file that it came from.
     pub fn format(&self) -> &str {
         self.notes.format
@@ -101,6 +119,7 @@ impl TileMap {
             (raw::SPAWN_POINTS, spawn_points.as_bytes()),
         ];
         sections.extend(raw::TILE_PROPERTIES.into_iter().zip(properties.iter().map(Vec::as_slice)));
+        sections.extend(self.notes.objects.sections());
         container(raw::TILE_KIND, raw::scalar_tag::<hulltrace::Fixed>(), &sections)
     }
 }
@@ -114,15 +133,23 @@ impl fmt::Debug for TileMap {
 /// The westmost of the highest flat floors with two empty cells above it, or failing that with one.
 fn standing_room(world: &World<'_>) -> Option<[i32; 2]> {
     let level = world.level();
-    let ([first_column, first_row], size) = (level.first_cell(), level.tile_size());
+    let [first_column, first_row] = level.first_cell();
+    let size = level.tile_size();
     let find = |headroom: i32| {
-        let rows = first_row + headroom..first_row + level.height() as i32;
-        let mut cells =
-            (first_column..).take(level.width()).flat_map(|column| rows.clone().map(move |row| [column, row]));
-        cells.find(|&[column, row]| {
+        let has_room = |column, row| {
             world.faces([column, row]).north == 1
                 && (1..=headroom).all(|up| world.faces([column, row - up]) == Faces::EMPTY)
-        })
+        };
+        // Going row by row is far kinder to the cache. A lower row counts only if it has a floor further west.
+        let mut found = None;
+        let mut end = first_column + level.width() as i32;
+        for row in first_row + headroom..first_row + level.height() as i32 {
+            if let Some(column) = (first_column..end).find(|&column| has_room(column, row)) {
+                found = Some([column, row]);
+                end = column;
+            }
+        }
+        found
     };
     find(2).or_else(|| find(1)).map(|[column, row]| [column * size + size / 2, row * size - 1])
 }

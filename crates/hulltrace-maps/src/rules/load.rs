@@ -219,6 +219,7 @@ impl Rules {
             (&self.solid, Role::Solid),
             (&own.one_way, Role::OneWay),
             (&own.pole, Role::Pole),
+            (&own.ladder, Role::Ladder),
             (&own.deadly, Role::Deadly),
             (&own.empty, Role::Empty),
         ];

@@ -63,8 +63,10 @@ pub struct TileRules {
     pub layers: Vec<String>,
     /// The names of what is a one-way platform.
     pub one_way: Vec<String>,
-    /// The names of what is a pole or a ladder.
+    /// The names of what is a pole.
     pub pole: Vec<String>,
+    /// The names of what is a ladder, which can be climbed onto the floors that it meets.
+    pub ladder: Vec<String>,
     /// The names of what has no faces, and kills.
     pub deadly: Vec<String>,
     /// The names of what is empty.

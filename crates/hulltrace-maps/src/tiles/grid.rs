@@ -1,29 +1,64 @@
 //! A grid under construction, and the tables that it becomes.
 
+use super::Role;
 use super::outline::slope;
 use crate::Error;
-use hulltrace::tile::{Faces, Level, LevelError, MAX_CELLS, MAX_SIDE, PIXEL, Properties, RANGE, TILE_PIXELS};
+use hulltrace::tile::{Faces, Level, LevelError, MAX_CELLS, MAX_SIDE, PIXEL, Properties, TILE_PIXELS};
 use rustc_hash::FxHashMap;
+use std::ops::Range;
 
 /// Tile numbers below this are kept as the editor has them, which leaves as many for flipped and merged tiles.
-const KEPT_NUMBERS: u32 = 1 << 15;
+pub(super) const KEPT_NUMBERS: u32 = 1 << 15;
 
 /// What a reader puts in a cell.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 pub(super) struct Cell {
     /// The editor's number for it, or 0.
     pub(super) number: u32,
     pub(super) faces: Faces,
     /// Whether it is a slope whose direction must be found from its neighbours.
     pub(super) leans: bool,
+    /// Whether it is a pole that leads onto the floors beside it.
+    pub(super) is_ladder: bool,
 }
 
-/// Layers on their way to being one.
+impl Cell {
+    pub(super) fn of(role: Role) -> Self {
+        Self { faces: role.faces(), is_ladder: role == Role::Ladder, ..Self::default() }
+    }
+
+    /// What results from laying `new` over this cell. The faces of both are kept.
+    fn under(self, new: Self) -> Self {
+        let either = |old: u8, new: u8| if new == 0 { old } else { new };
+        // A flat surface covers any slope.
+        let surface = |old: u8, new: u8| if old & 7 == 1 && new & 7 != 1 { old } else { either(old, new) };
+        let takes_number = new.number != 0 && (new.faces.collides() || !self.faces.collides());
+        Self {
+            number: if takes_number { new.number } else { self.number },
+            faces: Faces {
+                north: surface(self.faces.north, new.faces.north),
+                east: either(self.faces.east, new.faces.east),
+                south: surface(self.faces.south, new.faces.south),
+                west: either(self.faces.west, new.faces.west),
+                misc: either(self.faces.misc, new.faces.misc),
+            },
+            leans: if self.faces.collides() { self.leans && !new.faces.collides() } else { new.leans },
+            is_ladder: if new.faces.misc == 0 { self.is_ladder } else { new.is_ladder },
+        }
+    }
+}
+
+/// Layers on their way to being one. It takes two bytes a cell, as the level will.
 pub(super) struct Grid {
     first_cell: [i32; 2],
-    size: [i32; 2],
+    width: usize,
+    height: usize,
     tile_pixels: u32,
-    cells: Vec<Cell>,
+    /// Indices into `palette`, row by row.
+    cells: Vec<u16>,
+    /// Each different cell that has been made, from the empty one.
+    palette: Vec<Cell>,
+    indices: FxHashMap<Cell, u16>,
 }
 
 impl Grid {
@@ -34,105 +69,198 @@ impl Grid {
         if first_cell.iter().any(|first| first.unsigned_abs() > MAX_SIDE as u64) {
             return Err(Error::too_large(place, format_args!("it starts more than {MAX_SIDE} tiles from the origin")));
         }
-        let cells = vec![Cell::default(); (size[0] * size[1]) as usize];
+        let [width, height] = size.map(|side| side as usize);
         Ok(Self {
             first_cell: first_cell.map(|first| first as i32),
-            size: size.map(|side| side as i32),
+            width,
+            height,
             tile_pixels,
-            cells,
+            cells: vec![0; width * height],
+            palette: vec![Cell::default()],
+            indices: FxHashMap::from_iter([(Cell::default(), 0)]),
         })
     }
 
-    /// The first and the last cell.
-    pub(super) fn extent(&self) -> [[i32; 2]; 2] {
-        [self.first_cell, [0, 1].map(|axis| self.first_cell[axis] + self.size[axis] - 1)]
+    pub(super) fn columns(&self) -> Range<i64> {
+        let first = i64::from(self.first_cell[0]);
+        first..first + self.width as i64
     }
 
-    /// Lays a cell over what is there, keeping the faces of both. A cell outside the grid is left out.
-    pub(super) fn add(&mut self, at: [i64; 2], new: Cell) {
-        let [column, row] = [0, 1].map(|axis| at[axis] - i64::from(self.first_cell[axis]));
-        if !(0..self.size[0].into()).contains(&column) || !(0..self.size[1].into()).contains(&row) {
-            return;
+    pub(super) fn rows(&self) -> Range<i64> {
+        let first = i64::from(self.first_cell[1]);
+        first..first + self.height as i64
+    }
+
+    /// Lays a cell over what is there. Returns whether the place is in the grid.
+    pub(super) fn add(&mut self, [column, row]: [i64; 2], new: Cell) -> Result<bool, Error> {
+        self.fill(column..column + 1, row..row + 1, new)?;
+        Ok(self.columns().contains(&column) && self.rows().contains(&row))
+    }
+
+    /// Lays a cell over what is in a rectangle, as far as that is in the grid.
+    pub(super) fn fill(&mut self, columns: Range<i64>, rows: Range<i64>, new: Cell) -> Result<(), Error> {
+        let local = |wanted: Range<i64>, own: Range<i64>| {
+            let [start, end] = [wanted.start, wanted.end].map(|at| (at.clamp(own.start, own.end) - own.start) as usize);
+            start..end
+        };
+        let columns = local(columns, self.columns());
+        // The last index that was replaced, and what replaced it.
+        let mut replacement = None;
+        for row in local(rows, self.rows()) {
+            for at in row * self.width + columns.start..row * self.width + columns.end {
+                let old = self.cells[at];
+                let merged = match replacement {
+                    Some((replaced, merged)) if replaced == old => merged,
+                    _ => self.index_of(self.palette[usize::from(old)].under(new))?,
+                };
+                replacement = Some((old, merged));
+                self.cells[at] = merged;
+            }
         }
-        let cell = &mut self.cells[(row * i64::from(self.size[0]) + column) as usize];
-        let (old, faces) = (cell.faces, new.faces);
-        let either = |old: u8, new: u8| if new == 0 { old } else { new };
-        // A flat surface covers any slope.
-        let surface = |old: u8, new: u8| if old & 7 == 1 && new & 7 != 1 { old } else { either(old, new) };
-        let [north, south] = [surface(old.north, faces.north), surface(old.south, faces.south)];
-        let [east, west, misc] =
-            [either(old.east, faces.east), either(old.west, faces.west), either(old.misc, faces.misc)];
-        if new.number != 0 && (faces.collides() || !old.collides()) {
-            cell.number = new.number;
+        Ok(())
+    }
+
+    fn index_of(&mut self, cell: Cell) -> Result<u16, Error> {
+        if let Some(&index) = self.indices.get(&cell) {
+            return Ok(index);
         }
-        cell.leans = if old.collides() { cell.leans && !faces.collides() } else { new.leans };
-        cell.faces = Faces { north, east, south, west, misc };
+        let index = u16::try_from(self.palette.len()).map_err(|_| too_many_tiles())?;
+        self.palette.push(cell);
+        self.indices.insert(cell, index);
+        Ok(index)
+    }
+
+    /// The cell that is `dx` columns and `dy` rows from the one at index `at`. Outside the grid it is empty.
+    fn near(&self, at: usize, dx: isize, dy: isize) -> Cell {
+        let column = (at % self.width).checked_add_signed(dx).filter(|&column| column < self.width);
+        let row = (at / self.width).checked_add_signed(dy).filter(|&row| row < self.height);
+        let index = column.zip(row).map_or(0, |(column, row)| self.cells[row * self.width + column]);
+        self.palette[usize::from(index)]
+    }
+
+    /// Gives each cell that `is_wanted` the faces that `change` finds for it from its neighbours.
+    fn reshape(
+        &mut self,
+        is_wanted: impl Fn(&Cell) -> bool,
+        mut change: impl FnMut(&Self, usize) -> Option<Faces>,
+    ) -> Result<(), Error> {
+        if !self.palette.iter().any(&is_wanted) {
+            return Ok(());
+        }
+        for at in 0..self.cells.len() {
+            let cell = self.palette[usize::from(self.cells[at])];
+            if is_wanted(&cell)
+                && let Some(faces) = change(self, at)
+            {
+                self.cells[at] = self.index_of(Cell { faces, ..cell })?;
+            }
+        }
+        Ok(())
     }
 
     /// Makes each leaning cell a steep slope in the corner that its neighbours form. Returns how many have no such
     /// corner, and so stay full.
-    pub(super) fn lean(&mut self) -> usize {
-        let [width, height] = self.size;
+    pub(super) fn lean_slopes(&mut self) -> Result<usize, Error> {
         let mut full = 0;
-        for index in 0..self.cells.len() {
-            if !self.cells[index].leans {
-                continue;
-            }
-            let (column, row) = (index as i32 % width, index as i32 / width);
-            let is_solid = |column, row| {
-                (0..width).contains(&column)
-                    && (0..height).contains(&row)
-                    && self.cells[(row * width + column) as usize].faces.collides()
-            };
+        let lean = |grid: &Self, at| {
             let [west, east, above, below] =
-                [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(dx, dy)| is_solid(column + dx, row + dy));
-            if west == east || (above && below) {
-                full += 1;
-            } else {
-                self.cells[index].faces = slope(if east { 7 } else { 4 }, !above);
-            }
+                [(-1, 0), (1, 0), (0, -1), (0, 1)].map(|(dx, dy)| grid.near(at, dx, dy).faces.collides());
+            let has_corner = west != east && !(above && below);
+            full += usize::from(!has_corner);
+            has_corner.then(|| slope(if east { 7 } else { 4 }, !above))
+        };
+        self.reshape(|cell| cell.leans, lean)?;
+        Ok(full)
+    }
+
+    /// Gives a ladder a floor of its own wherever it meets a floor, so that one can climb onto that and walk across.
+    pub(super) fn join_ladders_to_floors(&mut self) -> Result<(), Error> {
+        const LADDER_FLOOR: Faces = Faces { north: Faces::LADDER_FLOOR, misc: Faces::POLE, ..Faces::EMPTY };
+        if !self.palette.iter().any(|cell| cell.is_ladder) {
+            return Ok(());
         }
-        full
+        let join = |grid: &Self, at| {
+            let cell = grid.near(at, 0, 0);
+            let below = grid.near(at, 0, 1);
+            let is_open_above = |dx| !grid.near(at, dx, -1).faces.collides();
+            let has_floor_beside = |dx| {
+                let side = grid.near(at, dx, 0);
+                side.faces.north & 7 == 1 && !side.is_ladder && is_open_above(dx)
+            };
+            let tops_a_ladder = below.is_ladder && !below.faces.collides() && is_open_above(0);
+            let meets_floor = match (Faces { misc: 0, ..cell.faces }) {
+                Faces::EMPTY => [-1, 1].into_iter().any(has_floor_beside) && is_open_above(0),
+                Faces::ONE_WAY => cell.is_ladder || tops_a_ladder,
+                // The ladder was drawn over the floor that it leads through.
+                Faces::SOLID => tops_a_ladder,
+                _ => false,
+            };
+            meets_floor.then_some(LADDER_FLOOR)
+        };
+        self.reshape(|cell| cell.is_ladder || cell.faces == Faces::ONE_WAY, join)
     }
 
     /// Numbers the tiles. `defined` gives those that the editor has, placed or not, so that a game can put them in.
-    pub(super) fn finish(self, defined: impl IntoIterator<Item = (u32, Faces)>) -> Result<Tables, Error> {
-        let defined: Vec<_> = defined.into_iter().filter(|&(number, _)| (1..KEPT_NUMBERS).contains(&number)).collect();
-        let numbers = self.cells.iter().map(|cell| cell.number).chain(defined.iter().map(|tile| tile.0));
-        let mut tiles = vec![None; numbers.filter(|&number| number < KEPT_NUMBERS).max().unwrap_or(0) as usize + 1];
-        tiles[0] = Some(Faces::EMPTY);
-        defined.into_iter().for_each(|(number, faces)| tiles[number as usize] = Some(faces));
-        let (kept, mut added) = (tiles.len(), FxHashMap::default());
-        let mut number = |cell: &Cell| {
-            if tiles[..kept]
-                .get_mut(cell.number as usize)
-                .is_some_and(|own| *own.get_or_insert(cell.faces) == cell.faces)
-            {
-                return cell.number as usize;
+    pub(super) fn finish(mut self, defined: impl IntoIterator<Item = (u32, Faces)>) -> Result<Tables, Error> {
+        let mut is_used = vec![false; self.palette.len()];
+        let mut used = Vec::new();
+        for index in self.cells.iter().copied().map(usize::from) {
+            if !std::mem::replace(&mut is_used[index], true) {
+                used.push(index);
             }
-            *added.entry((cell.number, cell.faces)).or_insert_with(|| {
-                tiles.push(Some(cell.faces));
-                tiles.len() - 1
-            })
-        };
-        let cells = self.cells.iter().map(|cell| number(cell) as u16).collect();
+        }
+        // A ladder's floor must not take the number that the rest of the ladder has.
+        used.sort_by_key(|&index| self.palette[index].faces.north == Faces::LADDER_FLOOR);
+
+        let defined: Vec<_> = defined.into_iter().filter(|(number, _)| (1..KEPT_NUMBERS).contains(number)).collect();
+        let numbers = used.iter().map(|&index| self.palette[index].number).chain(defined.iter().map(|tile| tile.0));
+        let kept = numbers.filter(|&number| number < KEPT_NUMBERS).max().unwrap_or(0) as usize + 1;
+        let mut tiles = vec![None; kept];
+        tiles[0] = Some(Faces::EMPTY);
+        for (number, faces) in defined {
+            tiles[number as usize] = Some(faces);
+        }
+
+        let mut numbers = vec![0; self.palette.len()];
+        let mut added = FxHashMap::default();
+        for index in used {
+            let Cell { number, faces, .. } = self.palette[index];
+            let own = tiles[..kept].get_mut(number as usize);
+            numbers[index] = if own.is_some_and(|own| *own.get_or_insert(faces) == faces) {
+                number as usize
+            } else {
+                *added.entry((number, faces)).or_insert_with(|| {
+                    tiles.push(Some(faces));
+                    tiles.len() - 1
+                })
+            };
+        }
         if tiles.len() > usize::from(u16::MAX) {
-            return Err(Error::too_large(
-                "map",
-                format_args!("it has {} different tiles; the limit is {}", tiles.len(), u16::MAX),
-            ));
+            return Err(too_many_tiles());
+        }
+        // Memory that was never written need not exist, so empty cells are left alone.
+        for cell in self.cells.iter_mut().filter(|cell| **cell != 0) {
+            *cell = numbers[usize::from(*cell)] as u16;
         }
         let column = |byte: fn(Faces) -> u8| tiles.iter().map(|faces| byte(faces.unwrap_or_default())).collect();
-        let properties =
-            [column(|f| f.north), column(|f| f.east), column(|f| f.south), column(|f| f.west), column(|f| f.misc)];
         Ok(Tables {
-            cells,
-            width: self.size[0] as usize,
+            cells: self.cells,
+            width: self.width,
             tile_pixels: self.tile_pixels,
             first_cell: self.first_cell,
-            properties,
+            properties: [
+                column(|faces| faces.north),
+                column(|faces| faces.east),
+                column(|faces| faces.south),
+                column(|faces| faces.west),
+                column(|faces| faces.misc),
+            ],
         })
     }
+}
+
+fn too_many_tiles() -> Error {
+    Error::too_large("map", format_args!("it has more different tiles than the limit of {}", u16::MAX))
 }
 
 pub(super) fn check_tile_size(pixels: i64, place: &str) -> Result<u32, Error> {
@@ -151,12 +279,6 @@ pub(super) fn check_size([width, height]: [i64; 2], place: &str) -> Result<(), E
         return Err(Error::too_large(place, cause));
     }
     Ok(())
-}
-
-/// The feet of one who stands on a point that an editor gives in pixels, if that is in range.
-pub(super) fn feet([x, y]: [f64; 2]) -> Option<[i32; 2]> {
-    let [x, y] = [x, y].map(|pixels| (pixels * f64::from(PIXEL)).round());
-    (x.abs().max(y.abs()) < f64::from(RANGE / 2)).then(|| [x as i32, y as i32 - 1])
 }
 
 /// The owned form of a [`Level`].

@@ -15,25 +15,27 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod budget;
 mod document;
 mod grid;
 mod keen;
+mod labels;
 mod ldtk;
+mod marks;
+mod meaning;
 mod notes;
+mod objects;
 mod options;
 mod outline;
 mod parts;
 mod read;
-mod roles;
+mod shapes;
 mod tiled;
+mod words;
 
 pub(crate) use document::{MAX_TEXT, is_text};
 pub(crate) use grid::Tables;
+pub(crate) use keen::recognises as is_keen_file;
 pub(crate) use notes::Notes;
 pub use options::{Options, Role};
 pub(crate) use read::read;
-
-/// Whether a file that starts with these bytes, up to 64 of them, may be a tile map.
-pub(crate) fn recognises(start: &[u8]) -> bool {
-    keen::recognises(start) || is_text(start)
-}

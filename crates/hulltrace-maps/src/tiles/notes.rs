@@ -1,10 +1,13 @@
 //! What a reader finds besides the tiles.
 
 use super::Options;
-use super::grid::Tables;
-use super::roles::list;
+use super::grid::{Grid, Tables};
+use super::marks::{Marks, list};
 use crate::error::quoted;
+use crate::objects::ObjectTable;
 use crate::{Error, Warning};
+use hulltrace::tile::Faces;
+use std::path::PathBuf;
 
 /// What a reader finds besides the tiles.
 #[derive(Debug, Default)]
@@ -15,6 +18,9 @@ pub(crate) struct Notes {
     pub(crate) chosen: usize,
     pub(crate) collision: Vec<String>,
     pub(crate) spawn_points: Vec<[i32; 2]>,
+    pub(crate) objects: ObjectTable<i32>,
+    /// The other files that were read.
+    pub(crate) files: Vec<PathBuf>,
     pub(crate) warnings: Vec<Warning>,
 }
 
@@ -41,13 +47,26 @@ impl Notes {
         Ok(self.chosen)
     }
 
-    /// Says so if no cell has a face.
-    pub(super) fn expect_collision(&mut self, tables: &Tables, candidates: &str) {
-        let collides = |&tile: &u16| tables.properties[..4].iter().any(|faces| faces[usize::from(tile)] != 0);
-        if !tables.cells.iter().any(collides) {
-            let oddity =
-                format!("it defines no collision; to make something solid (--solid NAME), choose from {candidates}");
+    /// Shapes the cells that depend on their neighbours, and numbers the tiles as [`Grid::finish`] does. It warns if no
+    /// cell has a face.
+    pub(super) fn finish(
+        &mut self,
+        mut grid: Grid,
+        defined: Vec<(u32, Faces)>,
+        marks: &Marks<'_>,
+    ) -> Result<Tables, Error> {
+        if let full @ 1.. = grid.lean_slopes()? {
+            let oddity = format!("{full} slope tiles lean on no one side, and are full tiles");
             self.warnings.push(Warning::new("map", oddity));
         }
+        grid.join_ladders_to_floors()?;
+        let tables = grid.finish(defined)?;
+        let collides =
+            |&tile: &u16| tile != 0 && tables.properties[..4].iter().any(|faces| faces[usize::from(tile)] != 0);
+        if !tables.cells.iter().any(collides) {
+            let advice = format!("to make something solid (--solid NAME), choose from {}", marks.candidates());
+            self.warnings.push(Warning::new("map", format_args!("it defines no collision; {advice}")));
+        }
+        Ok(tables)
     }
 }

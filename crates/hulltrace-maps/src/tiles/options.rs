@@ -1,5 +1,6 @@
 //! The choices that a tile map leaves open.
 
+use hulltrace::tile::Faces;
 use std::path::PathBuf;
 
 /// What a layer, a class, a property or a grid value can mean.
@@ -8,14 +9,39 @@ use std::path::PathBuf;
 pub enum Role {
     /// Nothing to collide with.
     Empty,
-    /// No faces, and the `misc` byte [`Faces::DEADLY`](hulltrace::tile::Faces::DEADLY).
+    /// No faces, and the `misc` byte [`Faces::DEADLY`].
     Deadly,
-    /// A pole or a ladder.
+    /// A pole, as in Keen: one who climbs it hangs at its top, and must jump off.
     Pole,
     /// A floor that can be jumped through.
     OneWay,
     /// All four faces, or the shape that is drawn on the tile.
     Solid,
+    /// A pole that can be climbed onto the floors that it meets.
+    Ladder,
+}
+
+impl Role {
+    pub(super) fn faces(self) -> Faces {
+        match self {
+            Self::Empty => Faces::EMPTY,
+            Self::Deadly => Faces { misc: Faces::DEADLY, ..Faces::EMPTY },
+            Self::Pole | Self::Ladder => Faces { misc: Faces::POLE, ..Faces::EMPTY },
+            Self::OneWay => Faces::ONE_WAY,
+            Self::Solid => Faces::SOLID,
+        }
+    }
+
+    pub(super) fn name(self) -> &'static str {
+        match self {
+            Self::Empty => "empty",
+            Self::Deadly => "deadly",
+            Self::Pole => "pole",
+            Self::OneWay => "one-way",
+            Self::Solid => "solid",
+            Self::Ladder => "ladder",
+        }
+    }
 }
 
 /// How to read a tile map. The default recognises the usual ways to mark collision, which `docs/tiles.md` lists.

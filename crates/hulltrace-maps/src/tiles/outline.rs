@@ -13,7 +13,7 @@ const CLOSE: f64 = 0.1;
 #[derive(Clone, Debug)]
 pub(super) struct Outline {
     pub(super) points: Vec<DVec2>,
-    /// An open line is a floor.
+    /// An open line is a floor, and a wall where it is steep.
     pub(super) closed: bool,
 }
 
@@ -29,25 +29,61 @@ impl Outline {
             .fold([DVec2::INFINITY, DVec2::NEG_INFINITY], |[low, high], &point| [low.min(point), high.max(point)])
     }
 
-    /// Calls `cover` with each sample of a column of cells, and the top and bottom of each span that it has inside.
-    pub(super) fn sample(&self, column: i32, mut cover: impl FnMut(usize, [f64; 2])) {
+    /// The two ends of each side of a polygon, or of each segment of a line.
+    pub(super) fn segments(&self) -> impl Iterator<Item = [DVec2; 2]> {
+        let closing = self.points.last().zip(self.points.first()).filter(|_| self.closed);
+        self.points.array_windows().copied().chain(closing.map(|(&last, &first)| [last, first]))
+    }
+
+    /// Whether a segment of a line is a wall, being too tall and too steep to be a floor.
+    pub(super) fn is_steep(from: DVec2, to: DVec2) -> bool {
+        let size = (to - from).abs();
+        size.y >= 0.5 && size.y > 2.0 * size.x
+    }
+
+    /// A polygon that has no inside to speak of, such as a plank at a slant, as the line around it.
+    pub(super) fn into_line_if_thin(mut self) -> Self {
+        let [low, high] = self.extent();
+        let size = high - low;
+        if !self.closed || size.max_element() <= 0.0 {
+            return self;
+        }
+        if size.min_element() == 0.0 {
+            return Self { points: vec![low, high], closed: false };
+        }
+        let area = self.segments().map(|[from, to]| (from - low).perp_dot(to - low)).sum::<f64>().abs() / 2.0;
+        let perimeter: f64 = self.segments().map(|[from, to]| from.distance(to)).sum();
+        let thickness = 2.0 * area / perimeter;
+        if size.min_element() >= 0.5 && thickness < 0.3 && area < 0.25 * size.x * size.y {
+            self.points.push(self.points[0]);
+            self.closed = false;
+        }
+        self
+    }
+
+    /// Calls `cover` with each sample of the column of cells that starts at `west`, and the top and bottom of each
+    /// span that the outline has inside. A line has none where it is steep.
+    pub(super) fn sample(&self, west: f64, mut cover: impl FnMut(usize, [f64; 2])) {
         // A line drawn by hand along the top of a row may stray into the row above.
-        let level = self.points.iter().all(|point| (point.y - self.points[0].y).abs() < 0.25);
+        let is_level = !self.closed && self.points.iter().all(|point| (point.y - self.points[0].y).abs() < 0.25);
+        let is_level_segment = |run: DVec2| run.y.abs() < 0.25 && run.x.abs() >= 1.0;
+        let is_in_column = |&[from, to]: &[DVec2; 2]| from.x.max(to.x) > west && from.x.min(to.x) < west + 1.0;
+        let segments: Vec<_> = self.segments().filter(is_in_column).collect();
         let mut crossings = Vec::new();
         for sample in 0..SAMPLES {
-            let x = f64::from(column) + (sample as f64 + 0.5) / SAMPLES as f64;
-            let ends =
-                self.points.iter().cycle().skip(1).take(self.points.len().saturating_sub(usize::from(!self.closed)));
-            let crossing = self.points.iter().zip(ends).filter(|(from, to)| (from.x <= x) != (to.x <= x));
+            let x = west + (sample as f64 + 0.5) / SAMPLES as f64;
             crossings.clear();
-            crossings.extend(crossing.map(|(from, to)| from.y + (x - from.x) / (to.x - from.x) * (to.y - from.y)));
-            crossings.sort_by(f64::total_cmp);
-            if self.closed {
-                crossings.as_chunks().0.iter().for_each(|&span| cover(sample, span));
-            } else {
-                let floors = crossings.iter().map(|&y| if level { y.round() } else { y });
-                floors.for_each(|y| cover(sample, [y, y.floor() + 1.0]));
+            for &[from, to] in segments.iter().filter(|[from, to]| (from.x <= x) != (to.x <= x)) {
+                let y = from.y + (x - from.x) / (to.x - from.x) * (to.y - from.y);
+                if self.closed {
+                    crossings.push(y);
+                } else if !Self::is_steep(from, to) {
+                    let floor = if is_level || is_level_segment(to - from) { y.round() } else { y };
+                    cover(sample, [floor, floor.floor() + 1.0]);
+                }
             }
+            crossings.sort_by(f64::total_cmp);
+            crossings.as_chunks().0.iter().for_each(|&span| cover(sample, span));
         }
     }
 }
@@ -64,10 +100,10 @@ pub(super) struct Snapped {
 }
 
 impl Cover {
-    /// That of cell 0, 0.
+    /// What some outlines cover of cell 0, 0.
     pub(super) fn of<'a>(outlines: impl IntoIterator<Item = &'a Outline>) -> Self {
         let mut cover = Self::default();
-        outlines.into_iter().for_each(|outline| outline.sample(0, |sample, span| cover.add(sample, span)));
+        outlines.into_iter().for_each(|outline| outline.sample(0.0, |sample, span| cover.add(sample, span)));
         cover
     }
 
@@ -83,6 +119,10 @@ impl Cover {
         for (sample, span) in other.0.iter().enumerate() {
             span.iter().for_each(|span| self.add(sample, span.map(f64::from)));
         }
+    }
+
+    pub(super) fn is_empty(&self) -> bool {
+        self.0 == [None; SAMPLES]
     }
 
     pub(super) fn is_full(&self) -> bool {
@@ -117,16 +157,21 @@ impl Cover {
         let tilts = covered().fold(0.0, f64::max) - covered().fold(1.0, f64::min) > 0.2 && (west - east).abs() > 0.05;
         let is_along = |edge: f32, end: usize| self.0.iter().flatten().all(|span| (span[end] - edge).abs() < 0.3);
         let is_thin = area < 0.35 && covered().count() > SAMPLES / 2;
-        let (faces, error) = match () {
-            () if area == 0.0 => (Faces::EMPTY, 0.0),
-            () if tilts && error < 1.0 - area && (on_tile || error < area) => (slope(shape, is_floor), error),
-            () if !on_tile && area < 0.5 => (Faces::EMPTY, area),
-            () if is_thin && is_along(0.0, 0) => (Faces::ONE_WAY, 0.0),
+        let snapped = |faces, error| Snapped { faces, is_close: error <= CLOSE };
+        if area == 0.0 {
+            snapped(Faces::EMPTY, 0.0)
+        } else if tilts && error < 1.0 - area && (on_tile || error < area) {
+            snapped(slope(shape, is_floor), error)
+        } else if !on_tile && area < 0.5 {
+            snapped(Faces::EMPTY, area)
+        } else if is_thin && is_along(0.0, 0) {
+            snapped(Faces::ONE_WAY, 0.0)
+        } else if is_thin && is_along(1.0, 1) {
             // Shape 0 is a floor at the bottom of the tile.
-            () if is_thin && is_along(1.0, 1) => (Faces { north: 8, ..Faces::EMPTY }, area),
-            () => (Faces::SOLID, 1.0 - area),
-        };
-        Snapped { faces, is_close: error <= CLOSE }
+            snapped(Faces { north: 8, ..Faces::EMPTY }, area)
+        } else {
+            snapped(Faces::SOLID, 1.0 - area)
+        }
     }
 }
 
@@ -134,16 +179,4 @@ impl Cover {
 pub(super) fn slope(shape: u8, is_floor: bool) -> Faces {
     let (north, south) = if is_floor { (shape, 1) } else { (1, shape) };
     Faces { north, east: u8::from(!matches!(shape, 3 | 4)), south, west: u8::from(!matches!(shape, 6 | 7)), misc: 0 }
-}
-
-/// A name for what [`Cover::snap`] gives.
-pub(super) fn describe(faces: Faces) -> String {
-    match (faces.north, faces.south) {
-        (0, 0) => "an empty tile".into(),
-        (1, 1) => "a full tile".into(),
-        (8, _) => "a floor at the bottom of the tile".into(),
-        (1, 0) => "a one-way platform".into(),
-        (1, shape) => format!("ceiling shape {shape}"),
-        (shape, _) => format!("floor shape {shape}"),
-    }
 }

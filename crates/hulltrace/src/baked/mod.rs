@@ -6,6 +6,7 @@
 mod hull;
 mod mechanisms;
 mod nav;
+mod objects;
 #[doc(hidden)]
 pub mod raw;
 mod sector;

@@ -45,6 +45,8 @@ impl Faces {
     pub const POLE_HOLE: u8 = 17;
     /// The `north` that an actor hits when it stands on a moving platform.
     pub const PLATFORM: u8 = 25;
+    /// The `north` of a ladder where it meets a floor. It is a one-way platform that one can climb onto, and down through.
+    pub const LADDER_FLOOR: u8 = 129;
     /// The `misc` of a pole or a ladder. The top bit is ignored.
     pub const POLE: u8 = 1;
     /// The `misc` that Keen, and the map readers, give to a tile that kills.

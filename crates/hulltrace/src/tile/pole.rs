@@ -2,7 +2,7 @@
 
 use super::robust::{Mover, Passing};
 use super::world::check;
-use super::{Actor, Hits, Profile, QueryError, Rect, World};
+use super::{Actor, Faces, Hits, Profile, QueryError, Rect, World};
 
 /// Where an actor reaches for a pole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -52,30 +52,74 @@ impl World<'_> {
     ///
     /// Keen's profiles turn clipping off and look only at where the move ends. The robust profile looks along the
     /// whole of it, and still stops at walls and at every floor that the pole does not lead through.
+    ///
+    /// One whose head reaches the top of a pole stops there. A ladder that has a [`Faces::LADDER_FLOOR`] at its top is
+    /// climbed on, until the actor stands on that.
     pub fn climb(&self, actor: &mut Actor, dy: i32) -> Result<Climb, QueryError> {
         check(&actor.bounds, [0, dy])?;
         let mut mover = Mover::new(self, &actor.bounds);
-        let outcome = if self.profile == Profile::Robust {
+        let goal = mover.at.bottom + dy;
+        let mut outcome = if self.profile == Profile::Robust {
             self.climb_robustly(&mut mover, dy)
         } else {
             self.climb_as_keen(&mut mover, dy)
         };
+        if outcome == Climb::Top && mover.hits.south == 0 {
+            outcome = self.climb_onto_floor(&mut mover, goal);
+        }
         *actor = Actor::new(self.level.global(&mover.at)).with_hits(mover.hits);
         Ok(outcome)
     }
 
+    /// Whether a box that holds a ladder is less than half a tile above a floor of that ladder, and so can step off.
+    pub(super) fn is_over_ladder_floor(&self, bounds: &Rect) -> bool {
+        if check(bounds, [0; 2]).is_err() {
+            return false;
+        }
+        let at = self.level.local(bounds);
+        let row = self.level.cell(at.bottom + self.level.size / 2);
+        row > self.level.cell(at.bottom) && self.is_ladder_floor(&at, row)
+    }
+
+    /// Lifts a box whose head can go no higher towards the highest ladder floor that it overlaps, but its bottom no
+    /// further than `goal`.
+    fn climb_onto_floor(&self, mover: &mut Mover<'_, '_>, goal: i32) -> Climb {
+        let from = mover.at;
+        let mut rows = self.level.cell(from.top)..self.level.cell(from.bottom) + 1;
+        let Some(row) = rows.find(|&row| self.is_ladder_floor(&from, row)) else { return Climb::Top };
+        let standing = row * self.level.size - 1;
+        mover.travel(0, goal.max(standing) - from.bottom, false, 0);
+        if mover.at.bottom == standing {
+            mover.hits.north = Faces::LADDER_FLOOR;
+            Climb::Landed
+        } else if mover.hits.south == 0 {
+            Climb::Holding
+        } else {
+            Climb::Top
+        }
+    }
+
+    /// Whether the pole at a box's centre has a ladder's floor in this row.
+    fn is_ladder_floor(&self, at: &Rect, row: i32) -> bool {
+        let column = self.pole_at(at, row * self.level.size);
+        column.is_some_and(|column| self.local_faces(column, row).north == Faces::LADDER_FLOOR)
+    }
+
     fn climb_as_keen(&self, mover: &mut Mover<'_, '_>, dy: i32) -> Climb {
-        let (to, size) = (mover.at.shifted(0, dy), self.level.size);
+        let to = mover.at.shifted(0, dy);
+        let size = self.level.size;
         if dy < 0 && self.pole_at(&to, to.top).is_none() {
             return Climb::Top;
         }
         mover.at = to;
         let [column, row] = self.level.cell_at(to.feet());
         if dy > 0 && self.local_faces(column, row).north == 1 {
-            (mover.at, mover.hits) = (to.shifted(0, row * size - 1 - to.bottom), Hits { north: 1, ..Hits::NONE });
+            mover.at = to.shifted(0, row * size - 1 - to.bottom);
+            mover.hits = Hits { north: 1, ..Hits::NONE };
             return Climb::Landed;
         }
-        if dy > 0 && self.pole_at(&to, to.bottom - size / 4).is_none() { Climb::Fell } else { Climb::Holding }
+        let holds = self.pole_at(&to, to.bottom - size / 4).is_some() || self.is_ladder_floor(&to, row);
+        if dy > 0 && !holds { Climb::Fell } else { Climb::Holding }
     }
 
     fn climb_robustly(&self, mover: &mut Mover<'_, '_>, mut dy: i32) -> Climb {

@@ -45,7 +45,7 @@ fn main() -> Result<()> {
     let [columns, rows] = MEADOW_PIXELS.map(|pixels| pixels / 8);
     let in_rows = (0..columns * rows).map(|place| (place % columns, place / columns));
     let (tiles, layout) = background(&side::draw(&meadow.world())?, MEADOW_PIXELS[0], in_rows)?;
-    fs::write(out.join("meadow.baked"), meadow.bake())?;
+    fs::write(out.join("meadow.baked"), meadow.without_objects().bake())?;
     fs::write(out.join("meadow-tiles"), tiles.as_flattened())?;
     fs::write(out.join("meadow-layout"), layout)?;
     fs::write(out.join("meadow-palette"), palette(&side::COLOURS))?;

@@ -35,6 +35,7 @@ pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
         "models": level.model_count(),
         "entities": bsp.map(|bsp| bsp.entities().len()),
         "solid_entities": loaded.map.entities().iter().filter(|(_, entity)| entity.contents() == Contents::SOLID).count(),
+        "objects": loaded.map.objects().len(),
         "spawn_points": loaded.map.spawn_points().len(),
         "depth": level.depth(),
         "tree_bytes": loaded.map.storage().tree_bytes(),

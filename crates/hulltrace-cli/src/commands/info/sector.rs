@@ -29,6 +29,7 @@ pub(super) fn describe<S: Scalar>(args: &LevelArgs) -> Result<Value> {
         "sectors": level.sector_count(),
         "things": source.map(Map::thing_count),
         "solid_things": map.things().iter().count(),
+        "objects": map.objects().len(),
         "spawn_points": map.spawn_points().len(),
         "slopes": level.parts().slopes.len(),
         "3d_floors": level.parts().slabs.len(),

@@ -11,11 +11,19 @@ use serde_json::{Value, json};
 
 pub(super) fn describe(args: &LevelArgs) -> Result<Value> {
     let (LoadedTiles { map, warnings, .. }, load_ms) = timed(|| args.load_tiles())?;
-    let (level, properties) = (map.level(), map.level().properties());
-    let count = |test: fn(Faces) -> bool| {
-        level.tiles().filter_map(|tile| properties.get(tile)).filter(|&faces| test(faces)).count()
+    let level = map.level();
+    let properties = level.properties();
+    let mut uses = vec![0; properties.north.len()];
+    level.tiles().for_each(|tile| uses[usize::from(tile)] += 1);
+    let count = |test: fn(Faces) -> bool| -> usize {
+        (0..=u16::MAX)
+            .zip(&uses)
+            .filter(|&(tile, _)| properties.get(tile).is_some_and(test))
+            .map(|(_, uses)| uses)
+            .sum()
     };
-    let (colliding, sources) = (count(|faces| faces.collides()), map.collision().join("; "));
+    let colliding = count(|faces| faces.collides());
+    let sources = map.collision().join("; ");
     let report = json!({
         "kind": LevelKind::Tile.to_string(),
         "format": map.format(),
@@ -33,6 +41,7 @@ pub(super) fn describe(args: &LevelArgs) -> Result<Value> {
         "one_way_tiles": count(|faces| faces.north & 7 == 1 && faces.east | faces.south | faces.west == 0),
         "pole_tiles": count(|faces| faces.is_pole()),
         "deadly_tiles": count(|faces| faces.misc & 127 == Faces::DEADLY || faces.north == 9),
+        "objects": map.objects().len(),
         "spawn_points": map.spawn_points().len(),
         "level_bytes": 2 * level.tiles().len() + 5 * properties.north.len(),
         "load_ms": load_ms,

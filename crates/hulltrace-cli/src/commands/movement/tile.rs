@@ -19,7 +19,13 @@ pub(super) fn play(args: &Args) -> Result<()> {
     let loaded = args.level.load_tiles()?;
     let world = loaded.world();
     let mut table = Table::open(&args.inputs, &BUTTONS, &OPTIONAL)?;
-    rows::start(&mut table)?;
+    if args.svg.is_none() {
+        rows::start(&mut table)?;
+    } else if !table.advance()? {
+        // A table with only its header asks for a picture of the whole level.
+        rows::output(HEADER, true)?.flush()?;
+        return draw(&args.level, &loaded.map, &Path::default(), args.svg.as_deref());
+    }
     let mut player = start(&mut table, &loaded)?;
     let unplayed = buttons(&mut table)?;
 
@@ -52,8 +58,8 @@ fn start(table: &mut Table, loaded: &LoadedTiles) -> Result<Player> {
             table.whole(column, least..=limit)? as i32
         })
     };
-    let (size, velocity) =
-        ([or("width", 1, width)?, or("height", 1, height)?], [or("vx", -limit, 0)?, or("vy", -limit, 0)?]);
+    let size = [or("width", 1, width)?, or("height", 1, height)?];
+    let velocity = [or("vx", -limit, 0)?, or("vy", -limit, 0)?];
     let bounds = Rect::standing(feet, size);
     if !loaded.world().is_free(&bounds).map_err(|cause| table.error(cause))? {
         output::note(
@@ -72,8 +78,10 @@ fn buttons(table: &mut Table) -> Result<Command> {
 }
 
 fn write_row(out: &mut impl Write, command: &Command, player: &Player) -> io::Result<()> {
-    let (bounds, Hits { north, east, south, west }) = (player.actor().bounds(), player.actor().hits());
-    let ([x, y], [vx, vy], [width, height]) = (bounds.feet(), player.velocity(), bounds.size());
+    let Hits { north, east, south, west } = player.actor().hits();
+    let [x, y] = player.actor().bounds().feet();
+    let [width, height] = player.actor().bounds().size();
+    let [vx, vy] = player.velocity();
     let [left, right, up, down, jump] =
         [command.left, command.right, command.up, command.down, command.jump].map(u8::from);
     let [on_ground, on_pole] = [Footing::Ground, Footing::Pole].map(|footing| u8::from(player.footing() == footing));

@@ -15,6 +15,8 @@ const INVISIBLE_BRIDGE: i32 = 9990;
 const CUSTOM_BRIDGE: i32 = 9991;
 
 pub(super) struct Solid {
+    /// The number of its thing.
+    pub(super) thing: usize,
     pub(super) feet: DVec3,
     pub(super) radius: f64,
     pub(super) height: f64,
@@ -37,7 +39,7 @@ pub(super) fn is_known(game: Game, number: i32) -> bool {
 pub(super) fn solids(records: &Records, game: Game, mode: Mode, index: &Index, warnings: &mut Warnings) -> Vec<Solid> {
     let mut unknown = BTreeSet::new();
     let mut solids = Vec::new();
-    for thing in records.things.iter().filter(|thing| thing.appears(mode)) {
+    for (number, thing) in records.things.iter().enumerate().filter(|(_, thing)| thing.appears(mode)) {
         let (size, hangs) = match kind(game, thing.kind) {
             Some(Kind::Standing(radius, height)) => ([radius, height], false),
             Some(Kind::Hanging(radius, height)) => ([radius, height], true),
@@ -51,7 +53,7 @@ pub(super) fn solids(records: &Records, game: Game, mode: Mode, index: &Index, w
         let Some(sector) = index.sector_at(records, thing.at) else { continue };
         let surface = records.sectors[sector as usize].height_at(hangs.into(), thing.at);
         let z = if hangs { surface - thing.height - height } else { surface + thing.height };
-        solids.push(Solid { feet: thing.at.extend(z), radius, height });
+        solids.push(Solid { thing: number, feet: thing.at.extend(z), radius, height });
     }
     if !unknown.is_empty() {
         let oddity = format!(

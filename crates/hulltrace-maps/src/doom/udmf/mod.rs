@@ -117,7 +117,7 @@ fn thing(block: &Block<'_, '_>) -> Result<Thing, Error> {
             _ => {}
         }
     }
-    Ok(thing)
+    Ok(Thing { keys: block.fields.iter().map(Field::as_key).collect(), ..thing })
 }
 
 fn presence_flag(key: &str) -> u8 {

@@ -187,6 +187,11 @@ impl Field<'_> {
         text::decode(self.value).to_ascii_lowercase()
     }
 
+    /// Its name in lower case, and its value as the file has it.
+    pub(super) fn as_key(&self) -> (Box<str>, Box<str>) {
+        (crate::text::decode(self.key).to_ascii_lowercase().into(), crate::text::decode(self.value).into())
+    }
+
     fn is_not(&self, wanted: impl Display) -> Error {
         error(self.line, format_args!("{}: {} is not {wanted}", self.key(&mut [0; 32]), shown(self.value)))
     }

@@ -3,6 +3,9 @@
 use glam::DVec2;
 use hulltrace::tile::Faces;
 
+/// The bits of an ID that are not flips.
+pub(super) const ID_BITS: u32 = 0x0FFF_FFFF;
+
 /// The top bits of a placed ID. Tiled swaps the axes first, and then mirrors.
 #[derive(Clone, Copy)]
 pub(super) struct Flips {
@@ -16,6 +19,11 @@ impl Flips {
         Self { horizontal: id >> 31 & 1 != 0, vertical: id >> 30 & 1 != 0, diagonal: id >> 29 & 1 != 0 }
     }
 
+    /// Whether a tile that was drawn facing east now faces west.
+    pub(super) fn is_mirrored(self) -> bool {
+        self.horizontal
+    }
+
     /// The size of a tile once it is placed.
     pub(super) fn size(self, size: DVec2) -> DVec2 {
         if self.diagonal { DVec2::new(size.y, size.x) } else { size }
@@ -23,7 +31,8 @@ impl Flips {
 
     /// Where a point of a tile of this size goes.
     pub(super) fn point(self, point: DVec2, size: DVec2) -> DVec2 {
-        let (point, size) = (self.size(point), self.size(size));
+        let point = self.size(point);
+        let size = self.size(size);
         DVec2::new(
             if self.horizontal { size.x - point.x } else { point.x },
             if self.vertical { size.y - point.y } else { point.y },
@@ -59,7 +68,7 @@ impl Flips {
             };
         }
         if self.vertical {
-            (faces.north, faces.south) = (faces.south, faces.north);
+            std::mem::swap(&mut faces.north, &mut faces.south);
         }
         (faces, exact)
     }

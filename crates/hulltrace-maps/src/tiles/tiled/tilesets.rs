@@ -1,127 +1,120 @@
-//! The tiles of a map's tilesets, and what each is marked as.
+//! The tilesets of a map or a template, by the global IDs of their tiles.
 
-use super::labels::{self, Labels};
-use super::objects::Object;
+use super::flips::{Flips, ID_BITS};
+use super::tileset::{Tile, Tileset};
 use crate::Error;
 use crate::error::quoted;
-use crate::tiles::Role;
-use crate::tiles::document::{Fields, TAG};
-use crate::tiles::outline::Outline;
-use crate::tiles::parts::read_document;
-use crate::tiles::roles::{Hint, Kind, Marks};
-use glam::DVec2;
-use hulltrace::tile::Faces;
-use serde_json::Value;
-use std::collections::BTreeMap;
-use std::path::Path;
-
-/// The bits of an ID that are not flips.
-pub(super) const ID_BITS: u32 = 0x0FFF_FFFF;
+use crate::tiles::document::Node;
+use crate::tiles::marks::Marks;
+use crate::tiles::parts::Parts;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
 const MAX_TILESETS: usize = 4096;
 
-#[derive(Clone, Debug, Default)]
-pub(super) struct Tile {
-    pub(super) place: String,
-    pub(super) labels: Labels,
-    /// Its own face properties, and whether it has any but `misc`.
-    pub(super) faces: (Faces, bool),
-    /// In pixels from its top left corner.
-    pub(super) shapes: Vec<Outline>,
-    pub(super) pixels: DVec2,
+/// A tile as a layer or an object has it.
+#[derive(Clone)]
+pub(super) struct PlacedTile {
+    pub(super) tileset: Rc<Tileset>,
+    /// Its ID within the tileset.
+    pub(super) id: u32,
+    pub(super) flips: Flips,
 }
 
-#[derive(Default)]
-pub(super) struct Tilesets {
-    /// The first ID of each, and the one after its last.
-    ranges: BTreeMap<u32, u32>,
-    /// Those that the file says anything about, by global ID.
-    pub(super) tiles: BTreeMap<u32, Tile>,
+impl PlacedTile {
+    pub(super) fn tile(&self) -> &Tile {
+        self.tileset.tile(self.id)
+    }
 }
+
+/// Tilesets, by the global ID of the first tile of each.
+#[derive(Default)]
+pub(super) struct Tilesets(BTreeMap<u32, Rc<Tileset>>);
 
 impl Tilesets {
-    pub(super) fn read(map: &Value, folder: Option<&Path>, marks: &Marks<'_>) -> Result<Self, Error> {
-        let (mut tilesets, entries) = (Self::default(), map.items("tilesets"));
-        if entries.len() > MAX_TILESETS {
-            return Err(Error::too_large(
-                "map",
-                format_args!("it has {} tilesets; the limit is {MAX_TILESETS}", entries.len()),
-            ));
-        }
-        for entry in entries {
-            let source = entry.text("source");
-            let place = format!("tileset {}", quoted(if source.is_empty() { entry.text("name") } else { source }));
-            let first = entry.whole("firstgid", 1..=ID_BITS.into(), None, &place)? as u32;
-            // The editor's own tiles for automapping are in no file.
-            if source.is_empty() || source.starts_with(":/") {
-                tilesets.add(entry, first, marks, &place)?;
-                continue;
-            }
-            let external = read_document("tileset", folder, source)?;
-            if !matches!(external.get(TAG).or(external.get("type")).and_then(Value::as_str), None | Some("tileset")) {
-                return Err(Error::damaged(place, "the file is not a tileset"));
-            }
-            tilesets.add(&external, first, marks, &place)?;
-        }
-        for (id, role) in marks.tiles() {
-            if tilesets.has(id) {
-                marks.role(Kind::Tile, &id.to_string());
-                let labels = &mut tilesets.tiles.entry(id).or_default().labels;
-                (labels.role, labels.hints) = (Some(role), vec![(Hint::Is(role), format!("tile {id}"))]);
+    /// The tile with a global ID, which may have flips. As in Tiled, it is one of the last tileset that starts at or
+    /// before it, whatever that tileset's count.
+    pub(super) fn find(&self, global_id: u32) -> Option<PlacedTile> {
+        let (first, tileset) = self.0.range(..=global_id & ID_BITS).next_back()?;
+        Some(PlacedTile { tileset: tileset.clone(), id: (global_id & ID_BITS) - first, flips: Flips::of(global_id) })
+    }
+
+    /// Each tileset, and the global ID of its first tile.
+    pub(super) fn iter(&self) -> impl Iterator<Item = (u32, &Tileset)> {
+        self.0.iter().map(|(&first, tileset)| (first, &**tileset))
+    }
+
+    /// Each different tileset once, however often the map lists it.
+    pub(super) fn distinct(&self) -> impl Iterator<Item = &Tileset> {
+        let mut seen = rustc_hash::FxHashSet::default();
+        self.0.values().filter(move |tileset| seen.insert(Rc::as_ptr(tileset))).map(|tileset| &**tileset)
+    }
+
+    /// The global ID of the first tile of a tileset, if it is one of these.
+    pub(super) fn first_id(&self, wanted: &Rc<Tileset>) -> Option<u32> {
+        self.0.iter().find(|(_, tileset)| Rc::ptr_eq(tileset, wanted)).map(|(&first, _)| first)
+    }
+}
+
+/// Reads tilesets, and each file only once.
+pub(super) struct TilesetReader<'r> {
+    parts: &'r Parts<'r>,
+    marks: &'r Marks<'r>,
+    /// The size of the map's cells, in pixels.
+    grid: f64,
+    files: HashMap<PathBuf, Rc<Tileset>>,
+}
+
+impl<'r> TilesetReader<'r> {
+    pub(super) fn new(parts: &'r Parts<'r>, marks: &'r Marks<'r>, grid: f64) -> Self {
+        Self { parts, marks, grid, files: HashMap::new() }
+    }
+
+    /// The tilesets of the map, with the marks that the user gave to tiles by their IDs.
+    pub(super) fn of_map(&mut self, map: &Node<'_>) -> Result<Tilesets, Error> {
+        let mut tilesets = Tilesets::default();
+        map.for_each(&["tileset"], "tilesets", |entry| self.add(&mut tilesets, &entry, self.parts.map()))?;
+        for global_id in self.marks.tiles() {
+            let Some((&first, tileset)) = tilesets.0.range_mut(..=global_id).next_back() else { continue };
+            if tileset.has(global_id - first) {
+                let file = self.files.values_mut().find(|file| Rc::ptr_eq(file, tileset));
+                Rc::make_mut(tileset).mark(global_id - first, global_id, self.marks);
+                // A template that uses the same file must see the mark too.
+                file.into_iter().for_each(|file| *file = tileset.clone());
             }
         }
         Ok(tilesets)
     }
 
-    fn add(&mut self, tileset: &Value, first: u32, marks: &Marks<'_>, place: &str) -> Result<(), Error> {
-        let ids = 0..=i64::from(ID_BITS);
-        // Old files do not count their tiles.
-        self.ranges.insert(first, first + tileset.whole("tilecount", ids.clone(), Some(ID_BITS.into()), place)? as u32);
-        let [width, height] = ["tilewidth", "tileheight"].map(|key| tileset.number(key, place));
-        let usual = DVec2::new(width?.unwrap_or(0.0), height?.unwrap_or(0.0));
-        for tile in tileset.items("tiles").iter().chain(&old_tiles(tileset)) {
-            let id = tile.whole("id", ids.clone(), None, place)? as u32;
-            let place = format!("{place}, tile {id}");
-            let side = |json: &str, xml: &str| {
-                Ok::<_, Error>(tile.number(json, &place)?.or(tile["image"].number(xml, &place)?))
-            };
-            let pixels = DVec2::new(
-                side("imagewidth", "width")?.unwrap_or(usual.x),
-                side("imageheight", "height")?.unwrap_or(usual.y),
-            );
-            let (mut labels, mut shapes) = (Labels::read(tile, marks), Vec::new());
-            for object in tile["objectgroup"].items("objects") {
-                let Object { outline, labels: own, .. } = Object::read(object, marks, &place)?;
-                let [low, high] = outline.extent();
-                if high.x > low.x && !own.denied && !own.has(Hint::Is(Role::Empty)) {
-                    shapes.push(outline);
-                    labels.role = labels.role.or(own.role);
-                    labels.hints.extend(own.hints);
-                }
-            }
-            let faces = labels::faces(tile, &place)?;
-            self.tiles.insert(first + id, Tile { place, labels, faces, shapes, pixels });
+    /// Adds the tileset that the file `from` lists or holds as `entry`.
+    pub(super) fn add(&mut self, tilesets: &mut Tilesets, entry: &Node<'_>, from: Option<&Path>) -> Result<(), Error> {
+        if tilesets.0.len() == MAX_TILESETS {
+            return Err(Error::too_large("map", format_args!("it has more tilesets than the limit of {MAX_TILESETS}")));
         }
+        let source = entry.text("source");
+        let place = format!("tileset {}", quoted(&if source.is_empty() { entry.text("name") } else { source.clone() }));
+        let first = entry.whole("firstgid", 1..=ID_BITS.into(), None, &place)? as u32;
+        // The editor's own tiles for automapping are in no file.
+        let tileset = if source.is_empty() || source.starts_with(":/") {
+            Rc::new(Tileset::read(entry, self.grid, self.marks, place)?)
+        } else {
+            self.file(&source, from, place)?
+        };
+        tilesets.0.insert(first, tileset);
         Ok(())
     }
 
-    /// Whether a tileset has this ID. A collection of images may skip some, and so has IDs beyond its count.
-    pub(super) fn has(&self, id: u32) -> bool {
-        self.ranges.range(..=id).next_back().is_some_and(|(_, &end)| id < end) || self.tiles.contains_key(&id)
-    }
-}
-
-/// Before Tiled 1.2, JSON kept tiles and their properties in two objects, by ID.
-fn old_tiles(tileset: &Value) -> Vec<Value> {
-    let mut tiles = tileset["tiles"].as_object().cloned().unwrap_or_default();
-    for (id, properties) in tileset["tileproperties"].as_object().into_iter().flatten() {
-        if let Value::Object(tile) = tiles.entry(id).or_insert(serde_json::json!({})) {
-            tile.insert("properties".into(), properties.clone());
+    fn file(&mut self, source: &str, from: Option<&Path>, place: String) -> Result<Rc<Tileset>, Error> {
+        let path = Parts::locate(from, "tileset", source)?;
+        if let Some(tileset) = self.files.get(&path) {
+            return Ok(tileset.clone());
         }
+        let tileset = self.parts.with_document("tileset", source, &path, |root| match &*root.kind() {
+            "" | "tileset" => Tileset::read(root, self.grid, self.marks, place).map(Rc::new),
+            _ => Err(Error::damaged(place, "the file is not a tileset")),
+        })?;
+        self.files.insert(path, tileset.clone());
+        Ok(tileset)
     }
-    let with_id = |(id, mut tile): (String, Value)| {
-        tile.as_object_mut()?.insert("id".into(), id.into());
-        Some(tile)
-    };
-    tiles.into_iter().filter_map(with_id).collect()
 }

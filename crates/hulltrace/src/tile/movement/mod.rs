@@ -49,6 +49,10 @@ impl Movement {
                 (next.footing, next.velocity) = (Footing::Pole, [0; 2]);
             }
         }
+        let steps_off = run != 0 && command.up == command.down;
+        if next.footing == Footing::Pole && !pressed && steps_off && world.is_over_ladder_floor(&next.actor.bounds) {
+            next.footing = Footing::Air;
+        }
         if next.footing == Footing::Pole && !pressed {
             self.climb(world, &mut next, command)?;
         } else {
