@@ -33,8 +33,13 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
         let rules = walker.entity_rules()?;
         let mut merge = Self { walker, rules, start: query.start, end: query.end, share: S::Unit::ONE, best };
         let offset = merge.brush_offset(query.hull, mover, [S::ZERO; 3])?;
-        let local = Query::new(query.hull, merge.local(query.start, offset)?, merge.local(query.end, offset)?);
-        walker.walk_into(0, &local, merge.best)?;
+        if offset == [S::ZERO; 3] {
+            // Most movers have their hull's own box. A copy of the query would hold up the walk's first loads.
+            walker.walk_into(0, query, merge.best)?;
+        } else {
+            let local = Query::new(query.hull, merge.local(query.start, offset)?, merge.local(query.end, offset)?);
+            walker.walk_into(0, &local, merge.best)?;
+        }
         if merge.best.fraction < S::Unit::ONE {
             merge.best.end = merge.position(merge.best, offset);
             if rules.cuts_at_world {
