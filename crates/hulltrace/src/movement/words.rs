@@ -70,7 +70,7 @@ impl<S: Scalar> Player<S> {
     /// The player of these words, or `None` if no frame could have left them.
     #[inline]
     pub(crate) fn from_all_words(words: &[u32; WORDS]) -> Option<Self> {
-        let number = |index: usize| S::from_word(words[index]);
+        let number = |index: usize| S::from_word(words.get(index).copied().unwrap_or(0));
         let vector = |first: usize| each(|axis| number(first + axis));
         let scale = |index: usize| S::from_word(words[index] ^ S::ONE.to_word());
         let [timers, stuck, flags] = [words[10], words[11], words[12]];

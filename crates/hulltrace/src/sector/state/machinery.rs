@@ -128,7 +128,12 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         // A special with no actions is the game's to carry out.
         let mut outcome = (count.get() == 0).then_some(Activation::Started);
         let mut next = first.get();
-        for choices in raw::run(level.parts.actions, [first, count])?.chunk_by(|_, later| later.is_alternative()) {
+        let mut rest = raw::run(level.parts.actions, [first, count])?;
+        // Each turn takes an action with its alternatives. `chunk_by` would bring a panic path.
+        while let [_, later @ ..] = rest {
+            let alternatives = later.iter().take_while(|action| action.is_alternative()).count();
+            let (choices, others) = rest.split_at_checked(1 + alternatives)?;
+            rest = others;
             let chosen = self.choose(next, choices);
             next += choices.len() as u32;
             let Some((action, record)) = chosen else { continue };
