@@ -15,6 +15,15 @@
 #include <stddef.h>
 #include <stdint.h>
 
+/** Put this first in the declaration of a world's memory, to align it in C and in C++. */
+#if defined(__cplusplus)
+#define HT_WORLD_ALIGNED alignas(HT_WORLD_ALIGN)
+#elif defined(__STDC_VERSION__) && __STDC_VERSION__ >= 201112L
+#define HT_WORLD_ALIGNED _Alignas(HT_WORLD_ALIGN)
+#else
+#define HT_WORLD_ALIGNED __attribute__((aligned(HT_WORLD_ALIGN)))
+#endif
+
 /** The bytes of memory that a hull world with this many entity slots takes, on any target. */
 #define HT_HULL_WORLD_SIZE(slots) (HT_HULL_WORLD_BASE_SIZE + HT_HULL_SLOT_SIZE * (size_t)(slots))
 /** The bytes of memory that the links of this many bodies take, on any target. */
@@ -3575,5 +3584,28 @@ HtStatus ht_tile_set_platform(struct HtTileWorld *world, uint32_t id, const stru
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
+
+/* ---- Profiles that a program can leave out ---- */
+
+/**
+ * With a kit's library and `--gc-sections`, `HT_LEAVE_OUT(ht_tile_profile_keen4);` in one source file keeps that
+ * profile's code out of the program. A call that asks for the profile then returns HT_STATUS_BAD_PROFILE.
+ */
+#define HT_LEAVE_OUT(profile) const void *const profile = NULL
+
+#ifdef __cplusplus
+extern "C" {
+#endif
+extern const void *const ht_f32_hull_profile_robust;
+extern const void *const ht_f32_hull_profile_netquake;
+extern const void *const ht_f32_hull_profile_goldsrc_entity;
+extern const void *const ht_fixed_hull_profile_robust;
+extern const void *const ht_fixed_hull_profile_netquake;
+extern const void *const ht_fixed_hull_profile_goldsrc_entity;
+extern const void *const ht_tile_profile_keen4;
+extern const void *const ht_tile_profile_full_box;
+#ifdef __cplusplus
+}
+#endif
 
 #endif

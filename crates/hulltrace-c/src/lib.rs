@@ -23,10 +23,12 @@ mod engine;
 mod map_tables;
 mod objects;
 mod opaque;
+mod optional;
 mod pointer;
 mod sector;
 mod status;
 mod tile;
+mod tile_profiles;
 
 #[path = "."]
 mod float {

@@ -160,7 +160,7 @@ impl Status {
             }
             Self::BadHull => c"the hull number is not 0 to 3",
             Self::MissingHull => c"the level was compiled without that hull",
-            Self::BadProfile => c"the profile is not one that this library knows, or has no such query",
+            Self::BadProfile => c"the profile is not one that this library knows, was left out, or has no such query",
             Self::BadSetting => c"a movement setting is not finite or is out of range",
             Self::FrameTooLong => c"the frame is longer than 1000 ms",
             Self::BadAngle => c"a view angle is not finite or is out of range",

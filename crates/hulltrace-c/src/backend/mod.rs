@@ -9,6 +9,7 @@ mod entities;
 mod frame;
 mod objects;
 mod player;
+mod profiles;
 mod queries;
 mod sector;
 mod settings;

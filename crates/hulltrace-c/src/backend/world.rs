@@ -2,6 +2,7 @@
 
 use super::Scalar;
 use super::entities::Record;
+use super::profiles;
 use crate::build_options::DEPTH;
 use crate::common::*;
 use crate::pointer::{filled, input, inputs, output, outputs};
@@ -143,9 +144,9 @@ impl HullWorld {
         if rules.ignore != HT_BODY_NONE {
             filter = filter.ignoring(self.record(rules.ignore)?.id);
         }
-        Ok(world
-            .with_profile(profile_from_c(rules.profile)?)
-            .with_filter(filter.skipping(tags_from_c(rules.skip_tags)?)))
+        let mut world = world;
+        profiles::choose(&mut world, profile_from_c(rules.profile)?)?;
+        Ok(world.with_filter(filter.skipping(tags_from_c(rules.skip_tags)?)))
     }
 }
 

@@ -7,7 +7,7 @@ use crate::status::status;
 use core::ffi::c_void;
 
 use hulltrace::baked::Baked;
-use hulltrace::tile::{Change, ChangeError, Changes, Edge, Level, Platform, Profile, RANGE, World};
+use hulltrace::tile::{Change, ChangeError, Changes, Edge, Level, Platform, RANGE, World};
 
 /// The platform has only a top, which can be jumped and dropped through.
 pub const HT_TILE_PLATFORM_ONE_WAY: u32 = 1;
@@ -219,14 +219,10 @@ impl TileWorld {
             return Ok(world);
         };
         check_flags(rules.flags, HT_TILE_RULES_SOLID_EDGE)?;
-        let profile = match rules.profile {
-            HT_TILE_PROFILE_ROBUST => Profile::Robust,
-            HT_TILE_PROFILE_KEEN4 => Profile::Keen4,
-            HT_TILE_PROFILE_FULL_BOX => Profile::FullBox,
-            _ => return Err(Status::BadProfile),
-        };
+        let mut world = world;
+        crate::tile_profiles::choose(&mut world, rules.profile)?;
         let edge = if rules.flags == 0 { Edge::Open } else { Edge::Solid };
-        Ok(world.with_profile(profile).with_edge(edge).ignoring((rules.ignore as usize).wrapping_sub(1)))
+        Ok(world.with_edge(edge).ignoring((rules.ignore as usize).wrapping_sub(1)))
     }
 }
 

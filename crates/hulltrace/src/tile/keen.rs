@@ -36,7 +36,7 @@ pub(super) fn step_inland(world: &World<'_>, actor: &mut Actor, step: &Step) -> 
         || !is_within(at.left, at.right, world.plain_width)
         || !is_within(at.top, at.bottom, level.height)
     {
-        return world.step_anywhere(actor, step);
+        return world.step_as_keen(actor, step, self::step);
     }
     clip(Cells::<true>(world), actor, step, &at, &at);
     Ok(())

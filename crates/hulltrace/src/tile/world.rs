@@ -30,6 +30,8 @@ pub enum Edge {
     Solid,
 }
 
+type StepMethod = fn(&World<'_>, &mut Actor, &Step) -> Result<(), QueryError>;
+
 /// What a solid edge is made of. No level has properties for it.
 const BEYOND: u16 = u16::MAX;
 
@@ -50,6 +52,8 @@ pub struct World<'a> {
     pub(super) platforms: &'a [Platform],
     pub(super) ignored: usize,
     pub(super) profile: Profile,
+    /// The step of any profile but the default, so that a program links only those that it chooses.
+    other_step: Option<StepMethod>,
     edge: Edge,
 }
 
@@ -68,14 +72,21 @@ impl<'a> World<'a> {
             platforms: &[],
             ignored: usize::MAX,
             profile,
+            other_step: None,
             edge,
         }
     }
 
     /// Follows other rules.
     #[must_use]
+    #[inline(always)]
     pub fn with_profile(self, profile: Profile) -> Self {
-        Self { profile, ..self }
+        let other_step: Option<StepMethod> = match profile {
+            Profile::Robust => None,
+            Profile::Keen4 => Some(keen::step_inland),
+            Profile::FullBox => Some(|world, actor, step| world.step_as_keen(actor, step, keen::step_full_box)),
+        };
+        Self { profile, other_step, ..self }
     }
 
     /// Chooses what lies outside the level.
@@ -119,26 +130,33 @@ impl<'a> World<'a> {
     /// the hits afterwards.
     #[inline]
     pub fn step(&self, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-        match self.profile {
-            Profile::Keen4 => keen::step_inland(self, actor, step),
-            Profile::Robust => robust::step_inland(self, actor, step),
-            Profile::FullBox => self.step_anywhere(actor, step),
+        match self.other_step {
+            None => robust::step_inland(self, actor, step),
+            Some(other_step) => other_step(self, actor, step),
         }
     }
 
-    /// Each profile first tries a quicker way for its usual case, and leaves all else, bad input included, to this.
+    /// The robust profile first tries a quicker way for its usual case, and leaves all else, bad input included, to this.
     #[inline(never)]
     pub(super) fn step_anywhere(&self, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-        check(&actor.bounds, [step.dx, step.dy])?;
-        if let Some(bounds) = &step.new_box {
-            check_new_box(&actor.bounds, bounds)?;
+        check_step(actor, step)?;
+        robust::step(self, actor, step);
+        Ok(())
+    }
+
+    /// Checks a step under one of Keen's profiles, and has `method` make it.
+    #[inline(never)]
+    pub(super) fn step_as_keen(
+        &self,
+        actor: &mut Actor,
+        step: &Step,
+        method: impl FnOnce(&Self, &mut Actor, &Step),
+    ) -> Result<(), QueryError> {
+        check_step(actor, step)?;
+        if self.level.size != keen::TILE {
+            return Err(QueryError::TileSize);
         }
-        match self.profile {
-            Profile::Robust => robust::step(self, actor, step),
-            _ if self.level.size != keen::TILE => return Err(QueryError::TileSize),
-            Profile::Keen4 => keen::step(self, actor, step),
-            Profile::FullBox => keen::step_full_box(self, actor, step),
-        }
+        method(self, actor, step);
         Ok(())
     }
 
@@ -235,6 +253,12 @@ pub(super) fn check(bounds: &Rect, [dx, dy]: [i32; 2]) -> Result<(), QueryError>
         return Err(QueryError::OutOfRange);
     }
     if bounds.has_valid_size() { Ok(()) } else { Err(QueryError::BadBox) }
+}
+
+#[inline(always)]
+fn check_step(actor: &Actor, step: &Step) -> Result<(), QueryError> {
+    check(&actor.bounds, [step.dx, step.dy])?;
+    step.new_box.as_ref().map_or(Ok(()), |bounds| check_new_box(&actor.bounds, bounds))
 }
 
 #[cold]
