@@ -5,7 +5,7 @@
  *     -k KEYS      Run for one video frame for each line of KEYS, a number that holds the pressed keys.
  *                  Without it, run until the ROM exits.
  *     -s SCREEN    Write the last picture to SCREEN, as 240 x 160 RGB pixels.
- *     -f           The ROM is a foreign one, which has no mailbox.
+ *     -f SKIPPED   The ROM is a foreign one, which has no mailbox. Its first SKIPPED frames are not counted.
  *     -b BOUNDS    With -t: the addresses at which functions begin or end, in order, as 32-bit words.
  *     -t TRACE     Write three 32-bit words each time that the CPU leaves a function: an address in it, the
  *                  cycles spent there, and the lowest stack pointer. Unless the ROM is foreign, only the
@@ -41,6 +41,7 @@ struct visit {
 
 static color_t screen[WIDTH * HEIGHT];
 static bool is_foreign;
+static unsigned long frames_to_skip;
 
 static FILE *trace;
 static uint32_t bounds[MAX_BOUNDS];
@@ -115,7 +116,7 @@ static void trace_instruction(struct mCore *core) {
     }
     uint32_t before = (uint32_t)mTimingCurrentTime(core->timing);
     core->step(core);
-    if (is_foreign || GBATimerFlagsIsEnable(gba->timers[2].flags)) {
+    if (is_foreign ? frames_to_skip == 0 : GBATimerFlagsIsEnable(gba->timers[2].flags)) {
         visit.cycles += (uint32_t)mTimingCurrentTime(core->timing) - before;
     }
     if ((uint32_t)cpu->gprs[ARM_SP] < visit.lowest_stack) {
@@ -145,6 +146,7 @@ static uint32_t run_frame(struct mCore *core) {
         core->runFrame(core);
     }
     if (is_foreign) {
+        frames_to_skip -= frames_to_skip > 0;
         return RUNNING;
     }
     print_log(core);
@@ -202,7 +204,7 @@ static struct mCore *load(const char *path) {
 
 int main(int argc, char **argv) {
     const char *keys = NULL, *picture = NULL;
-    for (int option; (option = getopt(argc, argv, "k:s:fb:t:")) != -1;) {
+    for (int option; (option = getopt(argc, argv, "k:s:f:b:t:")) != -1;) {
         switch (option) {
         case 'k':
             keys = optarg;
@@ -212,6 +214,7 @@ int main(int argc, char **argv) {
             break;
         case 'f':
             is_foreign = true;
+            frames_to_skip = strtoul(optarg, NULL, 10);
             break;
         case 'b':
             read_bounds(optarg);
@@ -224,7 +227,7 @@ int main(int argc, char **argv) {
         }
     }
     if (optind != argc - 1) {
-        fputs("usage: harness [-k KEYS] [-s SCREEN] [-f] [-b BOUNDS -t TRACE] ROM\n", stderr);
+        fputs("usage: harness [-k KEYS] [-s SCREEN] [-f SKIPPED] [-b BOUNDS -t TRACE] ROM\n", stderr);
         return EXIT_FAILURE;
     }
 

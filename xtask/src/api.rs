@@ -1,9 +1,8 @@
 //! The snapshots of the public Rust API: a file for each library in api/, with a line for each item.
 
-use crate::folders;
+use crate::{folders, tools};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
-use std::env;
 use std::process::Command;
 
 const LIBRARIES: [&str; 5] = ["hulltrace", "hulltrace-maps", "hulltrace-inspect", "hulltrace-ecs", "hulltrace-server"];
@@ -57,7 +56,7 @@ pub fn differences(snapshot: &str, now: &str) -> String {
 }
 
 fn cargo(arguments: &[&str]) -> Command {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = tools::cargo();
     cargo.current_dir(folders::root()).args(arguments).arg("--locked");
     cargo
 }

@@ -9,7 +9,7 @@
 
 use crate::process::output;
 use crate::target::{Target, World};
-use crate::{firmware, load_delay, profile};
+use crate::{firmware, load_delay, symbols};
 use anyhow::{Context, Result, anyhow, ensure};
 use std::io::{self, Write};
 
@@ -80,7 +80,7 @@ pub fn prove(targets: &[Target], subjects: &[Subject<'_>]) -> Result<()> {
 
 /// Fails unless the symbols show the code that only a choice of the caller's reaches.
 fn check_reach(symbols: &[&str]) -> Result<()> {
-    let names: Vec<_> = symbols.iter().map(|symbol| profile::demangle(symbol)).collect();
+    let names: Vec<_> = symbols.iter().map(|symbol| symbols::readable(symbol)).collect();
     for (module, word) in OPTIONAL_CODE {
         let is_linked = names.iter().any(|name| name.contains(&format!("hulltrace::{module}")) && name.contains(word));
         ensure!(is_linked, "nothing is proved of `{word}` in `{module}`: link it in targets/firmware/src/queries");
@@ -115,8 +115,8 @@ fn is_allocator(symbol: &str) -> bool {
     symbol.contains("__rust_alloc") || matches!(symbol.split('@').next(), Some("malloc" | "calloc" | "realloc"))
 }
 
-/// ARM's names, such as `__aeabi_fadd` and `__aeabi_i2d`, and GCC's, such as `__addsf3` and `__fixdfsi`.
-fn is_soft_float(symbol: &str) -> bool {
+/// Whether a symbol is a float routine of the compiler: by ARM's names, such as `__aeabi_fadd` and `__aeabi_i2d`, and GCC's, such as `__addsf3` and `__fixdfsi`.
+pub fn is_soft_float(symbol: &str) -> bool {
     if let Some(routine) = symbol.strip_prefix("__aeabi_") {
         return routine.trim_start_matches('c').starts_with(['f', 'd', 'h'])
             || routine.ends_with(['f', 'd']) && routine.contains('2');

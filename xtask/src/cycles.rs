@@ -1,7 +1,8 @@
 //! The `cycles` job: builds, runs, prints and checks.
 
 use crate::emulate::{self, Line, Run};
-use crate::figures::{CORPUS_MAP, Figures, Row, baseline, history, table};
+use crate::figures::project::{Keeping, Project};
+use crate::figures::{CORPUS_MAP, Figures, Row, budgets, mean, table};
 use crate::firmware;
 use crate::program::Sizes;
 use crate::target::{Target, Unit, World};
@@ -15,7 +16,7 @@ use std::time::Duration;
 /// The flags of `cargo xtask cycles`.
 #[derive(clap::Args)]
 pub struct Options {
-    /// Only this world's workloads; may be repeated [default: all]
+    /// Only this group of workloads; may be repeated [default: all]
     #[arg(long = "world", value_name = "NAME")]
     worlds: Vec<World>,
     /// Only this backend [default: both]
@@ -27,15 +28,8 @@ pub struct Options {
     /// Also run lq_dm2 on the GBA, from $HULLTRACE_CORPUS/bsp/maps
     #[arg(long)]
     corpus: bool,
-    /// Fail if a checksum differs from the baseline's, or a figure is over 2% worse
-    #[arg(long)]
-    check: bool,
-    /// Put these figures in the baseline and in docs/targets.md
-    #[arg(long, conflicts_with = "check")]
-    save_baseline: bool,
-    /// Add these figures to the history
-    #[arg(long)]
-    record: bool,
+    #[command(flatten)]
+    keeping: Keeping,
     /// Take an emulator to have hung after this long
     #[arg(long, value_name = "SECONDS", default_value_t = 120)]
     time_limit: u64,
@@ -44,7 +38,7 @@ pub struct Options {
 /// Measures `targets` and does what `options` ask with the figures.
 pub fn run(targets: &[Target], options: &Options) -> Result<()> {
     // Whatever can fail quickly comes before the builds.
-    let expected = options.check.then(baseline::load).transpose()?;
+    Project::Hulltrace.prepare(options.keeping)?;
     let corpus_map = options.corpus.then(|| corpus_map(targets)).transpose()?;
     let limit = Duration::from_secs(options.time_limit);
 
@@ -56,6 +50,7 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
     };
     let names = |worlds: &[World]| programs(worlds).into_iter().map(|(_, name)| name).collect::<Vec<_>>();
     ensure!(!names(worlds).is_empty(), "tile levels use only integers, which count as `fixed`");
+    tools::require(targets)?;
     firmware::build(targets, &names(worlds), None)?;
     for &world in worlds {
         for &target in targets {
@@ -74,23 +69,11 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
     figures.sort();
     if options.json {
         writeln!(io::stdout(), "{}", serde_json::to_string_pretty(&figures.rows)?)?;
-        eprint!("{}", table::budgets(&figures));
+        eprint!("{}", table::budgets(&budgets::of(&figures)));
     } else {
         write!(io::stdout(), "{}", table::all(&figures))?;
     }
-    figures.check_agreement()?;
-    if let Some(expected) = expected {
-        baseline::check(&expected, &figures)?;
-        eprintln!("The figures hold against the baseline.");
-    }
-    // Saving changes files, after which the history would call the revision dirty.
-    if options.record {
-        history::record(&figures)?;
-    }
-    if options.save_baseline {
-        baseline::save(&figures)?;
-    }
-    Ok(())
+    Project::Hulltrace.keep(&figures, options.keeping)
 }
 
 fn corpus_map(targets: &[Target]) -> Result<PathBuf> {
@@ -190,7 +173,7 @@ fn cost(line: &Line, counts: Option<&mut &[u64]>) -> Result<Cost> {
     };
     ensure!(ops > 0 && total > 0, "nothing was counted");
     ensure!(total != u64::from(u32::MAX), "the program's counter overflowed");
-    Ok(Cost { mean: (total as f64 / ops as f64 * 10.0).round() / 10.0, worst })
+    Ok(Cost { mean: mean(total, ops), worst })
 }
 
 #[cfg(test)]

@@ -5,10 +5,10 @@ use crate::program::Program;
 use crate::target::Target;
 use crate::{folders, placement, tools};
 use anyhow::{Context, Result, ensure};
+use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
-use std::{env, io};
 
 /// The least IWRAM that our own GBA programs leave to their stack, in bytes.
 pub const SPARE_IWRAM: u64 = 6 * 1024;
@@ -17,7 +17,7 @@ pub const SPARE_IWRAM: u64 = 6 * 1024;
 ///
 /// `alloc` is built too, so that a program that uses it is refused for having no allocator.
 pub fn cargo(subcommand: &str, targets: &[Target]) -> Result<Command> {
-    let mut cargo = Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()));
+    let mut cargo = tools::cargo();
     cargo.current_dir(folders::targets()).arg(subcommand);
     cargo.args(["--release", "-Zbuild-std=core,alloc", "-Zjson-target-spec"]);
     cargo.arg("--target-dir").arg(folders::cross());

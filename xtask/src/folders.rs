@@ -1,7 +1,7 @@
 //! Where things are read from and written to.
 
 use anyhow::{Context, Result};
-use std::io::Write;
+use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::{env, fs, path};
 use tempfile::NamedTempFile;
@@ -18,6 +18,16 @@ pub fn targets() -> PathBuf {
     root().join("targets")
 }
 
+/// What the kits are made from.
+pub fn kit() -> PathBuf {
+    targets().join("kit")
+}
+
+/// The page of the manual that shows the baseline.
+pub fn figures_page() -> PathBuf {
+    root().join("docs/target-figures.md")
+}
+
 /// Cargo's build folder.
 pub fn build() -> PathBuf {
     from_env("CARGO_TARGET_DIR").unwrap_or_else(|| root().join("target"))
@@ -26,6 +36,11 @@ pub fn build() -> PathBuf {
 /// The build folder of the firmware.
 pub fn cross() -> PathBuf {
     from_env("HULLTRACE_CROSS").unwrap_or_else(|| build().join("cross"))
+}
+
+/// Where `measure` puts what it builds a program from.
+pub fn scenes() -> PathBuf {
+    cross().join("scene")
 }
 
 /// The private folder that `setup` fills.
@@ -44,7 +59,14 @@ fn from_env(name: &str) -> Option<PathBuf> {
 
 /// Reads a text file, naming it in any error.
 pub fn read(path: &Path) -> Result<String> {
-    fs::read_to_string(path).with_context(|| format!("cannot read {}", path.display()))
+    let bytes = fs::read(path).with_context(|| format!("cannot read {}", path.display()))?;
+    Ok(hulltrace_maps::text::decode(&bytes).into_owned())
+}
+
+/// Reads all of standard input.
+pub(crate) fn read_standard_input() -> io::Result<Vec<u8>> {
+    let mut bytes = Vec::new();
+    io::stdin().read_to_end(&mut bytes).map(|_| bytes)
 }
 
 /// Replaces a file only once the new one is complete.

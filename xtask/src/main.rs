@@ -3,10 +3,12 @@
 use anyhow::Result;
 use clap::{Args, Parser};
 use std::process::ExitCode;
+use xtask::figures::project::Findings;
+use xtask::figures::table::printable;
 use xtask::target::Target;
-use xtask::{api, cross, cycles, firmware, report, rom, tools};
+use xtask::{api, compare, cross, cycles, firmware, functions, measure, report, rom, sdk, tools};
 
-/// Cross builds, cycle counts and reports (docs/targets.md).
+/// Cross builds, kits, cycle counts and reports (docs/targets.md).
 #[derive(Parser)]
 #[command(bin_name = "cargo xtask")]
 enum Job {
@@ -21,6 +23,14 @@ enum Job {
         #[command(flatten)]
         options: cycles::Options,
     },
+    /// Build a folder that a C or C++ project uses with no Rust (docs/embedded.md)
+    Sdk(sdk::Options),
+    /// Run your own level and play on a target's emulator, and print what they cost (docs/measuring.md)
+    Measure(measure::Options),
+    /// Run your own GBA program, and print its cycles by function
+    Profile(functions::Options),
+    /// Print the differences between two result files, as Markdown
+    Compare(compare::Options),
     /// Draw the history as an HTML page
     Report(report::Options),
     /// Build the playable GBA ROM, or a PS-X EXE
@@ -53,6 +63,10 @@ fn run(job: Job) -> Result<()> {
         Job::Setup(targets) => tools::setup(&targets.list()),
         Job::Cross(targets) => cross::run(&targets.list()),
         Job::Cycles { targets, options } => cycles::run(&targets.list(), &options),
+        Job::Sdk(options) => sdk::run(&options),
+        Job::Measure(options) => measure::run(&options),
+        Job::Profile(options) => functions::run(&options),
+        Job::Compare(options) => compare::run(&options),
         Job::Report(options) => report::run(options),
         Job::Rom(options) => rom::run(options),
         Job::Lint(targets) => firmware::lint(&targets.list()),
@@ -60,12 +74,13 @@ fn run(job: Job) -> Result<()> {
     }
 }
 
+const BAD_INPUT: u8 = 2;
+
 fn main() -> ExitCode {
-    match run(Job::parse()) {
-        Ok(()) => ExitCode::SUCCESS,
-        Err(error) => {
-            eprintln!("error: {error:#}");
-            ExitCode::FAILURE
-        }
-    }
+    let job = Job::parse();
+    // The jobs that take a user's files exit as the `hulltrace` command does.
+    let takes_files = matches!(job, Job::Sdk(_) | Job::Measure(_) | Job::Profile(_) | Job::Compare(_));
+    let Err(error) = run(job) else { return ExitCode::SUCCESS };
+    eprintln!("error: {}", printable(&format!("{error:#}")));
+    if takes_files && !error.is::<Findings>() { ExitCode::from(BAD_INPUT) } else { ExitCode::FAILURE }
 }

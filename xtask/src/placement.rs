@@ -11,14 +11,17 @@ use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
 use std::fs;
 
+/// The IWRAM that a kit's placement, and so `measure`, leaves to a game and its stack, in bytes.
+pub const LEFT_TO_A_GAME: u64 = 10 * 1024;
+
 /// The stack that a program keeps beyond what it was seen to use, in bytes.
 const STACK_MARGIN: u64 = 256;
 
-/// The sections of `object` that took cycles in `profile`, each with its weight there.
-pub(crate) fn candidates(object: &Program, profile: &Profile) -> Result<Vec<(Section, f64)>> {
+/// The sections of `object` that took cycles in `profiles`, each with its weight there.
+pub(crate) fn candidates(object: &Program, profiles: &[Profile]) -> Result<Vec<(Section, f64)>> {
     let sections = object.sections_by_function()?;
     let mut weights = BTreeMap::new();
-    for (symbol, weight) in profile.weights().filter(|&(_, weight)| weight > 0.0) {
+    for (symbol, weight) in profiles.iter().flat_map(Profile::weights).filter(|&(_, weight)| weight > 0.0) {
         if let Some(section) = sections.get(symbol).filter(|section| section.name.starts_with(".text.")) {
             *weights.entry(section.clone()).or_default() += weight;
         }
@@ -46,7 +49,7 @@ pub(crate) fn fit(
 }
 
 /// The sections with the most weight in all that fit in `budget` bytes: a knapsack, solved word by word.
-fn choose(candidates: &[(Section, f64)], budget: u64) -> Vec<Section> {
+pub(crate) fn choose(candidates: &[(Section, f64)], budget: u64) -> Vec<Section> {
     let words = |bytes: u64| bytes.div_ceil(4) as usize;
     let capacity = (budget / 4) as usize;
     let mut best = vec![0.0; capacity + 1];
@@ -99,7 +102,7 @@ pub(crate) fn place_firmware(
     let free = stack_room(&in_rom)?;
     let used = in_rom.address_of("__stack_top")?.saturating_sub(profile.lowest_stack());
     let room = free.saturating_sub(spare.max(used + STACK_MARGIN));
-    let hot = fit(&candidates(object, &profile)?, room, |hot| Ok(free - stack_room(&link_firmware(object, hot)?)?))?;
+    let hot = fit(&candidates(object, &[profile])?, room, |hot| Ok(free - stack_room(&link_firmware(object, hot)?)?))?;
     link_firmware(object, &hot)
 }
 
@@ -115,7 +118,7 @@ mod tests {
     }
 
     #[test]
-    fn the_choice_has_the_most_weight_that_fit() {
+    fn the_choice_has_the_most_weight_that_fits() {
         assert_eq!(chosen(100, 0), "bc");
         assert_eq!(chosen(1000, 0), "abcd");
         assert_eq!(chosen(40, 0), "");

@@ -1,6 +1,7 @@
 //! Where a run's cycles went: by function, and by the calls that led there.
 
 use crate::program::{Function, Program};
+use crate::symbols::readable;
 use anyhow::Result;
 use serde::Serialize;
 use std::collections::{BTreeMap, HashMap};
@@ -11,11 +12,6 @@ const NO_FUNCTION: &str = "(outside the program)";
 
 /// A program calls a function of this name after each of its workloads.
 const END_OF_WORKLOAD: &str = "end_of_workload";
-
-/// What `hulltrace::Fixed` is an alias of.
-const FIXED_IN_FULL: &str = "fixed::FixedI32<typenum::uint::UInt<typenum::uint::UInt<typenum::uint::UInt<\
-    typenum::uint::UInt<typenum::uint::UInt<typenum::uint::UTerm, typenum::bit::B1>, typenum::bit::B0>, \
-    typenum::bit::B0>, typenum::bit::B0>, typenum::bit::B0>>";
 
 /// A tree of calls, with the cycles spent in each.
 pub struct Profile {
@@ -41,7 +37,7 @@ struct Call {
 /// One function's part of a run.
 #[derive(Clone, Debug, PartialEq, Serialize)]
 pub struct Share {
-    /// As in its source.
+    /// As in its source. Every instance of a generic Rust function has the same.
     pub name: String,
     /// From 0 to 1. The shares of a run add up to 1.
     pub share: f64,
@@ -92,6 +88,10 @@ impl Profile {
     fn visit(&mut self, address: u64, cycles: u64) {
         let after = self.functions.partition_point(|function| function.addresses.start <= address);
         let function = after.checked_sub(1).filter(|&index| address < self.functions[index].addresses.end);
+        // The BIOS starts a program. As the caller of all else, it would make each later call of it look like a return.
+        if function.is_none() && self.current == 0 {
+            return;
+        }
         let mut call = self.current;
         while call != 0 && self.calls[call].function != function {
             call = self.calls[call].caller;
@@ -134,7 +134,7 @@ impl Profile {
     pub fn shares(&self) -> Vec<Share> {
         let mut sums = BTreeMap::<_, u64>::new();
         for call in self.calls.iter().filter(|call| call.cycles > 0) {
-            *sums.entry(demangle(self.symbol(call))).or_default() += call.cycles;
+            *sums.entry(readable(self.symbol(call))).or_default() += call.cycles;
         }
         let total: u64 = sums.values().sum();
         let share = |(name, cycles)| Share { name, share: cycles as f64 / total as f64, cycles };
@@ -148,7 +148,7 @@ impl Profile {
         let mut chains = vec![String::new()];
         let mut text = String::new();
         for call in &self.calls[1..] {
-            let name = demangle(self.symbol(call)).replace(';', ",");
+            let name = readable(self.symbol(call)).replace(';', ",");
             let chain = if call.caller == 0 { name } else { format!("{};{name}", chains[call.caller]) };
             if call.cycles > 0 {
                 text += &format!("{chain} {}\n", call.cycles);
@@ -157,16 +157,6 @@ impl Profile {
         }
         text
     }
-}
-
-/// A symbol of Rust, C++ or C as its source has it, with no character that a terminal would obey.
-pub(crate) fn demangle(symbol: &str) -> String {
-    let as_cpp = || cpp_demangle::Symbol::new(symbol).ok()?.demangle(&Default::default()).ok();
-    let name = match rustc_demangle::try_demangle(symbol) {
-        Ok(name) => format!("{name:#}").replace(FIXED_IN_FULL, "Fixed"),
-        Err(_) => symbol.starts_with("_Z").then(as_cpp).flatten().unwrap_or_else(|| symbol.to_owned()),
-    };
-    name.replace(char::is_control, "\u{FFFD}")
 }
 
 #[cfg(test)]
@@ -195,10 +185,5 @@ mod tests {
     fn each_workload_weighs_the_same() {
         let profile = profile(&[(100, 1), (110, 3), (100, 0), (140, 0), (100, 500), (130, 500)]);
         assert_eq!(profile.weights().map(|(_, weight)| weight).collect::<Vec<_>>(), [0.75, 0.75, 0.5, 0.0]);
-    }
-
-    #[test]
-    fn a_symbol_cannot_steer_the_terminal() {
-        assert_eq!(demangle("f\x1b[2J"), "f\u{FFFD}[2J");
     }
 }

@@ -71,7 +71,13 @@ impl Program {
         self.parse()?.symbols().map(|symbol| Ok(symbol.name()?)).collect()
     }
 
-    pub(crate) fn address_of(&self, name: &str) -> Result<u64> {
+    /// The names that an object file needs from elsewhere.
+    pub(crate) fn imports(&self) -> Result<Vec<&str>> {
+        self.parse()?.symbols().filter(|symbol| symbol.is_undefined()).map(|symbol| Ok(symbol.name()?)).collect()
+    }
+
+    /// The address of a symbol.
+    pub fn address_of(&self, name: &str) -> Result<u64> {
         let file = self.parse()?;
         Ok(file.symbol_by_name(name).with_context(|| format!("the program has no symbol {name}"))?.address())
     }

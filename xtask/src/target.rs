@@ -55,6 +55,25 @@ impl Target {
         }
     }
 
+    /// Whether one of its emulators can tell the cycles by function.
+    pub fn has_profiler(self) -> bool {
+        matches!(self, Self::Gba | Self::CortexM0)
+    }
+
+    /// The bytes that a program and its level may take, as the linker script in its folder has it.
+    pub fn room(self) -> usize {
+        const KB: usize = 1024;
+        const MB: usize = KB * KB;
+        match self {
+            Self::Gba | Self::N64 => 32 * MB,
+            Self::CortexM0 => 2 * MB,
+            Self::CortexM4f | Self::Riscv32 => 4 * MB,
+            // RAM holds the kernel, the log, the stack and the level's storage too.
+            Self::Psx => 2 * MB - 256 * KB,
+            Self::Wasm | Self::Host => 1024 * MB,
+        }
+    }
+
     /// Whether every float operation is a call, which then shows among a program's symbols.
     pub fn has_soft_float(self) -> bool {
         matches!(self, Self::Gba | Self::CortexM0 | Self::Riscv32 | Self::Psx)

@@ -5,6 +5,7 @@ use crate::process::{self, output};
 use crate::target::Target;
 use anyhow::{Context, Result, bail, ensure};
 use std::ffi::OsString;
+use std::hash::{BuildHasher, BuildHasherDefault, DefaultHasher};
 use std::path::{Path, PathBuf};
 use std::process::Command;
 use std::sync::{Mutex, PoisonError};
@@ -15,6 +16,13 @@ const QEMU_PACKAGES: [&str; 3] = ["qemu-system-arm", "qemu-system-misc", "qemu-u
 
 /// Gets everything that these targets need, and reports all that it could not get.
 pub fn setup(targets: &[Target]) -> Result<()> {
+    require(targets)?;
+    eprintln!("The tools are ready. Those that were missing are in {}.", folders::tools().display());
+    Ok(())
+}
+
+/// Does the work of [`setup`], and says nothing if there is none.
+pub(crate) fn require(targets: &[Target]) -> Result<()> {
     let mut faults = Vec::from_iter(rust_source().err().map(|error| format!("{error:#}")));
     for &target in targets {
         let found = match target {
@@ -30,7 +38,6 @@ pub fn setup(targets: &[Target]) -> Result<()> {
         faults.extend(found.err().map(|error| format!("{target}: {error:#}")));
     }
     ensure!(faults.is_empty(), "some tools are missing:\n{}", faults.join("\n"));
-    eprintln!("The tools are ready. Those that were missing are in {}.", folders::tools().display());
     Ok(())
 }
 
@@ -54,10 +61,21 @@ fn private(name: &str, recipe: &str, fill: impl FnOnce(&Path) -> Result<()>) -> 
     Ok(folder)
 }
 
+/// A tool folder that is filled from our own `source`. Each version has its own, so that checkouts can share the tools.
+fn built(name: &str, source: &str, fill: impl FnOnce(&Path) -> Result<()>) -> Result<PathBuf> {
+    let hash = BuildHasherDefault::<DefaultHasher>::default().hash_one(source);
+    private(&format!("{name}-{hash:016x}"), source, fill)
+}
+
 /// A program that only the system's package manager can give.
 pub(crate) fn system(program: &str, package: &str) -> Result<Command> {
     ensure!(process::exists(program), "{program} is missing: install it (on Debian, `apt-get install {package}`)");
     Ok(Command::new(program))
+}
+
+/// The cargo that started this program.
+pub(crate) fn cargo() -> Command {
+    Command::new(env::var_os("CARGO").unwrap_or_else(|| "cargo".into()))
 }
 
 fn node() -> Result<Command> {
@@ -167,7 +185,7 @@ fn unpack(packages: &[String], folder: &Path) -> Result<()> {
 /// The program that runs a ROM on mGBA's library.
 pub(crate) fn gba_harness() -> Result<Command> {
     let source = folders::targets().join("gba/harness.c");
-    let folder = private("mgba", &folders::read(&source)?, |folder| {
+    let folder = built("mgba", &folders::read(&source)?, |folder| {
         let mut compile = system("cc", "gcc")?;
         compile.args(["-O2", "-o"]).arg(folder.join("mgba-harness")).arg(&source).arg("-lmgba");
         if let Err(error) = output(&mut compile) {
@@ -190,7 +208,7 @@ pub(crate) fn psx_harness() -> Result<Command> {
     let root = debian("beetle-psx", &["libretro-beetle-psx", "libtrio2"], &core, alone)?;
     let mut assembler = debian_program("binutils-mipsel", &BINUTILS, "mipsel-linux-gnu-as")?;
     let [source, boot] = ["psx/harness.c", "psx/boot.s"].map(|file| folders::targets().join(file));
-    let folder = private("psx", &(folders::read(&source)? + &folders::read(&boot)?), |folder| {
+    let folder = built("psx", &(folders::read(&source)? + &folders::read(&boot)?), |folder| {
         let object = folder.join("boot.o");
         output(assembler.args(["-march=r3000", "-o"]).arg(&object).arg(&boot))?;
         for name in BOOT_ROMS {

@@ -24,13 +24,20 @@
 #[cfg_attr(board = "host", path = "../../host/board.rs")]
 pub mod board;
 #[cfg(not(board = "wasm"))]
+mod itemised;
+#[cfg(not(board = "wasm"))]
 mod log;
 mod machine;
 #[cfg_attr(board = "wasm", path = "../../wasm/meter.rs")]
 mod meter;
 mod queries;
 
+#[cfg(not(board = "wasm"))]
+pub use itemised::run_itemised;
 pub use meter::run;
+/// Nothing is counted, so there are no costs to list.
+#[cfg(board = "wasm")]
+pub use meter::run as run_itemised;
 pub use queries::keep_every_query;
 
 /// Nothing defines the function that this calls, so a program links only if it cannot panic.

@@ -13,6 +13,7 @@ pub struct Tally {
     total: u32,
     worst: u32,
     empty: u32,
+    last: u32,
     /// The stack pointer as an operation is called.
     stack_base: usize,
     /// The most stack that was found before it was last painted. `None` stands for all there is.
@@ -21,7 +22,12 @@ pub struct Tally {
 
 impl Tally {
     pub(crate) fn new() -> Self {
-        Self { ops: 0, total: 0, worst: 0, empty: 0, stack_base: 0, earlier_stack: Some(0) }
+        Self { ops: 0, total: 0, worst: 0, empty: 0, last: 0, stack_base: 0, earlier_stack: Some(0) }
+    }
+
+    /// The cost of the latest operation.
+    pub(crate) fn last_cost(&self) -> u32 {
+        self.last
     }
 
     /// The most stack that an operation wrote to, in bytes, or `None` if it took all there is.
@@ -59,6 +65,7 @@ impl Meter for Tally {
             paint_stack();
         }
         let cost = self.timed(black_box(operation), context, input, output) - self.empty;
+        self.last = cost;
         self.ops += 1;
         self.total = self.total.saturating_add(cost);
         self.worst = self.worst.max(cost);

@@ -2,6 +2,7 @@
 
 use hulltrace::{Fixed, FixedUnit, Scalar};
 
+#[derive(Clone, Copy)]
 pub(crate) struct Checksum(u32);
 
 impl Checksum {
@@ -29,6 +30,9 @@ pub trait Bits: Scalar {
     /// The bits of a length.
     fn bits(self) -> u32;
 
+    /// The length that has these bits.
+    fn with_bits(bits: u32) -> Self;
+
     /// The bits of a fraction or of a component of a normal.
     fn unit_bits(unit: Self::Unit) -> u32;
 }
@@ -36,6 +40,10 @@ pub trait Bits: Scalar {
 impl Bits for Fixed {
     fn bits(self) -> u32 {
         self.to_bits() as u32
+    }
+
+    fn with_bits(bits: u32) -> Self {
+        Self::from_bits(bits as i32)
     }
 
     fn unit_bits(unit: FixedUnit) -> u32 {
@@ -46,6 +54,10 @@ impl Bits for Fixed {
 impl Bits for f32 {
     fn bits(self) -> u32 {
         self.to_bits()
+    }
+
+    fn with_bits(bits: u32) -> Self {
+        Self::from_bits(bits)
     }
 
     fn unit_bits(unit: f32) -> u32 {

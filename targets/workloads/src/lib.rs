@@ -10,6 +10,7 @@
 
 mod checksum;
 pub mod hull;
+pub mod own;
 pub mod sector;
 pub mod sector_play;
 pub mod tile;

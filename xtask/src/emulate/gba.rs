@@ -37,8 +37,13 @@ pub enum Session<'a> {
     ToExit,
     /// One of ours, for a video frame for each of these keys. Only what it times counts.
     Timed(&'a [u16]),
-    /// Any program, for a video frame for each of these keys. Everything counts.
-    Whole(&'a [u16]),
+    /// Any program, of which everything counts.
+    Whole {
+        /// The keys of each video frame.
+        keys: &'a [u16],
+        /// How many of the first frames do not count.
+        skipped: usize,
+    },
 }
 
 /// Runs a program one instruction at a time.
@@ -46,10 +51,10 @@ pub fn profile(program: &Program, session: Session<'_>, limit: Duration) -> Resu
     let scratch = tempfile::tempdir()?;
     let mut harness = match session {
         Session::ToExit => tools::gba_harness()?,
-        Session::Timed(keys) | Session::Whole(keys) => harness_with(keys, scratch.path())?,
+        Session::Timed(keys) | Session::Whole { keys, .. } => harness_with(keys, scratch.path())?,
     };
-    if matches!(session, Session::Whole(_)) {
-        harness.arg("-f");
+    if let Session::Whole { skipped, .. } = session {
+        harness.arg("-f").arg(skipped.to_string());
     }
     let (finished, profile) = traced(&mut harness, program, limit)?;
     // The log of one of ours says why it failed.

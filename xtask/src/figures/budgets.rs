@@ -4,10 +4,10 @@ use super::{CORPUS_MAP, Figures};
 use crate::target::Target;
 
 /// A limit, and the figure that it applies to.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Budget {
     /// What is limited, with its unit.
-    pub name: &'static str,
+    pub name: String,
     /// The most that is allowed.
     pub limit: f64,
     /// The figure, or `None` if its target was not run.
@@ -19,10 +19,22 @@ impl Budget {
     pub fn is_met(&self) -> Option<bool> {
         self.measured.map(|measured| measured <= self.limit)
     }
+
+    /// What to say if it is missed.
+    pub fn fault(&self) -> Option<String> {
+        let measured = self.measured.filter(|&measured| measured > self.limit)?;
+        Some(format!("{} is {measured}, over its budget of {}", self.name, self.limit))
+    }
+}
+
+/// A line for each of our budgets that `baseline` meets and `figures` miss.
+pub fn no_longer_met(baseline: &Figures, figures: &Figures) -> Vec<String> {
+    let once_met = of(baseline).into_iter().zip(of(figures)).filter(|(old, _)| old.is_met() == Some(true));
+    once_met.filter_map(|(_, new)| new.fault()).collect()
 }
 
 /// Every budget, against these figures.
-pub fn of(figures: &Figures) -> [Budget; 7] {
+pub fn of(figures: &Figures) -> Vec<Budget> {
     let row = |target, workload| {
         let mut own = figures.rows.iter().filter(|row| row.map != CORPUS_MAP && row.scalar == "fixed");
         own.find(|row| row.target == target && row.workload == workload)
@@ -39,5 +51,6 @@ pub fn of(figures: &Figures) -> [Budget; 7] {
         ("gba: mean cycles of tile-step", 500.0, gba("tile-step")),
         ("gba: mean cycles of tile-step-robust", 1_000.0, gba("tile-step-robust")),
     ]
-    .map(|(name, limit, measured)| Budget { name, limit, measured })
+    .map(|(name, limit, measured)| Budget { name: name.into(), limit, measured })
+    .into()
 }

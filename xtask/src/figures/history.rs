@@ -5,7 +5,7 @@ use crate::folders;
 use crate::process::output;
 use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 use std::process::Command;
 
 /// The figures of one revision.
@@ -17,11 +17,27 @@ pub struct Entry {
     pub date: String,
     /// What was measured.
     pub figures: Figures,
+    /// Why the run failed its checks, if it did.
+    #[serde(default)]
+    pub faults: Vec<String>,
 }
 
-/// The committed history.
-pub fn path() -> PathBuf {
-    folders::targets().join("history.jsonl")
+impl Entry {
+    /// Figures as those of the revision that is checked out in `folder`, or in the current folder if that has yet to be
+    /// made. Outside git, the revision and the date are unknown.
+    pub fn of_checkout(folder: &Path, figures: &Figures, faults: &[String]) -> Self {
+        let folder = if folder.is_dir() { folder } else { Path::new(".") };
+        let git = |arguments: [&str; 3]| {
+            output(Command::new("git").args(arguments).current_dir(folder))
+                .map_or("unknown".into(), |text| text.trim().into())
+        };
+        Self {
+            revision: git(["describe", "--always", "--dirty"]),
+            date: git(["log", "-1", "--format=%cs"]),
+            figures: figures.clone(),
+            faults: faults.into(),
+        }
+    }
 }
 
 /// Reads a history file.
@@ -43,15 +59,4 @@ pub fn parse(text: &str) -> Result<Vec<Entry>> {
 /// The text of a history.
 pub fn to_text(entries: &[Entry]) -> Result<String> {
     entries.iter().map(|value| Ok(serde_json::to_string(&Versioned { version: VERSION, value })? + "\n")).collect()
-}
-
-/// Adds `figures` to the committed history, as those of the revision that is checked out.
-pub fn record(figures: &Figures) -> Result<()> {
-    let git = |arguments: [&str; 3]| {
-        output(Command::new("git").args(arguments).current_dir(folders::root())).map(|text| text.trim().to_owned())
-    };
-    let (revision, date) = (git(["describe", "--always", "--dirty"])?, git(["log", "-1", "--format=%cs"])?);
-    let mut entries = if path().exists() { load(&path())? } else { Vec::new() };
-    entries.push(Entry { revision, date, figures: figures.clone() });
-    folders::replace(&path(), to_text(&entries)?)
 }

@@ -3,6 +3,8 @@
 pub mod baseline;
 pub mod budgets;
 pub mod history;
+pub mod limits;
+pub mod project;
 pub mod table;
 
 use crate::target::{Target, Unit};
@@ -13,10 +15,13 @@ use serde::{Deserialize, Serialize};
 /// The map of the corpus that the GBA runs too. The others are our own.
 pub const CORPUS_MAP: &str = "lq_dm2";
 
+/// How much worse than the baseline a figure may be, in percent.
+pub const TOLERANCE: f64 = 2.0;
+
 /// The version of the baseline and of each line of the history.
 const VERSION: u32 = 2;
 
-/// Everything that one `cycles` command measured.
+/// Everything that one command measured.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Figures {
     /// The compiler's release.
@@ -63,7 +68,7 @@ pub struct Row {
     pub program: String,
     /// The cost that 99% of the operations stay within. Only `measure` finds it.
     pub p99: Option<u64>,
-    /// The row of the table that cost the most, counted from 1 under the header. Only `measure` finds it.
+    /// The row of the table that cost the most, as an editor numbers its lines. Only `measure` finds it.
     pub worst_row: Option<u64>,
 }
 
@@ -71,6 +76,19 @@ impl Row {
     /// What sets this row apart from every other.
     pub fn label(&self) -> String {
         format!("{} {} {} on {} ({})", self.target, self.workload, self.scalar, self.map, self.unit)
+    }
+
+    /// Each figure that is better when lower, with its name.
+    pub fn costs(&self) -> [(&'static str, Option<f64>); 6] {
+        let float = |value: Option<u64>| value.map(|value| value as f64);
+        [
+            ("mean", self.per_op),
+            ("99th percentile", float(self.p99)),
+            ("worst case", float(self.worst)),
+            ("stack", float(self.stack_bytes)),
+            ("code", float(Some(self.code_bytes))),
+            ("flash", float(Some(self.flash_bytes))),
+        ]
     }
 
     /// Rows with the same job must have the same checksum.
@@ -98,17 +116,31 @@ impl Figures {
         }
     }
 
-    /// Fails unless every target gave the same answers.
-    pub fn check_agreement(&self) -> Result<()> {
+    /// The row of the same workload, backend, map and emulator as `row`.
+    pub fn find(&self, row: &Row) -> Option<&Row> {
+        self.rows.iter().find(|own| (own.target, own.unit, own.job()) == (row.target, row.unit, row.job()))
+    }
+
+    /// A line for each row whose answers are not those of the first target.
+    pub fn disagreements(&self) -> Vec<String> {
         let differences = self.rows.iter().filter_map(|row| {
             let first = self.rows.iter().find(|first| first.job() == row.job())?;
             (first.checksum != row.checksum)
                 .then(|| format!("{} gave {}, but {} gave {}", row.label(), row.checksum, first.target, first.checksum))
         });
-        let differences: Vec<_> = differences.collect();
-        ensure!(differences.is_empty(), "the targets disagree:\n{}", differences.join("\n"));
-        Ok(())
+        differences.collect()
     }
+}
+
+/// The mean of some costs, to a tenth.
+pub(crate) fn mean(total: u64, count: usize) -> f64 {
+    (total as f64 / count as f64 * 10.0).round() / 10.0
+}
+
+/// By how many percent `new` is above `old`, if there are both.
+pub(crate) fn percent_change(old: Option<f64>, new: Option<f64>) -> Option<f64> {
+    let (old, new) = old.zip(new)?;
+    Some(if old == new { 0.0 } else { (new - old) * 100.0 / old.max(1.0) })
 }
 
 /// A value as it is stored.

@@ -1,12 +1,30 @@
 //! Figures as Markdown tables, padded so that they read well in a terminal too.
 
-use super::{Figures, Row, budgets};
+use super::budgets::{self, Budget};
+use super::{Figures, Row};
+use crate::profile::Share;
 
-/// The costs on each map, the programs' sizes and the budgets.
+/// How many of the dearest functions a table lists.
+const FUNCTIONS: usize = 15;
+
+/// The page of the manual that shows our baseline.
+pub fn page(figures: &Figures) -> String {
+    format!(
+        "# Figures on each target\n\n\
+         <!-- Written by `cargo xtask cycles --corpus --save-baseline`. -->\n\n\
+         [Small targets](targets.md#method) says what each workload is and how it is measured. \
+         Built by rustc {}.\n\n{}",
+        figures.rustc,
+        all(figures)
+    )
+}
+
+/// Our budgets, the costs on each map, and the programs' sizes.
 pub fn all(figures: &Figures) -> String {
     let maps: Vec<_> = figures.rows.chunk_by(|a, b| a.map == b.map).collect();
-    let mut tables: Vec<_> = maps.iter().map(|rows| format!("On `{}`:\n\n{}", rows[0].map, costs(rows))).collect();
-    tables.extend([sizes(&figures.rows), budgets(figures)]);
+    let mut tables = vec![budgets(&budgets::of(figures))];
+    tables.extend(maps.iter().map(|rows| format!("On `{}`:\n\n{}", rows[0].map, costs(rows))));
+    tables.push(sizes(&figures.rows));
     tables.retain(|table| !table.is_empty());
     tables.join("\n")
 }
@@ -14,7 +32,6 @@ pub fn all(figures: &Figures) -> String {
 fn costs(rows: &[Row]) -> String {
     let header =
         ["Target", "Unit", "Scalar", "Workload", "Checksum", "Mean", "Worst", "Plain mean", "Plain worst", "Stack"];
-    let whole = |value: Option<u64>| number(value.map(|value| value as f64));
     let cells = |row: &Row| {
         [
             row.target.to_string(),
@@ -36,21 +53,59 @@ fn sizes(rows: &[Row]) -> String {
     let mut lines = Vec::new();
     for row in rows {
         let [code, flash] = [row.code_bytes, row.flash_bytes].map(|bytes| number(Some(bytes as f64)));
-        let line = [row.target.to_string(), row.map.clone(), row.scalar.clone(), code, flash];
+        let line = [row.target.to_string(), row.program.clone(), row.map.clone(), code, flash];
         if !lines.contains(&line) {
             lines.push(line);
         }
     }
-    render(["Target", "Map", "Scalar", "Code bytes", "Flash bytes"], 3, lines)
+    render(["Target", "Program", "Map", "Code bytes", "Flash bytes"], 3, lines)
 }
 
 /// The budgets that were measured, and whether each is met.
-pub fn budgets(figures: &Figures) -> String {
-    let lines = budgets::of(figures).into_iter().filter_map(|budget| {
+pub fn budgets(budgets: &[Budget]) -> String {
+    let lines = budgets.iter().filter_map(|budget| {
         let verdict = if budget.is_met()? { "met" } else { "MISSED" };
-        Some([budget.name.to_owned(), verdict.to_owned(), number(budget.measured), number(Some(budget.limit))])
+        Some([text(&budget.name), verdict.to_owned(), number(budget.measured), number(Some(budget.limit))])
     });
-    render(["Budget (fixed, our own maps)", "Verdict", "Measured", "Limit"], 2, lines.collect())
+    render(["Budget", "Verdict", "Measured", "Limit"], 2, lines.collect())
+}
+
+/// The dearest functions, with their cycles for each of `count` rows or frames. `each` heads that column.
+pub(crate) fn functions(shares: &[Share], count: u64, each: &str) -> String {
+    let line = |name: String, shares: &[Share]| {
+        let share: f64 = shares.iter().map(|one| one.share).sum();
+        let cycles: u64 = shares.iter().map(|one| one.cycles).sum();
+        [name, format!("{:.1}%", share * 100.0), number(Some(cycles as f64 / count as f64))]
+    };
+    let (dearest, others) = shares.split_at(shares.len().min(FUNCTIONS));
+    let as_code = |name: &str| format!("`{}`", name.replace('`', "'").replace('|', "\\|"));
+    let mut lines: Vec<_> = dearest.chunks(1).map(|one| line(as_code(&one[0].name), one)).collect();
+    if !others.is_empty() {
+        lines.push(line(format!("{} others", others.len()), others));
+    }
+    render(["Function", "Share", each], 1, lines)
+}
+
+/// Text with no character that a terminal would obey, but for the ends of lines.
+pub fn printable(text: &str) -> String {
+    text.replace(|character: char| character.is_control() && character != '\n', "\u{FFFD}")
+}
+
+/// A name from a file, as a cell that Markdown shows as it is. An underscore means nothing inside a word.
+pub(crate) fn text(name: &str) -> String {
+    let mut cell = String::new();
+    for character in printable(name).replace('\n', " ").chars() {
+        if "\\`*[]<>|&~".contains(character) {
+            cell.push('\\');
+        }
+        cell.push(character);
+    }
+    cell
+}
+
+/// A count, with commas between the thousands.
+pub(crate) fn whole(value: Option<u64>) -> String {
+    number(value.map(|value| value as f64))
 }
 
 /// To the nearest whole number, with commas between the thousands.
@@ -66,7 +121,7 @@ pub(crate) fn number(value: Option<f64>) -> String {
 }
 
 /// The first `words` columns are set to the left, and the rest to the right.
-fn render<const N: usize>(header: [&str; N], words: usize, lines: Vec<[String; N]>) -> String {
+pub(crate) fn render<const N: usize>(header: [&str; N], words: usize, lines: Vec<[String; N]>) -> String {
     if lines.is_empty() {
         return String::new();
     }

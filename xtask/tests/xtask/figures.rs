@@ -1,26 +1,46 @@
 //! The baseline, the history, the budgets and the report. The numbers in tests/golden are made up.
 
+use xtask::figures::project::Project;
 use xtask::figures::{Figures, baseline, budgets, history, table};
 use xtask::target::{Target, Unit};
 use xtask::{folders, report};
 
 const BASELINE: &str = include_str!("../golden/baseline-1.json");
 const HISTORY: &str = include_str!("../golden/history-1.jsonl");
+const BASELINE_2: &str = include_str!("../golden/baseline-2.json");
+const HISTORY_2: &str = include_str!("../golden/history-2.jsonl");
 
-fn golden() -> Figures {
+pub(crate) fn golden() -> Figures {
     baseline::parse(BASELINE).unwrap()
 }
 
-fn changed(change: impl FnOnce(&mut Figures)) -> Figures {
+pub(crate) fn changed(change: impl FnOnce(&mut Figures)) -> Figures {
     let mut figures = golden();
     change(&mut figures);
     figures
 }
 
+fn faults(figures: &Figures) -> String {
+    [baseline::faults(&golden(), figures), budgets::no_longer_met(&golden(), figures)].concat().join("\n")
+}
+
 #[track_caller]
 fn check_fails(change: impl FnOnce(&mut Figures), message: &str) {
-    let error = baseline::check(&golden(), &changed(change)).unwrap_err().to_string();
-    assert!(error.contains(message), "{error}");
+    let faults = faults(&changed(change));
+    assert!(faults.contains(message), "{faults}");
+}
+
+fn page(history: &str) -> String {
+    let entries = history::parse(history).unwrap();
+    report::page(&entries, &budgets::of(&report::latest(&entries)))
+}
+
+#[test]
+fn version_2_files_are_read_and_written_unchanged() {
+    let figures = baseline::parse(BASELINE_2).unwrap();
+    assert_eq!((figures.rows[0].p99, figures.rows[0].worst_row), (Some(4000), Some(17)));
+    assert_eq!(baseline::to_text(&figures).unwrap(), BASELINE_2);
+    assert_eq!(history::to_text(&history::parse(HISTORY_2).unwrap()).unwrap(), HISTORY_2);
 }
 
 #[test]
@@ -45,7 +65,7 @@ fn another_version_or_a_damaged_line_is_refused() {
 #[test]
 fn the_check_allows_two_percent_and_any_gain() {
     for mean in [1020.0, 1000.0, 500.0] {
-        baseline::check(&golden(), &changed(|figures| figures.rows[0].per_op = Some(mean))).unwrap();
+        assert_eq!(faults(&changed(|figures| figures.rows[0].per_op = Some(mean))), "");
     }
 }
 
@@ -60,7 +80,7 @@ fn the_check_fails_on_each_kind_of_loss() {
     check_fails(|figures| figures.rows[0].checksum = "0".into(), "the checksum was 0000abcd and is 0");
     check_fails(|figures| figures.rows[0].workload = "new".into(), "not in the baseline");
     check_fails(|figures| drop(figures.rows.remove(0)), "no longer measured");
-    check_fails(|figures| figures.rows[1].per_op = Some(14_001.0), "the budget of 14000 is no longer met");
+    check_fails(|figures| figures.rows[1].per_op = Some(14_001.0), "is 14001, over its budget of 14000");
 }
 
 #[test]
@@ -70,50 +90,60 @@ fn targets_that_were_not_run_are_neither_checked_nor_forgotten() {
         figures.rows[0].per_op = Some(900.0);
         figures.trace_code_bytes = None;
     });
-    baseline::check(&golden(), &gba).unwrap();
+    assert_eq!(faults(&gba), "");
     assert_eq!(baseline::merge(golden(), &gba), changed(|figures| figures.rows[0].per_op = Some(900.0)));
 }
 
 #[test]
 fn targets_must_agree_on_every_checksum() {
-    golden().check_agreement().unwrap();
-    let error = changed(|figures| figures.rows[3].checksum = "1".into()).check_agreement().unwrap_err().to_string();
+    assert!(golden().disagreements().is_empty());
+    let error = changed(|figures| figures.rows[3].checksum = "1".into()).disagreements().concat();
     assert!(error.contains("wasm trace-short fixed on course (checksum only) gave 1, but gba gave 0000abcd"));
 }
 
 #[test]
 fn a_missed_budget_is_shown() {
     assert_eq!(
-        budgets::of(&golden()).map(|budget| budget.is_met())[..5],
+        Vec::from_iter(budgets::of(&golden()).iter().map(|budget| budget.is_met()))[..5],
         [Some(true), Some(true), Some(false), Some(true), None]
     );
     assert!(table::all(&golden()).contains("code for the trace     | MISSED  |    9,000 |  8,192 |"));
 }
 
 #[test]
-fn the_report_draws_each_revision() {
-    let page = report::page(&history::parse(HISTORY).unwrap());
-    assert!(page.contains(r#"<polyline points="4.0,4.0 236.0,11.0"/>"#), "{page}");
-    assert!(page.contains("<td>1,500<td>-25.0%"), "{page}");
-    assert!(!page.contains("src=") && !page.contains("href="));
+fn the_report_makes_two_percent_visible() {
+    let page = page(&format!("{HISTORY}{HISTORY_2}"));
+    assert!(page.contains(r#"<td>1,500<td>1,530<td><b class="worse">+2.0%</b>"#), "{page}");
+    assert!(page.contains("the mean is too high") && page.contains(r#"<b class="worse">missed</b>"#), "{page}");
+
+    // With nothing larger on its chart, such a change takes a quarter of the height.
+    let page = self::page(&format!("{}\n{HISTORY_2}", HISTORY.lines().last().unwrap()));
+    assert!(page.contains(r#"<g class="mean"><polyline points="4.0,30.8 196.0,22.0"/>"#), "{page}");
+}
+
+#[test]
+fn every_link_of_the_report_is_to_a_part_of_it() {
+    let page = page(HISTORY);
+    let targets: Vec<_> = page.split(" href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
+    assert!(targets.len() > 5 && !page.contains("src="));
+    assert!(targets.iter().all(|target| page.contains(&format!("id=\"{}\"", target.strip_prefix('#').unwrap()))));
 }
 
 #[test]
 fn the_report_escapes_text_from_the_history() {
-    let mut hostile = HISTORY.to_owned();
-    for field in ["revision", "date", "rustc", "workload", "scalar", "map"] {
+    let mut hostile = HISTORY_2.replace("[\"the mean", "[\"<script>");
+    for field in ["revision", "date", "rustc", "workload", "scalar", "map", "program"] {
         hostile = hostile.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"<script>&"));
     }
-    let page = report::page(&history::parse(&hostile).unwrap());
+    let page = page(&(hostile.clone() + &hostile.replace("1530.0", "2000.0")));
     assert!(page.contains("&lt;script&gt;&amp;") && !page.contains("<script"));
 }
 
 #[test]
 fn the_committed_files_are_whole_and_the_manual_shows_the_baseline() {
-    let figures = baseline::load().unwrap();
-    figures.check_agreement().unwrap();
+    let figures = Project::Hulltrace.baseline().unwrap().unwrap();
+    assert!(figures.disagreements().is_empty());
     assert!(Target::ALL.iter().all(|&target| figures.rows.iter().any(|row| row.target == target)));
-    let manual = folders::read(&folders::root().join("docs/targets.md")).unwrap();
-    assert_eq!(baseline::show_in(&manual, &figures).unwrap(), manual);
-    assert!(!history::load(&history::path()).unwrap().is_empty());
+    assert_eq!(table::page(&figures), folders::read(&folders::figures_page()).unwrap());
+    assert!(!Project::Hulltrace.history().unwrap().is_empty());
 }

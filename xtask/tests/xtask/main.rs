@@ -1,6 +1,9 @@
-//! Tests of the xtask. Those that need its tools are ignored, and `.ci/cross` runs them.
+//! Tests of the xtask. Those that need its tools are ignored, and `.ci/run` runs them.
 
 mod figures;
+mod kit;
+mod measure;
 mod porting;
+mod project;
 mod proofs;
 mod rom;

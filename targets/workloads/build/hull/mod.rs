@@ -64,7 +64,8 @@ fn write_backend<S: Literal>(
 ) -> Result<usize> {
     let mut depth = 0;
     for (name, budget) in [("indexed", budget), ("plain", 0)] {
-        let bytes = Baker::default().with_placement(Placement::drawn()).with_budget(budget).without_objects().bake::<S>(bsp)?;
+        let bytes =
+            Baker::default().with_placement(Placement::drawn()).with_budget(budget).without_objects().bake::<S>(bsp)?;
         let level = Baked::new(&bytes).and_then(|baked| baked.hull_level::<S, MAX_DEPTH>());
         depth = depth.max(level.map_err(|cause| anyhow!("the {name} level: {cause}"))?.depth());
         fs::write(out.join(format!("{}-{name}.baked", S::NAME)), &bytes)?;

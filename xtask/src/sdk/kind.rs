@@ -1,0 +1,61 @@
+//! The kinds of level, and our own level of each.
+
+use anyhow::Result;
+use hulltrace::Fixed;
+use hulltrace_maps::bake::Baker;
+use hulltrace_maps::bsp::Bsp;
+use hulltrace_maps::doom::Wad;
+use hulltrace_maps::tiles::Options;
+use hulltrace_maps::{SectorMap, TileMap, builtin};
+use std::fmt;
+
+/// The most ROM for the index of the hull example, in bytes.
+const INDEX_BUDGET: usize = 64_000;
+
+/// A kind of level. Each has an example, and on the GBA a placement.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    /// GoldSrc and Quake maps.
+    Hull,
+    /// Doom levels.
+    Sector,
+    /// Tile levels.
+    Tile,
+}
+
+impl Kind {
+    /// Every kind.
+    pub const ALL: [Self; 3] = [Self::Hull, Self::Sector, Self::Tile];
+
+    /// The member of the library that holds its functions in fixed point.
+    pub(super) fn member(self) -> String {
+        if self == Self::Tile { "tile.o".into() } else { format!("fixed-{self}.o") }
+    }
+
+    /// The example's level, baked for fixed point.
+    pub(super) fn level(self) -> Result<Vec<u8>> {
+        Ok(match self {
+            Self::Hull => Baker::default().with_budget(INDEX_BUDGET).bake::<Fixed>(&Bsp::parse(builtin::COURSE)?)?,
+            Self::Sector => SectorMap::<Fixed>::new(&Wad::parse(builtin::YARD)?.map(None)?)?.bake(),
+            Self::Tile => TileMap::parse(builtin::MEADOW, &Options::default())?.bake(),
+        })
+    }
+
+    /// The levels that its placement is trained on. Tiles of 16 pixels have code of their own, so there is a second
+    /// level with tiles of 8.
+    pub(super) fn training_levels(self) -> Result<Vec<Vec<u8>>> {
+        let mut levels = vec![self.level()?];
+        if self == Self::Tile {
+            let halved = str::from_utf8(builtin::MEADOW)?
+                .replace(r#"tilewidth="16" tileheight="16""#, r#"tilewidth="8" tileheight="8""#);
+            levels.push(TileMap::parse(halved.as_bytes(), &Options::default())?.bake());
+        }
+        Ok(levels)
+    }
+}
+
+impl fmt::Display for Kind {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.pad(&format!("{self:?}").to_lowercase())
+    }
+}
