@@ -9,7 +9,8 @@ use cpu_time::ThreadTime;
 use hulltrace::hull::{Hull, Query};
 use hulltrace_ecs::{Backend, Input, Level, Mover, Profile, Rules, Settings, Snapshot, Tick, Touched};
 use hulltrace_maps::bsp::Bsp;
-use hulltrace_tests::{Scene, data, widen};
+use hulltrace_tests::raw_map::RawMap;
+use hulltrace_tests::{Scene, data, widen, works};
 use std::time::Instant;
 
 const WARM_UP_TICKS: usize = 300;
@@ -78,10 +79,35 @@ fn standing_room(scene: &Scene<f32>, count: usize) -> Vec<[f64; 3]> {
     landings.map(|landing| widen(landing.end())).take(count).collect()
 }
 
+/// The median CPU time of a tick with ten players in a room, in microseconds, by the number of doors and of triggers
+/// that lie outside it and stand still.
+fn among_still_mechanisms(counts: [usize; 2]) -> [f64; 2] {
+    let mut matches = counts.map(|count| {
+        let mut map = RawMap::parse(&works::works());
+        for number in 0..count {
+            let origin = format!("{} {} 0", 1000 + 300 * (number % 45), 300 * (number / 45));
+            map.entity(&[("classname", "func_door"), ("model", "*1"), ("origin", &origin)]);
+            map.entity(&[("classname", "trigger_multiple"), ("model", "*3"), ("origin", &origin)]);
+        }
+        let level = Level::from_bsp(&Bsp::parse(&map.bytes()).unwrap(), &Rules::default()).unwrap();
+        Match::new(&level, &[[0.0, 0.0, 37.0]; 10], 1)
+    });
+    for _ in 0..ROUNDS {
+        matches.iter_mut().for_each(|each| (0..TICKS_IN_A_ROUND).for_each(|_| each.tick()));
+    }
+    matches.each_mut().map(|each| each.medians()[0] * 1e3)
+}
+
 fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
     }
+    let [none, many] = among_still_mechanisms([0, 2000]);
+    println!(
+        "10 players: {none:.1} µs a tick; with 2,000 still doors and as many triggers {many:.1} µs, {:.2} times that\n",
+        many / none
+    );
+
     let bytes = data::real_map("lq_e0m2");
     let (bsp, origins) = (Bsp::parse(&bytes).unwrap(), standing_room(&Scene::new(&bytes), 1000));
     println!(

@@ -20,14 +20,17 @@
 //! seen from the side, in pixels: x is east, z is minus the map's y, and y is 0.
 
 mod bounds;
+mod changes;
 mod crowd;
 mod door;
 mod history;
 mod input;
 mod level;
+mod mechanism;
 mod messages;
 mod modifiers;
 mod mover;
+mod object;
 mod prop;
 #[doc(hidden)]
 pub mod raw;
@@ -43,9 +46,11 @@ pub use hulltrace_maps::LevelFile;
 pub use hulltrace_maps::rules::{Backend, NameError, Profile, Rules};
 pub use input::{Input, InputQueue};
 pub use level::{Level, LevelError};
-pub use messages::{Contact, Crossed, Crushed, Fell, Touched, Triggered};
+pub use mechanism::Mechanism;
+pub use messages::{Contact, Crossed, Crushed, Fell, MechanismEvent, Touched, Triggered};
 pub use modifiers::Modifiers;
 pub use mover::Mover;
+pub use object::{MapObject, SpawnPoint};
 pub use prop::Prop;
 pub use snapshot::{RestoreError, Snapshot};
 pub use solid::{BrushModel, Solid};

@@ -2,6 +2,7 @@
 
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use hulltrace::mechanism::EventKind;
 
 /// A mover ran into something.
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
@@ -73,6 +74,19 @@ pub struct Fell {
     pub mover: Entity,
 }
 
+/// One of a hull level's [`Mechanism`](crate::Mechanism)s did something, or was made to. Damage, keys and scoring are the
+/// game's: it hears of them here.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct MechanismEvent {
+    /// What happened. [`Level::name`](crate::Level::name) spells a name in it.
+    pub kind: EventKind<f64>,
+    /// The mechanism that did it, unless the game did.
+    pub mechanism: Option<Entity>,
+    /// The mover to whom it happened, or else the one who set it off.
+    pub mover: Option<Entity>,
+}
+
 /// Every kind of message.
 #[derive(SystemParam)]
 pub(crate) struct Outbox<'w> {
@@ -81,6 +95,7 @@ pub(crate) struct Outbox<'w> {
     pub(crate) crossed: ResMut<'w, Messages<Crossed>>,
     pub(crate) crushed: ResMut<'w, Messages<Crushed>>,
     pub(crate) fell: ResMut<'w, Messages<Fell>>,
+    pub(crate) mechanisms: ResMut<'w, Messages<MechanismEvent>>,
 }
 
 impl Outbox<'_> {
@@ -101,6 +116,7 @@ impl Outbox<'_> {
         add(world, Crossed { mover, line: 0, from_front: false, contact: Contact::Used }, 32);
         add(world, Crushed { mover, by: None }, 32);
         add(world, Fell { mover }, 32);
+        add(world, MechanismEvent { kind: EventKind::Started, mechanism: None, mover: None }, 64);
     }
 
     /// Drops the messages of the tick before last.
@@ -110,5 +126,6 @@ impl Outbox<'_> {
         self.crossed.update();
         self.crushed.update();
         self.fell.update();
+        self.mechanisms.update();
     }
 }

@@ -14,7 +14,7 @@ pub(crate) const STATE_WORDS: usize = State::MAX_BODY_WORDS;
 const VERSION_1_STATE_WORDS: usize = 19;
 
 /// The words of a whole mover.
-pub const MOVER_WORDS: usize = STATE_WORDS + 1;
+pub const MOVER_WORDS: usize = STATE_WORDS + 2;
 /// How many of the first [`MOVER_WORDS`] version 1 has. The others are zero in any mover that it could hold.
 pub const VERSION_1_MOVER_WORDS: usize = VERSION_1_STATE_WORDS + 1;
 
@@ -26,10 +26,14 @@ pub const VERSION_1_MOVER_WORDS: usize = VERSION_1_STATE_WORDS + 1;
 #[require(Input)]
 pub struct Mover {
     pub(crate) waiting: Option<Waiting>,
-    /// The player of the level's kind. The fields after `spare_time` follow from it.
+    /// The player of the level's kind. The fields from `origin` on follow from it.
     pub(crate) state: [u32; STATE_WORDS],
     /// What is left over when ticks are cut into the level's own steps of time.
     pub(crate) spare_time: u32,
+    /// The number by which mechanisms know it, from 1. It is 0 until a tick in a level that has some.
+    pub(crate) rider: u32,
+    /// Whether the mechanisms last saw its use key down.
+    pub(crate) use_held: bool,
     pub(crate) origin: DVec3,
     pub(crate) velocity: DVec3,
     /// About the origin.
@@ -53,6 +57,8 @@ impl Mover {
         waiting: None,
         state: [0; STATE_WORDS],
         spare_time: 0,
+        rider: 0,
+        use_held: false,
         origin: DVec3::ZERO,
         velocity: DVec3::ZERO,
         size: Bounds::POINT,
@@ -109,13 +115,14 @@ impl Mover {
 
     /// This new mover, with what the crowd has kept about the `old` one besides its player.
     pub(crate) fn succeeding(self, old: &Self) -> Self {
-        Self { spare_time: old.spare_time, ..self }
+        Self { spare_time: old.spare_time, rider: old.rider, use_held: old.use_held, ..self }
     }
 
     /// Its words: those of version 1, and then the rest.
     pub(crate) fn to_words(self) -> [u32; MOVER_WORDS] {
         let (old, new) = self.state.split_at(VERSION_1_STATE_WORDS);
-        let mut words = old.iter().chain([&self.spare_time]).chain(new);
+        let riding = self.rider << 1 | u32::from(self.use_held);
+        let mut words = old.iter().chain([&self.spare_time]).chain(new).chain([&riding]);
         std::array::from_fn(|_| words.next().copied().unwrap_or_default())
     }
 
@@ -124,11 +131,11 @@ impl Mover {
         words: &[u32; MOVER_WORDS],
         describe: impl FnOnce(&[u32; STATE_WORDS]) -> Option<Self>,
     ) -> Option<Self> {
-        let (old, &[spare_time, ref new @ ..]) = words.split_at(VERSION_1_STATE_WORDS) else { return None };
+        let (old, &[spare_time, ref new @ .., riding]) = words.split_at(VERSION_1_STATE_WORDS) else { return None };
         let mut words = old.iter().chain(new);
         let mover = describe(&std::array::from_fn(|_| words.next().copied().unwrap_or_default()))?;
         // It is less than the tick rate.
-        (spare_time < 1000).then_some(Self { spare_time, ..mover })
+        (spare_time < 1000).then_some(Self { spare_time, rider: riding >> 1, use_held: riding & 1 != 0, ..mover })
     }
 
     /// The space that it takes: none until it is placed.

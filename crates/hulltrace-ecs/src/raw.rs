@@ -1,6 +1,7 @@
 //! The state as words, for `hulltrace-server`. Not part of the stable API.
 
 use crate::bounds::Bounds;
+use crate::tick::show_mechanisms;
 use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Solid};
 use bevy_ecs::prelude::*;
 
@@ -41,18 +42,27 @@ pub fn stand_in(pose: Option<&Pose>) -> Solid {
 /// Appends the state of the level's own doors and moving parts: always the same number of words.
 pub fn save_level(world: &World, words: &mut Vec<u32>) {
     let level = world.resource::<Level>();
-    words.extend(level.doors.iter().flat_map(|&door| world.get::<Door>(door).map_or([0; 2], |door| door.to_words())));
+    words.extend(
+        level.spawned.doors.iter().flat_map(|&door| world.get::<Door>(door).map_or([0; 2], |door| door.to_words())),
+    );
     level.simulation.save(words);
+}
+
+/// How many of the last of those words are the state of a hull level's mechanisms, which version 1 did not have.
+pub fn mechanism_words(level: &Level) -> usize {
+    let float = level.hull_state::<f32>().map(|state| state.words().len());
+    float.or_else(|| level.hull_state::<hulltrace::Fixed>().map(|state| state.words().len())).unwrap_or(0)
 }
 
 /// Takes back what [`save_level`] wrote, and sets the clock. Traces are up to date again after the next tick.
 pub fn load_level(world: &mut World, tick: u64, words: &[u32]) -> Option<()> {
-    let count = world.resource::<Level>().doors.len();
+    let count = world.resource::<Level>().spawned.doors.len();
     let (doors, rest) = words.split_at_checked(2 * count)?;
     world.resource_mut::<Level>().simulation.load(rest)?;
+    show_mechanisms(world);
     world.resource_mut::<Clock>().tick = tick;
     for (index, &words) in doors.as_chunks().0.iter().enumerate() {
-        let entity = world.resource::<Level>().doors[index];
+        let entity = world.resource::<Level>().spawned.doors[index];
         let mut door = *world.get::<Door>(entity)?;
         door.load(words, &mut world.get_mut::<BrushModel>(entity)?.course);
         *world.get_mut::<Door>(entity)? = door;

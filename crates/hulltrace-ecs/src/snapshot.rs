@@ -1,5 +1,6 @@
 //! Saving, restoring and hashing everything that a tick changes.
 
+use crate::mechanism::Request;
 use crate::mover::VERSION_1_MOVER_WORDS;
 use crate::solid::{Course, Place};
 use crate::{BrushModel, Clock, Door, Level, Mover, Prop, Solid, tick};
@@ -14,6 +15,8 @@ use glam::DVec3;
 pub struct Snapshot {
     tick: u64,
     level: Vec<u32>,
+    /// What the game has asked of the mechanisms, and the next tick is to do.
+    requests: Vec<Request>,
     movers: Vec<(Entity, Mover)>,
     solids: Vec<(Entity, Solid)>,
     brushes: Vec<(Entity, BrushModel)>,
@@ -38,9 +41,16 @@ impl Snapshot {
     pub fn take(world: &mut World) -> Self {
         let mut level = Vec::new();
         world.resource::<Level>().simulation.save(&mut level);
-        let (movers, solids, brushes, doors, props) =
-            (saved(world), saved(world), saved(world), saved(world), saved(world));
-        Self { tick: world.resource::<Clock>().tick, level, movers, solids, brushes, doors, props }
+        Self {
+            tick: world.resource::<Clock>().tick,
+            level,
+            requests: world.resource::<Level>().requests.clone(),
+            movers: saved(world),
+            solids: saved(world),
+            brushes: saved(world),
+            doors: saved(world),
+            props: saved(world),
+        }
     }
 
     /// Puts the world back. Entities that have gained one of those components since lose it again.
@@ -53,7 +63,11 @@ impl Snapshot {
         if let Some(gone) = entities.find(|&entity| world.get_entity(entity).is_err()) {
             return Err(RestoreError::Despawned(gone));
         }
-        world.resource_mut::<Level>().simulation.load(&self.level).ok_or(RestoreError::OtherLevel)?;
+        let mut level = world.resource_mut::<Level>();
+        level.simulation.load(&self.level).ok_or(RestoreError::OtherLevel)?;
+        // The saved components already show the mechanisms.
+        level.take_changes(|_, _, _| {});
+        level.requests.clone_from(&self.requests);
         world.resource_mut::<Clock>().tick = self.tick;
         put_back(world, &self.movers);
         put_back(world, &self.solids);

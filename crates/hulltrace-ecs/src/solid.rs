@@ -74,7 +74,10 @@ impl Solid {
 }
 
 /// One of a hull level's brush models. [`install`](crate::install) spawns those that the map places.
+///
+/// One that belongs to a [`Mechanism`](crate::Mechanism) follows it. To despawn it destroys the mechanism.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(summary_tick)]
 pub struct BrushModel {
     pub(crate) model: u32,
     pub(crate) contents: Contents,
@@ -96,6 +99,11 @@ impl BrushModel {
     /// Its number in the map file.
     pub fn model(&self) -> u32 {
         self.model
+    }
+
+    /// What fills it. It is [`Contents::EMPTY`] while its mechanism is broken or switched off.
+    pub fn contents(&self) -> Contents {
+        self.contents
     }
 
     /// In world space.

@@ -3,7 +3,7 @@
 use crate::crowd::{self, Crowd};
 use crate::history::{self, History};
 use crate::messages::Outbox;
-use crate::{Level, door, level, trigger};
+use crate::{Level, door, level, mechanism, trigger};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
@@ -19,7 +19,7 @@ pub enum TickSet {
     Input,
     /// Each [`Door`](crate::Door) tells its body where to go.
     Doors,
-    /// New movers find room, bodies push, movers move, triggers fire, and the history is written.
+    /// New movers find room, bodies and mechanisms push, movers move, triggers fire, and the history is written.
     Move,
     /// For your systems that read this tick's messages.
     React,
@@ -96,7 +96,7 @@ pub struct Faults {
     pub bodies: u64,
 }
 
-/// Adds `level` and the [`Tick`] schedule to a world, and spawns the level's brush models, doors and triggers.
+/// Adds `level` and the [`Tick`] schedule to a world, and spawns the level's objects, brush models and mechanisms.
 ///
 /// Calling it again changes the level: the old level's entities go, and movers return to spawn points.
 pub fn install(world: &mut World, level: Level, settings: &Settings) -> Result<(), SettingsError> {
@@ -114,7 +114,14 @@ pub fn install(world: &mut World, level: Level, settings: &Settings) -> Result<(
     if !world.contains_resource::<Clock>() {
         Outbox::install(world);
         let mut schedules = world.get_resource_or_init::<Schedules>();
-        let moving = (level::sync_brushes, crowd::advance, trigger::answer_movers, history::record);
+        let moving = (
+            level::sync_brushes,
+            crowd::advance,
+            mechanism::report,
+            mechanism::mirror,
+            trigger::answer_movers,
+            history::record,
+        );
         schedules
             .entry(Tick)
             // Each of ours waits for the one before, so an executor with threads would only add their cost.
@@ -122,7 +129,7 @@ pub fn install(world: &mut World, level: Level, settings: &Settings) -> Result<(
             .configure_sets((TickSet::Input, TickSet::Doors, TickSet::Move, TickSet::React).chain())
             .add_systems((
                 begin.before(TickSet::Input),
-                door::drive_doors.in_set(TickSet::Doors),
+                (door::drive_doors, door::command_mechanisms).chain().in_set(TickSet::Doors),
                 moving.chain().in_set(TickSet::Move),
             ));
     }
@@ -132,12 +139,19 @@ pub fn install(world: &mut World, level: Level, settings: &Settings) -> Result<(
     world.insert_resource(crowd);
     level.enter(world);
     refresh(world);
+    show_mechanisms(world);
     Ok(())
+}
+
+const INSTALLED: &str = "hulltrace_ecs::install has added the resources";
+
+/// Brings the components of the mechanisms up to date with them.
+pub(crate) fn show_mechanisms(world: &mut World) {
+    world.run_system_cached(mechanism::mirror).expect(INSTALLED);
 }
 
 /// Brings what traces see up to date with the components.
 pub(crate) fn refresh(world: &mut World) {
-    const INSTALLED: &str = "hulltrace_ecs::install has added the resources";
     world.run_system_cached(level::sync_brushes).expect(INSTALLED);
     world.run_system_cached(history::record).expect(INSTALLED);
 }

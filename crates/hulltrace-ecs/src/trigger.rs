@@ -7,7 +7,10 @@ use bevy_ecs::prelude::*;
 use hulltrace::Aabb;
 
 /// A box that blocks nothing, and sends [`Triggered`](crate::Triggered) for each mover that touches it.
+///
+/// A map's own triggers have one, with the box around their true shape, beside their [`Mechanism`](crate::Mechanism).
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
+#[component(summary_tick)]
 pub struct Trigger {
     pub(crate) bounds: Bounds,
     pub(crate) needs_use: bool,

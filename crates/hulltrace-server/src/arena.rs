@@ -2,6 +2,7 @@
 
 use crate::Error;
 use crate::protocol::CRC;
+use hulltrace::baked::raw::Header;
 use hulltrace_ecs::{Level, Rules};
 use hulltrace_maps::rules::choices::CHOICES;
 use hulltrace_maps::{LevelFile, LevelKind, builtin};
@@ -78,8 +79,8 @@ impl Arena {
             None => (Level::builtin(&rules)?, rules.check(LevelKind::Hull).unwrap_or_default()),
         };
         warnings.iter().for_each(|warning| tracing::warn!(level = ?self.name(), "{warning}"));
-        if level.kind() == LevelKind::Hull && self.file().is_some_and(LevelFile::is_baked) {
-            tracing::warn!(level = ?self.name(), "a baked hull level has no triggers, so its doors stay shut");
+        if self.file().is_some_and(is_baked_without_mechanisms) {
+            tracing::warn!(level = ?self.name(), "release 0.1 baked it, without its mechanisms; bake it again to have them");
         }
         if level.spawn_points().is_empty() {
             return Err(Error::Unplayable("the level has no spawn point".into()));
@@ -117,4 +118,9 @@ fn copy_local_choices(from: &Rules, to: &mut Rules) {
     for choice in CHOICES.iter().filter(|choice| choice.is_local && !choice.is_default(from)) {
         choice.set(to, &choice.get(from)).expect("a choice reads what it has written");
     }
+}
+
+fn is_baked_without_mechanisms(file: &LevelFile) -> bool {
+    let version = file.bytes().get(std::mem::offset_of!(Header, version)..).and_then(<[u8]>::first_chunk);
+    file.kind() == LevelKind::Hull && file.is_baked() && version == Some(&1u32.to_le_bytes())
 }

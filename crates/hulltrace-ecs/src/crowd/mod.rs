@@ -8,12 +8,14 @@ mod moving;
 mod placing;
 mod props;
 mod pushing;
+mod riding;
 mod sensing;
+mod stride;
 
 pub(crate) use body::{Body, Near};
 
 use crate::bounds::Bounds;
-use crate::level::Properties;
+use crate::level::{Happening, Properties};
 use crate::messages::Outbox;
 use crate::prop::Props;
 use crate::{BrushModel, Clock, Faults, Input, InputQueue, Level, Mover, Solid, Teleport, Trigger};
@@ -22,15 +24,24 @@ use bevy_ecs::system::SystemParam;
 use glam::DVec3;
 use grid::Grid;
 use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
+use std::ops::Range;
 
 /// A mover during a tick.
 struct Member {
     mover: Mover,
     inputs: InputQueue,
-    /// Its box when the tick began.
+    /// Its box when this round of the tick began.
     began: Bounds,
     /// All that it can cover during its own move.
     reach: Bounds,
+}
+
+impl Member {
+    /// Its inputs in a round. Every mover takes part in the first, even with none.
+    fn inputs_in(&self, round: &Range<usize>) -> Option<&[Input]> {
+        let all = self.inputs.inputs();
+        all.get(round.start..round.end.min(all.len())).filter(|inputs| round.start == 0 || !inputs.is_empty())
+    }
 }
 
 #[derive(Resource, Default)]
@@ -44,15 +55,20 @@ pub(crate) struct Crowd {
     /// The length of a tick, in seconds.
     time: f64,
     pool: Option<ThreadPool>,
+    /// The places, among each mover's inputs, of those that are being played.
+    round: Range<usize>,
     /// The placed movers, in the order in which they move.
     order: Vec<u32>,
     batches: Vec<moving::Batch>,
     props: props::Scratch,
     pushing: pushing::Scratch,
+    riding: riding::Scratch,
     sensing: sensing::Scratch,
     /// The triggers that a mover set off, and the bodies that could not move.
     pub(crate) fired: Vec<Entity>,
     pub(crate) blocked: Vec<Entity>,
+    /// What the mechanisms have done in this tick.
+    pub(crate) happenings: Vec<Happening>,
 }
 
 #[derive(SystemParam)]
@@ -62,6 +78,7 @@ pub(crate) struct Components<'w, 's> {
     props: Props<'w, 's>,
     brushes: Query<'w, 's, &'static mut BrushModel>,
     triggers: Query<'w, 's, (Entity, &'static Trigger, Option<&'static Teleport>)>,
+    trigger_changes: Query<'w, 's, Ref<'static, Trigger>>,
 }
 
 /// The movers' part of a tick.
@@ -74,12 +91,24 @@ pub(crate) fn advance(
     mut outbox: Outbox,
 ) {
     crowd.gather(&level.properties, &clock, &mut components, &mut faults);
+    crowd.gather_triggers(&level.properties, &components, &mut faults);
     crowd.place_waiting(&level);
+    crowd.number_riders(&mut level);
     crowd.move_bodies(&mut level, &mut components, &mut faults, &mut outbox);
     crowd.operate_level(&mut level, &clock, &mut outbox);
+    crowd.run_mechanisms(&mut level, &clock);
     crowd.leave_props(&level);
-    crowd.move_members(&mut level, clock.rate, &mut outbox);
-    crowd.sense(&level, &components, &mut faults, &mut outbox);
+
+    // Mechanisms answer each command before the next is played. Without them, a mover plays all of its inputs at once.
+    let most_inputs = crowd.members.iter().map(|member| member.inputs.inputs().len()).max().unwrap_or(0).max(1);
+    let round_length = if level.simulation.machinery().is_some() { 1 } else { most_inputs };
+    for first in (0..most_inputs).step_by(round_length) {
+        crowd.begin_round(first..first + round_length);
+        crowd.press_use_keys(&mut level, clock.rate);
+        crowd.move_members(&mut level, clock.rate, &mut outbox);
+        crowd.sense(&level, &components, &mut outbox);
+        crowd.touch_mechanisms(&mut level);
+    }
     for (body, member) in crowd.bodies.iter().zip(&crowd.members) {
         if let Ok((_, mut mover, ..)) = components.movers.get_mut(body.entity) {
             mover.set_if_neq(member.mover);
@@ -122,11 +151,28 @@ impl Crowd {
         self.grid.build();
     }
 
+    fn begin_round(&mut self, round: Range<usize>) {
+        if round.start > 0 {
+            self.members.iter_mut().zip(&self.bodies).for_each(|(member, body)| member.began = body.bounds);
+        }
+        self.round = round;
+    }
+
+    /// Replaces a mover with one in the same stance, which may be somewhere else.
+    pub(crate) fn update(&mut self, properties: &Properties, place: usize, mover: Mover) {
+        if mover.origin == self.members[place].mover.origin {
+            self.members[place].mover = mover;
+        } else {
+            self.relocate(properties, place, mover);
+        }
+    }
+
     /// Replaces a mover with one that may be anywhere.
     fn relocate(&mut self, properties: &Properties, place: usize, mover: Mover) {
         let member = &mut self.members[place];
         member.reach = reach(properties, &mover, self.time * member.inputs.inputs().len() as f64);
-        (member.mover, self.bodies[place].bounds) = (mover, mover.space());
+        member.mover = mover;
+        self.bodies[place].bounds = mover.space();
         self.grid.set(place as u32, &member.reach);
     }
 

@@ -3,8 +3,9 @@
 //! First each moves as if the others stood still, which threads can share. Then, one by one, each move is kept
 //! if it ends clear of those already kept; the few that do not are made again. So the threads decide nothing.
 
+use super::riding::Move;
 use super::{Crowd, Near};
-use crate::level::{Event, LineEvent, Surface};
+use crate::level::{Event, LineEvent, Log, Surface};
 use crate::messages::Outbox;
 use crate::{Crossed, Fell, Level, Mover, Touched};
 use std::ops::Range;
@@ -21,7 +22,7 @@ const USUAL_EVENTS: usize = 6;
 pub(super) struct Batch {
     trials: Vec<Trial>,
     neighbours: Vec<u32>,
-    events: Vec<Event>,
+    pub(super) log: Log,
 }
 
 struct Trial {
@@ -30,16 +31,24 @@ struct Trial {
     mover: Option<Mover>,
     neighbours: Range<usize>,
     events: Range<usize>,
+    /// The place in the log of its last frame, if the mechanisms are to hear of it.
+    frame: Option<usize>,
 }
 
 impl Batch {
     fn clear(&mut self) {
+        self.clear_trials();
+        self.log.frames.clear();
+    }
+
+    /// The frames are kept until the mechanisms have heard of them.
+    fn clear_trials(&mut self) {
         self.trials.clear();
         self.trials.reserve(BATCH);
         self.neighbours.clear();
         self.neighbours.reserve(BATCH * USUAL_NEIGHBOURS);
-        self.events.clear();
-        self.events.reserve(BATCH * USUAL_EVENTS);
+        self.log.events.clear();
+        self.log.events.reserve(BATCH * USUAL_EVENTS);
     }
 }
 
@@ -48,7 +57,9 @@ impl Crowd {
         // Neighbours one after another walk the same parts of the level, which the caches then hold.
         self.order.clear();
         self.order.reserve(self.members.len());
-        self.order.extend(self.grid.bodies().filter(|&place| (place as usize) < self.members.len()));
+        let takes_part =
+            |&place: &u32| self.members.get(place as usize).is_some_and(|own| own.inputs_in(&self.round).is_some());
+        self.order.extend(self.grid.bodies().filter(takes_part));
         let mut all = std::mem::take(&mut self.batches);
         all.resize_with(self.members.len().div_ceil(BATCH) + 1, Batch::default);
         let Some((again, batches)) = all.split_last_mut() else { return };
@@ -65,21 +76,27 @@ impl Crowd {
 
         // Once a mover has left its reach, the lists of neighbours may lack it.
         let mut trust_lists = true;
-        let trials = batches.iter().flat_map(|batch| batch.trials.iter().map(move |trial| (batch, trial)));
+        let trials = batches
+            .iter()
+            .enumerate()
+            .flat_map(|(number, batch)| batch.trials.iter().map(move |trial| (number, batch, trial)));
         again.clear();
-        for (mut batch, mut trial) in trials {
+        for (mut number, mut batch, mut trial) in trials {
             let place = trial.place;
             let mut fits = self.fits(place, batch, trial, trust_lists);
             if !fits {
-                again.clear();
+                again.clear_trials();
                 self.try_move(level, tick_rate, place, again);
-                (batch, trial) = (&*again, &again.trials[0]);
+                number = batches.len();
+                batch = &*again;
+                trial = &again.trials[0];
                 fits = self.fits(place, batch, trial, true);
             }
             match &trial.mover {
                 Some(_) if !fits => continue,
                 Some(mover) if mover.is_placed() && self.members[place].reach.contains(&mover.space()) => {
-                    (self.members[place].mover, self.bodies[place].bounds) = (*mover, mover.space());
+                    self.members[place].mover = *mover;
+                    self.bodies[place].bounds = mover.space();
                 }
                 Some(mover) => {
                     trust_lists &= !mover.is_placed();
@@ -90,16 +107,20 @@ impl Crowd {
                     self.relocate(&level.properties, place, Mover::at_spawn_point(0));
                 }
             }
-            self.report(level, place, &batch.events[trial.events.clone()], outbox);
+            self.report(level, place, &batch.log.events[trial.events.clone()], outbox);
+            self.riding.moves.extend(trial.frame.map(|frame| Move { place, batch: number, frame }));
         }
         self.batches = all;
     }
 
     /// Moves a copy of one mover among the bodies as they stand.
     fn try_move(&self, level: &Level, tick_rate: u32, place: usize, batch: &mut Batch) {
-        let Batch { trials, neighbours, events } = batch;
-        let (member, space, first) =
-            (&self.members[place], &self.bodies[place].bounds, (neighbours.len(), events.len()));
+        let Batch { trials, neighbours, log } = batch;
+        let member = &self.members[place];
+        let space = &self.bodies[place].bounds;
+        let first_neighbour = neighbours.len();
+        let first_event = log.events.len();
+        let first_frame = log.frames.len();
         let mut mover = Some(member.mover);
         self.grid.search(&member.reach, |other| match other as usize {
             other if other == place => {}
@@ -110,17 +131,23 @@ impl Crowd {
             other if self.bodies[other].overlaps(space) => {}
             _ => neighbours.push(other),
         });
-        let near = Near { bodies: &self.bodies, places: &neighbours[first.0..] };
-        for input in member.inputs.inputs() {
+        let near = Near { bodies: &self.bodies, places: &neighbours[first_neighbour..] };
+        for input in member.inputs_in(&self.round).unwrap_or_default() {
             let Some(now) = mover.as_ref().filter(|mover| mover.is_placed()) else { break };
             let time = now.spare_time + level.properties.step_rate;
             if time >= tick_rate {
-                mover = level.simulation.step(now, input, time / tick_rate, near, events);
+                mover = level.simulation.step(now, input, time / tick_rate, near, log);
             }
             mover.take_if(|mover| mover.origin.z < level.properties.lowest);
-            mover.iter_mut().for_each(|mover| mover.spare_time = time % tick_rate);
+            mover = mover.map(|mover| Mover { spare_time: time % tick_rate, ..mover.succeeding(&member.mover) });
         }
-        trials.push(Trial { place, mover, neighbours: first.0..neighbours.len(), events: first.1..events.len() });
+        trials.push(Trial {
+            place,
+            mover,
+            neighbours: first_neighbour..neighbours.len(),
+            events: first_event..log.events.len(),
+            frame: (first_frame..log.frames.len()).next_back().filter(|_| mover.is_some()),
+        });
     }
 
     /// Whether a trial ends clear of every body as it stands now.

@@ -41,13 +41,24 @@ impl Crowd {
 
     /// Puts a mover at rest in the nearest room that can be seen from `point`, if there is any.
     pub(super) fn put_near(&mut self, level: &Level, place: usize, point: DVec3, spots: &mut i32) -> bool {
+        let Some(fresh) = self.find_room(level, place, point, spots) else { return false };
+        // Its own gravity and the like go with it, but nothing carries it any more.
+        let old = self.members[place].mover;
+        let kept = level.modifiers(&old).map(|modifiers| Modifiers { base_velocity: [0.0; 3], ..modifiers });
+        let mover = kept.and_then(|kept| level.with_modifiers(&fresh, &kept)).unwrap_or(fresh);
+        self.relocate(&level.properties, place, mover.succeeding(&old));
+        true
+    }
+
+    /// A new mover in the nearest room that can be seen from `point`. Each spot that is of no use is taken off `spots`.
+    pub(super) fn find_room(&self, level: &Level, place: usize, point: DVec3, spots: &mut i32) -> Option<Mover> {
         let (size, [across, along]) = (level.properties.sizes[0], level.properties.axes());
         let (spacing, middle) = (size.max - size.min + 1.0, size.centre() + DVec3::Z * RISES[1]);
         let ring = |ring: i32| {
             let square = (-ring..=ring).flat_map(move |a| (-ring..=ring).map(move |b| (a, b)));
             square.filter(move |(a, b)| a.abs().max(b.abs()) == ring)
         };
-        let found = (0..=RINGS).flat_map(ring).find_map(|(a, b)| {
+        (0..=RINGS).flat_map(ring).find_map(|(a, b)| {
             let spot = point + (DVec3::AXES[across] * f64::from(a) + DVec3::AXES[along] * f64::from(b)) * spacing;
             let is_vacant = |space: Bounds| self.has_room(place, &space);
             let mut movers = RISES
@@ -63,13 +74,6 @@ impl Crowd {
             });
             *spots -= i32::from(mover.is_none());
             mover
-        });
-        let Some(fresh) = found else { return false };
-        // Its own gravity and the like go with it, but nothing carries it any more.
-        let old = self.members[place].mover;
-        let kept = level.modifiers(&old).map(|modifiers| Modifiers { base_velocity: [0.0; 3], ..modifiers });
-        let mover = kept.and_then(|kept| level.with_modifiers(&fresh, &kept)).unwrap_or(fresh);
-        self.relocate(&level.properties, place, mover.succeeding(&old));
-        true
+        })
     }
 }

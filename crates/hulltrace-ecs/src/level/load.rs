@@ -1,9 +1,10 @@
 //! From a file to a level, whatever its kind.
 
 use super::Level;
+use super::hull::Moving;
 use hulltrace::{Fixed, Scalar};
 use hulltrace_maps::bsp::Bsp;
-use hulltrace_maps::rules::{Backend, Loaded, LoadedHull, PlacementRule, Profile, Rules};
+use hulltrace_maps::rules::{Backend, Loaded, LoadedHull, Profile, Rules};
 use hulltrace_maps::{Error, LevelFile, LevelKind, Warning, builtin};
 
 /// Why a level was not loaded.
@@ -32,9 +33,8 @@ impl From<Error> for LevelError {
 }
 
 impl Level {
-    /// Loads a map or a baked level, with what was odd about it. A baked hull level has no doors or triggers.
+    /// Loads a map or a baked level, with what was odd about it.
     pub fn load(file: &LevelFile, rules: &Rules) -> Result<(Self, Vec<Warning>), LevelError> {
-        let rules = &if file.kind() == LevelKind::Hull { as_drawn(rules) } else { rules.clone() };
         match rules.backend {
             Backend::F32 => load::<f32>(file, rules),
             Backend::Fixed => load::<Fixed>(file, rules),
@@ -46,21 +46,13 @@ impl Level {
         Self::from_bsp(&Bsp::parse(builtin::COURSE)?, rules)
     }
 
-    /// A hull level, with its doors and triggers.
+    /// A hull level, with its mechanisms.
     pub fn from_bsp(bsp: &Bsp, rules: &Rules) -> Result<Self, LevelError> {
-        let rules = &as_drawn(rules);
         match rules.backend {
-            Backend::F32 => hull_level(rules.load_bsp::<f32>(bsp)?, Some(bsp)),
-            Backend::Fixed => hull_level(rules.load_bsp::<Fixed>(bsp)?, Some(bsp)),
+            Backend::F32 => hull_level(rules.load_bsp::<f32>(bsp)?, Some(bsp), rules),
+            Backend::Fixed => hull_level(rules.load_bsp::<Fixed>(bsp)?, Some(bsp), rules),
         }
     }
-}
-
-/// The doors and triggers of this crate act on entities that stand as drawn.
-fn as_drawn(rules: &Rules) -> Rules {
-    let mut rules = rules.clone();
-    rules.placement = Some(PlacementRule::Drawn);
-    rules
 }
 
 fn load<S: Scalar>(file: &LevelFile, rules: &Rules) -> Result<(Level, Vec<Warning>), LevelError> {
@@ -69,7 +61,7 @@ fn load<S: Scalar>(file: &LevelFile, rules: &Rules) -> Result<(Level, Vec<Warnin
     let level = match loaded {
         Loaded::Hull(mut hull) => {
             let source = hull.source.take();
-            hull_level(*hull, source.as_ref())?
+            hull_level(*hull, source.as_ref(), rules)?
         }
         Loaded::Sector(sector) => Level::sector(sector.map, sector.movement),
         Loaded::Tiles(tiles) => Level::tile_with_edge(tiles.map, tiles.profile, tiles.edge, tiles.movement),
@@ -77,8 +69,11 @@ fn load<S: Scalar>(file: &LevelFile, rules: &Rules) -> Result<(Level, Vec<Warnin
     Ok((level, warnings))
 }
 
-fn hull_level<S: Scalar>(loaded: LoadedHull<S>, source: Option<&Bsp>) -> Result<Level, LevelError> {
-    let mechanisms = source.map(Bsp::mechanisms).transpose()?.unwrap_or_default();
-    let level = Level::hull(loaded.map, mechanisms, loaded.profile, loaded.movement);
+fn hull_level<S: Scalar>(loaded: LoadedHull<S>, source: Option<&Bsp>, rules: &Rules) -> Result<Level, LevelError> {
+    let moving = match source {
+        Some(bsp) if rules.version == 1 && loaded.map.mechanisms().is_empty() => Moving::Version1(bsp.mechanisms()?),
+        _ => Moving::Mechanisms,
+    };
+    let level = Level::hull_with(loaded.map, moving, loaded.profile, loaded.movement);
     Ok(Level { is_as_in_version_1: loaded.is_as_in_version_1, ..level })
 }

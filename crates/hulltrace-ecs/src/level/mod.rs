@@ -1,18 +1,23 @@
 //! The level as a resource.
 
-mod dry;
+mod brushes;
+mod fixtures;
 mod hull;
 mod load;
 mod sector;
 mod simulation;
 mod tile;
 
+pub(crate) use brushes::sync_brushes;
+pub(crate) use fixtures::{Fixtures, MechanismFixture, Spawned};
 pub use load::LevelError;
-pub(crate) use simulation::{Event, LineEvent, Properties, Shift, Simulation, Surface};
+pub(crate) use simulation::{
+    Change, Event, Happening, LineEvent, Log, Machinery, Properties, Shift, Simulation, Surface,
+};
 
 use crate::bounds::Bounds;
-use crate::solid::Course;
-use crate::{BrushModel, Door, Faults, Modifiers, Mover, Opens, Pose, Teleport, Trigger};
+use crate::mechanism::Request;
+use crate::{BrushModel, MapObject, Modifiers, Mover, Pose, SpawnPoint};
 use bevy_ecs::prelude::*;
 use hulltrace::Scalar;
 use hulltrace_maps::{HullMap, LevelKind, SectorMap, TileMap};
@@ -28,26 +33,29 @@ pub struct Level {
     pub(crate) properties: Arc<Properties>,
     /// The brush models as the simulation has them, in the order of their entities.
     pub(crate) brushes: Vec<(Entity, BrushModel)>,
-    /// How many of those it could not place.
+    /// The places among those of the ones that have been told to move.
+    pub(crate) travelling: Vec<usize>,
+    /// How many brush models the simulation could not place.
     misfits: u64,
-    /// What [`Level::enter`] spawned, and the doors among that in the map's order.
-    fixtures: Vec<Entity>,
-    pub(crate) doors: Vec<Entity>,
+    pub(crate) spawned: Spawned,
+    /// What the game has asked of the mechanisms since the last tick.
+    pub(crate) requests: Vec<Request>,
     /// Whether it would play just the same under version 1 of the rules.
     pub(crate) is_as_in_version_1: bool,
 }
 
 impl Level {
     fn new(mut simulation: Box<dyn Simulation>, properties: Arc<Properties>) -> Self {
-        simulation.set_brushes(&properties.brushes);
-        let brushes = properties.brushes.iter().map(|&brush| (Entity::PLACEHOLDER, brush)).collect();
+        let own = properties.fixtures.brushes.iter().enumerate();
+        simulation.set_brushes(&Vec::from_iter(own.map(|(original, &brush)| (Some(original), brush))));
         Self {
             simulation,
             properties,
-            brushes,
+            brushes: Vec::new(),
+            travelling: Vec::new(),
             misfits: 0,
-            fixtures: Vec::new(),
-            doors: Vec::new(),
+            spawned: Spawned::default(),
+            requests: Vec::new(),
             is_as_in_version_1: true,
         }
     }
@@ -82,6 +90,21 @@ impl Level {
         &self.properties.spawn_points
     }
 
+    /// The spawn point with this number, from 0, with its facing and its class.
+    pub fn spawn_point(&self, number: usize) -> Option<SpawnPoint<'_>> {
+        let Properties { spawn_points, spawn_yaws, fixtures, .. } = &*self.properties;
+        Some(SpawnPoint {
+            origin: *spawn_points.get(number)?,
+            yaw: spawn_yaws.get(number).copied().unwrap_or_default(),
+            class: fixtures.spawn_points.get(number).map_or("", |&object| fixtures.objects[object].class()),
+        })
+    }
+
+    /// All that the map's author placed in it, in the order of the file. [`install`](crate::install) spawns each.
+    pub fn objects(&self) -> &[MapObject] {
+        &self.properties.fixtures.objects
+    }
+
     /// Whether nothing of the level, its brush models included, lies between two points in world space.
     pub fn is_clear(&self, start: [f64; 3], end: [f64; 3]) -> bool {
         let start = Pose { origin: start.into(), size: Bounds::POINT, crouched: false };
@@ -110,39 +133,6 @@ impl Level {
     pub(crate) fn put(&self, mover: &Mover, origin: glam::DVec3, velocity: glam::DVec3) -> Option<Mover> {
         Some(self.simulation.put(Some(mover), origin, velocity)?.succeeding(mover))
     }
-
-    /// Becomes the level of a world.
-    pub(crate) fn enter(mut self, world: &mut World) {
-        if let Some(old) = world.remove_resource::<Self>() {
-            old.fixtures.into_iter().for_each(|entity| _ = world.try_despawn(entity));
-            for (number, mut mover) in (0..).zip(world.query::<&mut Mover>().iter_mut(world)) {
-                *mover = Mover::at_spawn_point(number);
-            }
-        }
-        let Properties { brushes, mechanisms, .. } = &*self.properties;
-        self.fixtures = (0..brushes.len() + mechanisms.triggers.len()).map(|_| world.spawn_empty().id()).collect();
-        // The order of brush models decides ties, and it is that of their entities.
-        self.fixtures.sort_unstable_by_key(|entity| entity.index_u32());
-        for (&entity, &brush) in self.fixtures.iter().zip(brushes) {
-            world.entity_mut(entity).insert(brush);
-        }
-        let doors = mechanisms.doors.iter().map(|source| {
-            let index = brushes.iter().position(|brush| brush.model == source.model)?;
-            let ([shut, open], [from, to]) = (source.origins, source.angles);
-            let door = Door::new(shut, open, source.travel_msec, source.wait_msec).with_angles(from, to);
-            let brush = BrushModel { course: Course::resting(door.place()), ..brushes[index] };
-            Some(world.entity_mut(self.fixtures[index]).insert((door, brush)).id())
-        });
-        let doors: Vec<_> = doors.collect();
-        for (&entity, source) in self.fixtures[brushes.len()..].iter().zip(&mechanisms.triggers) {
-            let opens = Opens(source.opens.iter().filter_map(|&door| doors[door]).collect());
-            let mut entity = world.entity_mut(entity);
-            entity.insert((Trigger::new(source.bounds).needing_use(source.needs_use), opens));
-            source.destination.map(|destination| entity.insert(Teleport(destination)));
-        }
-        self.doors = doors.into_iter().flatten().collect();
-        world.insert_resource(self);
-    }
 }
 
 impl Clone for Level {
@@ -158,27 +148,4 @@ impl fmt::Debug for Level {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_struct("Level").field("kind", &self.kind()).finish_non_exhaustive()
     }
-}
-
-/// Puts the simulation's brush models where their components say that they are now.
-pub(crate) fn sync_brushes(
-    mut level: ResMut<Level>,
-    mut faults: ResMut<Faults>,
-    brushes: Query<(Entity, &BrushModel)>,
-) {
-    let Level { simulation, brushes: known, misfits, .. } = &mut *level;
-    let mut is_same_set = known.len() == brushes.iter().len();
-    for (index, (entity, old)) in known.iter_mut().enumerate() {
-        is_same_set &= brushes.get(*entity).is_ok_and(|(_, &new)| {
-            let old = std::mem::replace(old, new);
-            (old.model, old.contents) == (new.model, new.contents)
-                && (old.course.now == new.course.now || simulation.move_brush(index, &new.course.now).is_some())
-        });
-    }
-    if !is_same_set {
-        *known = brushes.iter().map(|(entity, &brush)| (entity, brush)).collect();
-        known.sort_unstable_by_key(|(entity, _)| entity.index_u32());
-        *misfits = simulation.set_brushes(&Vec::from_iter(known.iter().map(|brush| brush.1)));
-    }
-    faults.bodies += *misfits;
 }

@@ -1,10 +1,10 @@
 //! Sector levels: Doom's movement at 35 tics a second, with the level's own doors, lifts and teleporters.
 
-use super::{Event, Level, LineEvent, Properties, Shift, Simulation, Surface};
+use super::{Event, Fixtures, Level, LineEvent, Log, Properties, Shift, Simulation, Surface};
 use crate::bounds::{Bounds, Impact, narrow, widen};
 use crate::crowd::{Body, Near};
 use crate::mover::{STATE_WORDS, state_of};
-use crate::{Contact, Input, Mover, Pose, TraceError};
+use crate::{Contact, Input, MapObject, Mover, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::convex::Outlines;
 use hulltrace::movement::Sweep;
@@ -41,7 +41,7 @@ struct SectorSimulation<S: Scalar> {
 }
 
 impl Level {
-    /// A sector level with constants of your own. Its monsters and other things are left out.
+    /// A sector level with constants of your own. Its monsters and other things block nothing.
     pub fn sector<S: Scalar>(map: SectorMap<S>, movement: Movement<S>) -> Self {
         let settings = movement.settings();
         let properties = Properties {
@@ -56,8 +56,8 @@ impl Level {
                 * f64::from(TIC_RATE),
             max_instant_shift: DVec3::new(0.25, 0.25, settings.step_height.into() + 1.0),
             spawn_points: map.spawn_points().iter().map(|point| widen(point.origin).into()).collect(),
-            brushes: Vec::new(),
-            mechanisms: Default::default(),
+            spawn_yaws: map.spawn_points().iter().map(|point| point.yaw.into()).collect(),
+            fixtures: Fixtures::of_objects(map.objects(), MapObject::in_space),
         };
         let (state, things, owners) = (map.new_state(), Things::new(Vec::new()), Vec::new());
         let simulation = SectorSimulation { map: Arc::new(map), movement, state, things, capacity: 0, owners };
@@ -141,7 +141,7 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
         (test != Some(Ok(None))).then_some(Surface::Level)
     }
 
-    fn step(&self, mover: &Mover, input: &Input, tics: u32, near: Near<'_>, events: &mut Vec<Event>) -> Option<Mover> {
+    fn step(&self, mover: &Mover, input: &Input, tics: u32, near: Near<'_>, log: &mut Log) -> Option<Mover> {
         let mut player = Self::player(&mover.state)?;
         let run = f64::from(Command::<S>::RUN);
         let [forward, side, yaw] = narrow(widen([input.forward, input.side, input.yaw]) * DVec3::new(run, run, 1.0))?;
@@ -159,11 +159,13 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
         for _ in 0..tics {
             let was_standing = player.on_ground();
             let report = self.movement.frame(&world, &mut player, &command).ok()?;
-            events.extend(report.touches().chain(report.ground().filter(|_| !was_standing)).map(|body| match body {
-                sector::Body::Thing(id) => Event::Touch(Surface::Body(places[id.index()]), None),
-                _ => Event::Touch(Surface::Level, None),
-            }));
-            events.extend(report.events(self.map.level()).filter_map(|event| {
+            log.events.extend(report.touches().chain(report.ground().filter(|_| !was_standing)).map(
+                |body| match body {
+                    sector::Body::Thing(id) => Event::Touch(Surface::Body(places[id.index()]), None),
+                    _ => Event::Touch(Surface::Level, None),
+                },
+            ));
+            log.events.extend(report.events(self.map.level()).filter_map(|event| {
                 let &(contact, _) = CONTACTS.iter().find(|pair| pair.1 == event.trigger)?;
                 Some(Event::Line(LineEvent { line: event.line, from_front: event.side == Side::Front, contact }))
             }));

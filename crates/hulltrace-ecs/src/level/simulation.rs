@@ -1,13 +1,17 @@
 //! What a kind of level provides to a tick.
 
+use super::fixtures::Fixtures;
+use super::hull::Frames;
 use crate::bounds::{Bounds, Impact};
-use crate::crowd::{Body, Near};
+use crate::crowd::{Body, Crowd, Near};
+use crate::mechanism::Request;
 use crate::mover::STATE_WORDS;
 use crate::solid::Place;
 use crate::{BrushModel, Contact, Input, Modifiers, Mover, Pose, TraceError};
+use bevy_ecs::entity::Entity;
 use glam::DVec3;
+use hulltrace::mechanism::{EventKind, MechanismId, NameId, Target};
 use hulltrace_maps::LevelKind;
-use hulltrace_maps::bsp::Mechanisms;
 use std::any::Any;
 
 /// What never changes about a level.
@@ -29,8 +33,9 @@ pub(crate) struct Properties {
     /// How far a mover shifts in no time: up a step, or to crouch.
     pub(crate) max_instant_shift: DVec3,
     pub(crate) spawn_points: Vec<[f64; 3]>,
-    pub(crate) brushes: Vec<BrushModel>,
-    pub(crate) mechanisms: Mechanisms,
+    /// The way that each faces, in degrees.
+    pub(crate) spawn_yaws: Vec<f64>,
+    pub(crate) fixtures: Fixtures,
 }
 
 impl Properties {
@@ -64,6 +69,30 @@ pub(crate) struct LineEvent {
     pub(crate) contact: Contact,
 }
 
+/// What some movers' moves leave to be reported.
+#[derive(Default)]
+pub(crate) struct Log {
+    pub(crate) events: Vec<Event>,
+    /// One for each step, in a level that has [`Machinery`].
+    pub(crate) frames: Frames,
+}
+
+/// An event of a mechanism.
+pub(crate) struct Happening {
+    pub(crate) kind: EventKind<f64>,
+    pub(crate) mechanism: Option<MechanismId>,
+    pub(crate) mover: Option<Entity>,
+}
+
+/// How a mechanism stands now.
+pub(crate) struct Change {
+    pub(crate) id: MechanismId,
+    /// Its brush model, after its place in [`Simulation::set_brushes`].
+    pub(crate) brush: Option<(usize, BrushModel)>,
+    /// From 0 to 1, if it travels between two ends.
+    pub(crate) openness: Option<f64>,
+}
+
 /// What a level's own moving parts did to a mover.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub(crate) enum Shift {
@@ -74,7 +103,7 @@ pub(crate) enum Shift {
 
 /// A level in one backend, with the state of what moves in it. It knows nothing of other movers.
 pub(crate) trait Simulation: Any + Send + Sync {
-    /// A copy that shares the geometry.
+    /// A copy that shares the geometry. [`Simulation::set_brushes`] must follow.
     fn fork(&self) -> Box<dyn Simulation>;
 
     /// The `HullMap`, `SectorMap` or `TileMap` that it was made of.
@@ -100,7 +129,7 @@ pub(crate) trait Simulation: Any + Send + Sync {
     fn holder(&self, mover: &Mover) -> Option<Surface>;
 
     /// The mover after `steps` of the level's own steps of time, or `None` if it has left the range.
-    fn step(&self, mover: &Mover, input: &Input, steps: u32, near: Near<'_>, events: &mut Vec<Event>) -> Option<Mover>;
+    fn step(&self, mover: &Mover, input: &Input, steps: u32, near: Near<'_>, log: &mut Log) -> Option<Mover>;
 
     /// What stops the move of a point or a mover's box, and the brush model if it is one.
     fn trace(
@@ -110,8 +139,9 @@ pub(crate) trait Simulation: Any + Send + Sync {
         ignored_brush: Option<usize>,
     ) -> Result<Option<(Impact, Option<usize>)>, TraceError>;
 
-    /// Replaces the brush models, and returns how many of them could not be placed.
-    fn set_brushes(&mut self, brushes: &[BrushModel]) -> u64 {
+    /// Replaces the brush models, and returns how many of them could not be placed. Each that the map has placed comes
+    /// with its place among those.
+    fn set_brushes(&mut self, brushes: &[(Option<usize>, BrushModel)]) -> u64 {
         brushes.len() as u64
     }
 
@@ -128,6 +158,21 @@ pub(crate) trait Simulation: Any + Send + Sync {
     /// Runs the level's own moving parts for some steps of time, and lists what they did to each mover.
     fn operate(&mut self, _steps: u32, _movers: &[Body], _shifts: &mut Vec<(usize, Shift)>) {}
 
+    /// The core's mechanisms, if the level runs any.
+    fn machinery(&mut self) -> Option<&mut dyn Machinery> {
+        None
+    }
+
+    /// The number of mechanisms that a target stands for.
+    fn count(&self, _target: Target<'_>) -> usize {
+        0
+    }
+
+    /// The text of a name that a mechanism's event gives.
+    fn name(&self, _name: NameId) -> &str {
+        ""
+    }
+
     /// Appends the state of the level's own moving parts: always the same number of words.
     fn save(&self, _words: &mut Vec<u32>) {}
 
@@ -135,4 +180,22 @@ pub(crate) trait Simulation: Any + Send + Sync {
     fn load(&mut self, words: &[u32]) -> Option<()> {
         words.is_empty().then_some(())
     }
+}
+
+/// The core's mechanisms in a hull level. They move the crowd's movers, and add to its happenings.
+pub(crate) trait Machinery {
+    /// Does what the game has asked.
+    fn obey(&mut self, request: &Request, crowd: &mut Crowd, properties: &Properties);
+
+    /// Lets time pass.
+    fn tick(&mut self, msec: u32, crowd: &mut Crowd, properties: &Properties);
+
+    /// Gives the use key of the mover at `place`, before its move.
+    fn use_key(&mut self, place: usize, input: &Input, msec: u32, crowd: &mut Crowd, properties: &Properties);
+
+    /// Sets off what the mover at `place` has touched or entered in the frame with this index.
+    fn touch(&mut self, place: usize, frames: &Frames, index: usize, crowd: &mut Crowd, properties: &Properties);
+
+    /// Visits each mechanism that may have changed since the last call.
+    fn take_changes(&mut self, visit: &mut dyn FnMut(Change));
 }

@@ -1,11 +1,12 @@
 //! Tile levels, seen from the side: the platformer's movement, at 60 frames a second.
 
-use super::{Event, Level, Properties, Simulation, Surface};
+use super::{Event, Fixtures, Level, Log, Properties, Simulation, Surface};
 use crate::bounds::{Bounds, Impact};
 use crate::crowd::Near;
 use crate::mover::{STATE_WORDS, state_of};
-use crate::{Input, Mover, Pose, TraceError};
+use crate::{Input, MapObject, Mover, Pose, TraceError};
 use glam::DVec3;
+use hulltrace::objects::Object;
 use hulltrace::saved::Save;
 use hulltrace::tile::{self, Command, Edge, Footing, Hits, Movement, Platform, Player, Rect, World};
 use hulltrace_maps::{LevelKind, TileMap};
@@ -61,11 +62,25 @@ impl Level {
             max_speed_gain: f64::from(settings.jump_speed) / PIXEL * f64::from(FRAME_RATE),
             max_instant_shift: DVec3::splat(tile / 4.0),
             spawn_points: map.spawn_points().iter().map(|&feet| origin_of(&standing(feet)).into()).collect(),
-            brushes: Vec::new(),
-            mechanisms: Default::default(),
+            spawn_yaws: map.objects().spawn_points().map(|object| object.yaw().into()).collect(),
+            fixtures: Fixtures::of_objects(map.objects(), side_on),
         };
         Self::new(Box::new(TileSimulation { map: Arc::new(map), profile, edge, movement, size }), Arc::new(properties))
     }
+}
+
+/// An object in our space: in pixels, with z up.
+fn side_on(object: &Object<'_, i32>) -> MapObject {
+    let rect = object.rect();
+    let [x, y, _] = object.origin().map(f64::from);
+    let origin = DVec3::new(x, 0.0, -1.0 - y) / PIXEL;
+    let min = DVec3::new(rect.left.into(), 0.0, -1.0 - f64::from(rect.bottom)) / PIXEL;
+    let max = DVec3::new(f64::from(rect.right) + 1.0, 0.0, -f64::from(rect.top)) / PIXEL;
+    // A box needs some depth, or nothing could overlap it.
+    let depth = DVec3::Y * (max.x - min.x) / 2.0;
+    let is_point = object.bounds().min == object.bounds().max;
+    let bounds = if is_point { Bounds::POINT.moved(origin) } else { Bounds { min: min - depth, max: max + depth } };
+    MapObject::new(object, origin, bounds)
 }
 
 fn origin_of(rect: &Rect) -> DVec3 {
@@ -149,14 +164,7 @@ impl Simulation for TileSimulation {
         (self.world().is_free(&rect_of(&mover.space())) != Ok(true)).then_some(Surface::Level)
     }
 
-    fn step(
-        &self,
-        mover: &Mover,
-        input: &Input,
-        frames: u32,
-        near: Near<'_>,
-        events: &mut Vec<Event>,
-    ) -> Option<Mover> {
+    fn step(&self, mover: &Mover, input: &Input, frames: u32, near: Near<'_>, log: &mut Log) -> Option<Mover> {
         let (mut player, [cos, sin, _]) = (Self::player(&mover.state)?, input.looking(0.0, input.yaw).direction());
         let (east, up) = (f64::from(input.forward) * cos + f64::from(input.side) * sin, f64::from(input.up));
         let command = Command::NONE
@@ -172,7 +180,8 @@ impl Simulation for TileSimulation {
             for normal in normals(player.actor().hits()).filter(|&normal| !(was_standing && normal == DVec3::Z)) {
                 let beyond = self.size.moved(origin_of(&player.actor().bounds()) - normal / PIXEL);
                 let body = near.iter().find(|(_, body)| body.bounds.overlaps(&beyond));
-                events.push(Event::Touch(body.map_or(Surface::Level, |(place, _)| Surface::Body(place)), Some(normal)));
+                log.events
+                    .push(Event::Touch(body.map_or(Surface::Level, |(place, _)| Surface::Body(place)), Some(normal)));
             }
         }
         Some(self.mover(&player))

@@ -8,7 +8,7 @@ use hulltrace_maps::bsp::Bsp;
 use hulltrace_tests::raw_map::{QUAKE, RawMap};
 
 impl Scene {
-    fn brush(&mut self, model: u32) -> (Entity, BrushModel) {
+    pub(crate) fn brush(&mut self, model: u32) -> (Entity, BrushModel) {
         let mut brushes = self.0.query::<(Entity, &BrushModel)>();
         brushes.iter(&self.0).find(|(_, brush)| brush.model() == model).map(|(entity, &brush)| (entity, brush)).unwrap()
     }

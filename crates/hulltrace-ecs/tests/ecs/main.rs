@@ -2,7 +2,9 @@
 
 mod crowds;
 mod machinery;
+mod mechanisms;
 mod modifiers;
+mod objects;
 mod props;
 mod sectors;
 mod state;

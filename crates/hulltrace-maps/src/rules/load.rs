@@ -1,6 +1,7 @@
 //! The loader: from rules and a file to a level, with what its queries and its movement need.
 
 use super::choices::CHOICES;
+use super::version_1;
 use super::{PlacementRule, Profile, Rules};
 use crate::bsp::{Bsp, Order, Placement};
 use crate::tiles::{self, Role};
@@ -193,7 +194,8 @@ impl Rules {
             game = game.with_constant("current_speed", 0.0).unwrap_or(game);
         }
         let movement = self.constants.for_hulls(game)?;
-        let is_as_in_version_1 = self.version == 1 || !has_currents(map.level());
+        let is_as_in_version_1 =
+            self.version == 1 || version_1::is_unchanged(&map, bsp, self.order.unwrap_or(Order::Server));
         Ok(LoadedHull { map, source: None, profile, movement, warnings, is_as_in_version_1 })
     }
 
@@ -231,13 +233,4 @@ impl Rules {
         options = own.tileinfo.iter().fold(options, tiles::Options::with_tileinfo);
         own.background_tiles.into_iter().fold(options, tiles::Options::with_background_tiles)
     }
-}
-
-fn has_currents<S: Scalar>(level: &hull::Level<'_, S>) -> bool {
-    /// The contents of the six directions of a current.
-    const CURRENTS: std::ops::RangeInclusive<i32> = -14..=-9;
-    let parts = level.parts();
-    parts.nodes[..parts.own_nodes]
-        .iter()
-        .any(|node| [false, true].iter().any(|&back| CURRENTS.contains(&node.child(back))))
 }

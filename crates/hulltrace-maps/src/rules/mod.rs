@@ -24,6 +24,7 @@ mod load;
 mod names;
 mod text;
 mod value;
+mod version_1;
 
 pub use constants::Constants;
 pub use load::{Loaded, LoadedHull, LoadedSector, LoadedTiles};

@@ -2,21 +2,25 @@
 
 use crate::game::Game;
 use crate::protocol::delta;
+use hulltrace_ecs::raw;
 
 pub(super) struct Frames {
     /// At the start of the match.
     first: Vec<u32>,
     ring: Vec<Vec<u32>>,
     tick: u64,
-    /// The deltas to this tick that have been asked for, by age. Clients with the same delay share one.
-    deltas: Vec<(u32, Vec<u8>)>,
+    /// The deltas to this tick that have been asked for, by age and length. Clients with the same delay share one.
+    deltas: Vec<((u32, usize), Vec<u8>)>,
+    /// How many of the first words a client of version 1 has.
+    length_v1: usize,
 }
 
 impl Frames {
     pub(super) fn new(game: &Game, tick_rate: u32) -> Self {
         let mut first = Vec::new();
         game.shared_words(&mut first);
-        Self { first, ring: vec![Vec::new(); tick_rate as usize + 1], tick: 0, deltas: Vec::new() }
+        let length_v1 = first.len() - raw::mechanism_words(game.level());
+        Self { first, ring: vec![Vec::new(); tick_rate as usize + 1], tick: 0, deltas: Vec::new(), length_v1 }
     }
 
     pub(super) fn push(&mut self, game: &Game) {
@@ -36,10 +40,11 @@ impl Frames {
     }
 
     /// From `age` ticks ago to now; for 0, from the start of the match.
-    pub(super) fn delta(&mut self, age: u32) -> &[u8] {
-        let place = self.deltas.iter().position(|delta| delta.0 == age).unwrap_or_else(|| {
+    pub(super) fn delta(&mut self, age: u32, is_version_1: bool) -> &[u8] {
+        let length = if is_version_1 { self.length_v1 } else { self.first.len() };
+        let place = self.deltas.iter().position(|delta| delta.0 == (age, length)).unwrap_or_else(|| {
             let old = if age == 0 { &self.first } else { &self.ring[self.index(age)] };
-            self.deltas.push((age, delta::encode(old, &self.ring[self.index(0)])));
+            self.deltas.push(((age, length), delta::encode(&old[..length], &self.ring[self.index(0)][..length])));
             self.deltas.len() - 1
         });
         &self.deltas[place].1

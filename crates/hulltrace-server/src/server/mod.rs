@@ -283,6 +283,7 @@ impl Server {
         let Some(mut session) = self.sessions[usize::from(seat)].take() else { return };
         session.wire.send(Channel::Reliable, protocol::encode(welcome));
         session.phase = Phase::Loading;
+        session.is_version_1 = matches!(welcome, Notice::WelcomeV1(_));
         let name = |seat, session: &Session| protocol::encode(&Notice::Name { seat, name: session.name.clone() });
         let own_name = Bytes::from(name(seat, &session));
         for (seat, other) in (0..).zip(&mut self.sessions) {

@@ -6,7 +6,7 @@ use super::gate::Allowance;
 use crate::Player;
 use crate::metrics::Refusal;
 use crate::protocol::{self, Channel, MAX_COMMANDS, Request, Side, Update, Wire, delta};
-use hulltrace_ecs::raw::{self, MOVER_WORDS};
+use hulltrace_ecs::raw::{self, MOVER_WORDS, VERSION_1_MOVER_WORDS};
 use std::collections::VecDeque;
 use std::net::SocketAddr;
 
@@ -27,6 +27,8 @@ pub(super) struct Session {
     pub(super) address: SocketAddr,
     pub(super) name: String,
     pub(super) phase: Phase,
+    /// Whether the client speaks only version 1 of the protocol.
+    pub(super) is_version_1: bool,
     pub(super) wire: Wire,
     pub(super) allowance: Allowance,
     pub(super) backlog: Backlog,
@@ -39,7 +41,18 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(id: u64, address: SocketAddr, name: String, tick_rate: u32) -> Self {
         let (wire, allowance, backlog) = (Wire::new(Side::Server), Allowance::default(), Backlog::new(tick_rate));
-        Self { id, address, name, phase: Phase::Accepted, wire, allowance, backlog, seen: 0, sent: VecDeque::new() }
+        Self {
+            id,
+            address,
+            name,
+            phase: Phase::Accepted,
+            is_version_1: false,
+            wire,
+            allowance,
+            backlog,
+            seen: 0,
+            sent: VecDeque::new(),
+        }
     }
 
     /// The request in a genuine datagram's payload, if it has one. It may not have more.
@@ -78,7 +91,9 @@ impl Session {
         let base = self.sent.front().filter(|sent| sent.0 == self.seen);
         let (age, old) = base.map_or((0, [0; MOVER_WORDS]), |&(then, words)| ((tick - then) as u32, words));
         let words = raw::mover_words(&player.mover).unwrap_or_default();
-        let (own, shared) = (&delta::encode(&old, &words), frames.delta(age));
+        let count = if self.is_version_1 { VERSION_1_MOVER_WORDS } else { MOVER_WORDS };
+        let own = &delta::encode(&old[..count], &words[..count]);
+        let shared = frames.delta(age, self.is_version_1);
         self.wire.send(
             Channel::Unreliable,
             protocol::encode(&Update { tick, age, applied: self.backlog.applied, own, shared }),

@@ -47,6 +47,55 @@ fn doors_lifts_and_teleporters_are_predicted_too() {
 }
 
 #[test]
+fn conveyors_push_fields_trains_and_gravity_are_predicted_too() {
+    let arena = arena_of(&hulltrace_tests::works::busy_works());
+    for scalar in ["f32", "fixed"] {
+        let mut net = Net::new(&arena, config(&format!("scalar = '{scalar}'")));
+        // On to the conveyor to be carried and blown away; then over the train, and into the corner to jump.
+        let goals = [
+            ([-120.0, -120.0], 0),
+            ([-380.0, -180.0], 0),
+            ([-380.0, -260.0], 300),
+            ([-440.0, -200.0], 0),
+            ([-440.0, -420.0], 0),
+            ([-300.0, -420.0], 200),
+            ([-490.0, -490.0], 9999),
+        ];
+        let mut goals = std::collections::VecDeque::from(goals);
+        let mut rest = 0;
+        let script = Script(move |client: &Client| {
+            let [x, y, _] = client.mover().unwrap().origin();
+            if rest > 0 {
+                rest -= 1;
+                return Action::new(Input::default().jumping(goals.is_empty() && rest % 2 == 0), false);
+            }
+            let ([to_x, to_y], wait) = goals[0];
+            if (to_x - x).hypot(to_y - y) < 12.0 {
+                goals.pop_front();
+                rest = wait;
+            }
+            Action::new(walking((to_y - y).atan2(to_x - x).to_degrees() as f32), false)
+        });
+        net.add(&net.token("ada"), delayed(80), script);
+        let mut base_velocities = std::collections::BTreeSet::new();
+        let mut gravity = 1.0;
+        for _ in 0..2200 {
+            net.run(1);
+            let client = &net.peers[0].client;
+            if let Some(own) = client.level().zip(client.mover()).and_then(|(level, mover)| level.modifiers(mover)) {
+                base_velocities.insert(own.base_velocity.map(|speed| speed.round() as i32));
+                gravity = own.gravity_scale;
+            }
+        }
+        assert!(
+            base_velocities.contains(&[120, 0, 0]) && base_velocities.contains(&[0, 200, 0]),
+            "{base_velocities:?}"
+        );
+        assert_eq!((gravity, net.peers[0].client.stats().mispredictions), (0.5, 0), "{scalar}");
+    }
+}
+
+#[test]
 fn a_door_that_another_player_opens_reaches_every_client() {
     let mut net = Net::new(&works(), config(""));
     net.add_holding(walking(0.0));

@@ -109,3 +109,32 @@ fn a_client_of_version_1_is_told_why_it_cannot_follow_other_rules() {
     net.run(210);
     assert!(net.puppet.unwrap().0.is_disconnected());
 }
+
+#[test]
+fn a_client_of_version_1_plays_among_doors_only_under_the_rules_that_it_knows() {
+    for (settings, players) in [("", 0), ("rules_version = 1", 1)] {
+        let mut net = Net::new(&crate::works(), config(settings));
+        net.add_puppet(&[HELLO_V1, HELLO_V1, PLAY]);
+        assert_eq!(net.metric("players"), players);
+        assert_eq!(has_heard(&net, b"a server with --rules-version 1"), players == 0);
+    }
+}
+
+#[test]
+fn a_client_of_version_1_plays_where_entities_change_nothing() {
+    let course = hulltrace_tests::raw_map::RawMap::parse(builtin::COURSE);
+    let cases: [(&[(&str, &str)], u64); 5] = [
+        (&[("classname", "func_buyzone")], 1),
+        (&[("classname", "func_breakable"), ("health", "10")], 1),
+        (&[("classname", "trigger_multiple"), ("target", "a_sound")], 1),
+        (&[("classname", "func_wall_toggle")], 0),
+        (&[("classname", "trigger_push")], 0),
+    ];
+    for (pairs, players) in cases {
+        let mut map = course.clone();
+        map.entity(&[pairs, &[("model", "*1")]].concat());
+        let mut net = Net::new(&arena_of(&map.bytes()), config(""));
+        net.add_puppet(&[HELLO_V1, HELLO_V1, PLAY]);
+        assert_eq!(net.metric("players"), players, "{pairs:?}");
+    }
+}

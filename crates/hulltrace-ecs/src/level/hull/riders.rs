@@ -1,0 +1,102 @@
+//! The crowd's movers, as the riders that the core's mechanisms act on.
+
+use super::mover_of;
+use crate::Mover;
+use crate::bounds::Bounds;
+use crate::crowd::Crowd;
+use crate::level::Properties;
+use hulltrace::mechanism::{Rider, Riders};
+use hulltrace::movement::Player;
+use hulltrace::saved::Save;
+use hulltrace::{Aabb, Scalar};
+
+/// Movers never overlap, so all are in one layer, which blocks them.
+const LAYER: u32 = 1;
+
+/// The riders that the core has asked for during one call. It is empty between calls.
+pub(super) struct Cache<S> {
+    /// By place in the crowd: the rider, and its player when the crowd was last told of it.
+    riders: Vec<Option<(Rider<S>, Player<S>)>>,
+    filled: Vec<usize>,
+}
+
+pub(super) struct CrowdRiders<'a, S: Scalar> {
+    crowd: &'a mut Crowd,
+    properties: &'a Properties,
+    cache: &'a mut Cache<S>,
+}
+
+impl<S> Default for Cache<S> {
+    fn default() -> Self {
+        Self { riders: Vec::new(), filled: Vec::new() }
+    }
+}
+
+impl<S: Scalar> Cache<S> {
+    fn rider(&mut self, crowd: &Crowd, place: usize) -> Option<&mut Rider<S>> {
+        let slot = self.riders.get_mut(place)?;
+        if slot.is_none() {
+            let mover = Some(crowd.mover(place)).filter(|mover| mover.is_placed())?;
+            let mut rider = Rider::new(Player::from_body(&mover.state)?);
+            rider.yaw = S::from_f64(crowd.yaw(place).into())?;
+            rider.use_held = mover.use_held;
+            rider.layers = LAYER;
+            rider.blocked_by = LAYER;
+            *slot = Some((rider, rider.player));
+            self.filled.push(place);
+        }
+        slot.as_mut().map(|(rider, _)| rider)
+    }
+}
+
+impl<'a, S: Scalar> CrowdRiders<'a, S> {
+    pub(super) fn new(crowd: &'a mut Crowd, properties: &'a Properties, cache: &'a mut Cache<S>) -> Self {
+        cache.riders.resize(crowd.mover_count(), None);
+        cache.filled.reserve(crowd.mover_count());
+        Self { crowd, properties, cache }
+    }
+
+    /// Gives the crowd all that has become of the riders.
+    pub(super) fn finish(mut self) {
+        while let Some(place) = self.cache.filled.pop() {
+            self.write_back(place);
+            self.cache.riders[place] = None;
+        }
+    }
+
+    fn write_back(&mut self, place: usize) {
+        let Some((rider, known)) = &mut self.cache.riders[place] else { return };
+        let old = self.crowd.mover(place);
+        if rider.player != *known || rider.use_held != old.use_held {
+            *known = rider.player;
+            let new = mover_of(&rider.player, &self.properties.sizes).succeeding(old);
+            self.crowd.update(self.properties, place, Mover { use_held: rider.use_held, ..new });
+        }
+    }
+}
+
+/// The core knows a rider by a number that lasts from tick to tick, which a place in the crowd does not.
+impl<S: Scalar> Riders<S> for CrowdRiders<'_, S> {
+    fn get(&mut self, number: usize) -> Option<&mut Rider<S>> {
+        self.cache.rider(self.crowd, self.crowd.place_of_rider(number)?)
+    }
+
+    fn near(&mut self, area: &Aabb<S>, visit: &mut dyn FnMut(usize, &mut Rider<S>)) {
+        let crowd = &*self.crowd;
+        crowd.movers_near(&Bounds::of(*area), |place| {
+            if let Some(rider) = self.cache.rider(crowd, place) {
+                visit(crowd.rider_at(place), rider);
+            }
+        });
+    }
+
+    fn moved(&mut self, number: usize) {
+        if let Some(place) = self.crowd.place_of_rider(number) {
+            self.write_back(place);
+        }
+    }
+
+    fn is_obstructed(&mut self, number: usize) -> bool {
+        self.crowd.place_of_rider(number).is_some_and(|place| self.crowd.has_entered_a_solid(place))
+    }
+}
