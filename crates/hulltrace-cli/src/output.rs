@@ -15,7 +15,8 @@ pub(crate) fn note(kind: &str, message: impl Display) {
 
 /// Shows steps done out of a total on standard error: in place on a terminal, else a line a quarter.
 pub(crate) fn progress(doing: &'static str) -> impl FnMut(usize, usize) {
-    let (terminal, mut shown) = (io::stderr().is_terminal(), None);
+    let terminal = io::stderr().is_terminal();
+    let mut shown = None;
     move |done, total| {
         let step = if terminal { 1 } else { 25 };
         let percent = done * 100 / total.max(1) / step * step;

@@ -79,7 +79,9 @@ impl Bounds {
     /// within the margin is stopped too, so that small steps cannot creep up to a face.
     #[inline]
     pub(crate) fn sweep(&self, mover: &Self, travel: DVec3, margin: f64) -> Option<Impact> {
-        let (mut enter, mut leave, mut normal) = (f64::NEG_INFINITY, 1.0, DVec3::ZERO);
+        let mut enter = f64::NEG_INFINITY;
+        let mut leave = 1.0;
+        let mut normal = DVec3::ZERO;
         for axis in 0..3 {
             let faces = [(mover.min[axis] - self.max[axis], 1.0), (self.min[axis] - mover.max[axis], -1.0)];
             for (gap, side) in faces {
@@ -90,7 +92,8 @@ impl Bounds {
                     }
                     let time = (gap - margin) / closing;
                     if time > enter {
-                        (enter, normal) = (time, DVec3::AXES[axis] * side + 0.0);
+                        enter = time;
+                        normal = DVec3::AXES[axis] * side + 0.0;
                     }
                 } else if closing < gap {
                     leave = f64::min(leave, gap / closing);

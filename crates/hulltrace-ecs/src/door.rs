@@ -87,7 +87,8 @@ impl Door {
     }
 
     pub(crate) fn place(&self) -> Place {
-        let ([shut, open], share) = (self.ends, self.openness());
+        let [shut, open] = self.ends;
+        let share = self.openness();
         let between = |from, to| from + (to - from) * share;
         Place { origin: between(shut.origin, open.origin), angles: between(shut.angles, open.angles) }
     }

@@ -112,7 +112,8 @@ impl History {
 
     /// The bodies that existed at a moment, if the history holds it.
     pub(crate) fn at(&self, moment: Moment) -> Option<impl Iterator<Item = (Entity, Pose)>> {
-        let (from, to) = (self.poses(moment.from)?, self.poses(moment.to)?);
+        let from = self.poses(moment.from)?;
+        let to = self.poses(moment.to)?;
         let (from, share) = if moment.share == 1.0 { (to, 0.0) } else { (from, moment.share) };
         let mut later = to.iter().peekable();
         Some(from.iter().map(move |&(entity, pose)| {

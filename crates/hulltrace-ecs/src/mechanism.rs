@@ -1,7 +1,7 @@
 //! A hull level's mechanisms, as a game sees and commands them. The core runs them.
 
 use crate::crowd::Crowd;
-use crate::level::Happening;
+use crate::level::PendingEvent;
 use crate::messages::Outbox;
 use crate::{BrushModel, Crushed, Door, Input, Level, MechanismEvent};
 use bevy_ecs::prelude::*;
@@ -113,7 +113,7 @@ impl Level {
 
 /// Sends the tick's events of mechanisms, and turns the views that they turn.
 pub(crate) fn report(level: Res<Level>, mut crowd: ResMut<Crowd>, mut inputs: Query<&mut Input>, mut outbox: Outbox) {
-    for Happening { kind, mechanism, mover } in crowd.happenings.drain(..) {
+    for PendingEvent { kind, mechanism, mover } in crowd.mechanism_events.drain(..) {
         let mechanism = mechanism.map(|id| level.spawned.mechanisms[id.index()]);
         outbox.mechanisms.write(MechanismEvent { kind, mechanism, mover });
         let Some(mover) = mover else { continue };

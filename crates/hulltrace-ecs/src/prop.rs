@@ -98,7 +98,8 @@ impl Prop {
     /// is as fine as either backend wherever the prop stands.
     fn meeting(&self, space: &Bounds, travel: DVec3) -> Option<(Instance<'_, f32>, Aabb<f32>)> {
         space.union(space.moved(travel)).grown(DVec3::splat(MARGIN)).overlaps(&self.space).then_some(())?;
-        let (space, mut pose) = (space.moved(-widen(self.pose.origin)), self.pose);
+        let space = space.moved(-widen(self.pose.origin));
+        let mut pose = self.pose;
         pose.origin = [0.0; 3];
         Some((self.shape.view().place(pose).ok()?, Aabb { min: narrow(space.min)?, max: narrow(space.max)? }))
     }

@@ -77,7 +77,7 @@ impl Traces<'_> {
         self.trace_at(self.history.newest(), probe)
     }
 
-    /// The same with movers, solids and props as they were at an earlier tick or [`Moment`]: lag compensation.
+    /// Traces with movers, solids and props as they were at an earlier tick or [`Moment`]: lag compensation.
     /// The level and its brush models stay as they are now.
     pub fn trace_at(&self, moment: impl Into<Moment>, probe: &Probe) -> Result<Option<Hit>, TraceError> {
         self.rewound(moment.into(), probe)
@@ -93,7 +93,8 @@ impl Traces<'_> {
         let ignored_brush = self.level.brushes.iter().position(|brush| Some(brush.0) == ignored);
         let of_level = self.level.simulation.trace(&start, end, ignored_brush)?;
         let of_level = of_level.map(|(impact, brush)| (impact, brush.map(|index| self.level.brushes[index].0)));
-        let (space, travel) = (start.space(), end - start.origin);
+        let space = start.space();
+        let travel = end - start.origin;
         let boxes = bodies.map(|(entity, pose)| (entity, pose.space().sweep(&space, travel, MARGIN)));
         let props = self.history.props_at(moment).iter().map(|(entity, prop)| (*entity, prop.sweep(&space, travel)));
         let of_bodies = boxes.chain(props).filter(|body| Some(body.0) != ignored);

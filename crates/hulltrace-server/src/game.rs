@@ -59,7 +59,8 @@ impl Game {
         let mut world = setup.world(arena, setup.rewind_msec, threads)?;
         let mut entities: Vec<_> = (0..setup.max_players).map(|_| world.spawn(InputQueue::default()).id()).collect();
         entities.sort_unstable_by_key(|entity| entity.index_u32());
-        let (traces, seats) = (SystemState::new(&mut world), vec![None; entities.len()]);
+        let traces = SystemState::new(&mut world);
+        let seats = vec![None; entities.len()];
         Ok(Self {
             world,
             traces,
@@ -129,12 +130,14 @@ impl Game {
         if self.world.get_mut::<InputQueue>(self.entities[seat]).is_none_or(|mut queue| queue.push(input).is_err()) {
             return;
         }
-        (player.view, player.reloading) = (input, player.reloading.saturating_sub(1));
+        player.view = input;
+        player.reloading = player.reloading.saturating_sub(1);
         if let Some(sight) = command.shot.filter(|_| player.reloading == 0 && player.mover.is_placed()) {
             player.reloading = self.reload_ticks;
             let eye = player.mover.eye();
             let is_hit = self.shoot(self.entities[seat], eye, input.direction(), sight) == Some(true);
-            (self.shots, self.hits) = (self.shots + 1, self.hits + u64::from(is_hit));
+            self.shots += 1;
+            self.hits += u64::from(is_hit);
             self.seats[seat].iter_mut().for_each(|player| player.score += u32::from(is_hit));
         }
     }
@@ -154,7 +157,8 @@ impl Game {
         words.clear();
         for seat in &self.seats {
             words.extend(seat.as_ref().filter(|player| player.mover.is_placed()).map_or([0; Seat::WORDS], |player| {
-                let (pose, Input { pitch, yaw, .. }) = (player.mover.pose(), player.view);
+                let pose = player.mover.pose();
+                let Input { pitch, yaw, .. } = player.view;
                 Seat { origin: pose.origin(), crouched: pose.is_crouched(), pitch, yaw, score: player.score }.to_words()
             }));
         }

@@ -68,7 +68,8 @@ pub(crate) struct Metrics {
 impl Metrics {
     pub(crate) fn new() -> Self {
         let mut registry = Registry::with_prefix("hulltrace");
-        let (players, tick_seconds) = (Gauge::default(), Histogram::new(exponential_buckets(0.000_062_5, 2.0, 12)));
+        let players = Gauge::default();
+        let tick_seconds = Histogram::new(exponential_buckets(0.000_062_5, 2.0, 12));
         registry.register("players", "Players in the match", players.clone());
         registry.register("tick_seconds", "Time spent on a tick and on the datagrams before it", tick_seconds.clone());
         let refusals =

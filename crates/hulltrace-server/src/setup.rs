@@ -104,7 +104,7 @@ impl Setup {
         Ok(world)
     }
 
-    /// The same match for a client of version 1, if that client would predict it rightly. The error is the flags
+    /// This setup for a client of version 1, if that client would predict it rightly. The error is the flags
     /// that the server would need.
     pub(crate) fn for_version_1(&self, level: &Level) -> Result<SetupV1, String> {
         let rules = self.rules().map_err(|error| error.to_string())?;

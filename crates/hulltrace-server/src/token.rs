@@ -40,7 +40,8 @@ impl Key {
     /// Reads a file that holds those digits.
     pub fn open(path: &Path) -> Result<Self, Error> {
         // Someone may give the key itself in place of its file.
-        let (name, mut bytes) = (without_keys(&path.display().to_string()), Vec::new());
+        let name = without_keys(&path.display().to_string());
+        let mut bytes = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut bytes));
         read.map_err(Error::io(format_args!("the key file {name}")))?;
         Self::from_hex(&hulltrace_maps::text::decode(&bytes)).map_err(|cause| Error::Token(format!("{name}: {cause}")))
@@ -97,7 +98,8 @@ impl Token {
             () => {
                 let mut data = [0; NETCODE_USER_DATA_BYTES];
                 data[..name.len()].copy_from_slice(name.as_bytes());
-                let (key, seconds) = (key.map_or([0; NETCODE_KEY_BYTES], |key| key.0), seconds.into());
+                let key = key.map_or([0; NETCODE_KEY_BYTES], |key| key.0);
+                let seconds = seconds.into();
                 match ConnectToken::generate(
                     now,
                     protocol::ID,

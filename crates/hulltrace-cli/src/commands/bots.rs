@@ -74,7 +74,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         output::note("warning", format_args!("{} bots failed; the first: {first_failure}", failures.len()));
     }
     if args.json {
-        let (bots, failed) = (tokens.len(), failures.len());
+        let bots = tokens.len();
+        let failed = failures.len();
         let report = json!({"bots": bots, "played": played, "failed": failed, "snapshots": snapshots,
             "mispredictions": mispredictions, "hits": hits});
         return Ok(writeln!(io::stdout(), "{report:#}")?);

@@ -30,7 +30,9 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let (interrupted, is_over, folder) = (serving::stop_flag()?, AtomicBool::new(false), tempfile::tempdir()?);
+    let interrupted = serving::stop_flag()?;
+    let is_over = AtomicBool::new(false);
+    let folder = tempfile::tempdir()?;
     let arena = Arena::builtin().with_local_rules(&args.rules.rules());
     let key = Key::generate();
     let recording = folder.path().join("match");
@@ -42,9 +44,12 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let swarm = bots::swarm(&arena, &bots::issue(Some(&key), host.address(), BOTS)?, NETWORK, 0)?;
 
     let mut out = io::stdout();
-    let (address, scalar, rate) = (host.address(), config.scalar, config.tick_rate);
+    let address = host.address();
+    let scalar = config.scalar;
+    let rate = config.tick_rate;
     writeln!(out, "A server on {address} runs the built-in course in {scalar}, at {rate} ticks a second.")?;
-    let (ping, loss) = (2 * NETWORK.delay.as_millis(), 100.0 * NETWORK.loss);
+    let ping = 2 * NETWORK.delay.as_millis();
+    let loss = 100.0 * NETWORK.loss;
     writeln!(
         out,
         "{BOTS} bots play for {} s over encrypted UDP, with a ping of {ping} ms and {loss}% loss.\n",

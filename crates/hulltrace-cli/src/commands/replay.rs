@@ -62,7 +62,8 @@ pub(crate) fn replay(path: &Path, arena: &Arena, svg: Option<&Path>) -> Result<O
     let name = || path.display().to_string();
     let recording = Recording::open(BufReader::new(File::open(path).with_context(name)?)).with_context(name)?;
     let rules = recording.rules().clone();
-    let (mut tracks, mut seats) = (Tracks::default(), HashMap::new());
+    let mut tracks = Tracks::default();
+    let mut seats = HashMap::new();
     let mut watch = |_, player: &Player| {
         if svg.is_some() && player.mover.is_placed() {
             let known = seats.get(&player.seat).copied().filter(|&(joined, _)| joined == player.joined);

@@ -73,7 +73,8 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     let stop = serving::stop_flag()?;
     serving::start_log(args.log);
     let config = args.config()?;
-    let (key, arena) = (serving::key(config.key_file.as_deref())?, serving::arena(config.level.as_deref())?);
+    let key = serving::key(config.key_file.as_deref())?;
+    let arena = serving::arena(config.level.as_deref())?;
     let Some(host) = Host::open(&config, &arena, key.as_ref(), &stop).map_err(serving::naming_the_level(&arena))?
     else {
         return Ok(());

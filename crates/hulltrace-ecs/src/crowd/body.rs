@@ -93,7 +93,9 @@ impl Near<'_> {
             return level(end);
         };
         let unit = |value| S::unit_from_f64(value).unwrap_or_default();
-        let (fraction, normal, surface) = (unit(impact.fraction), impact.normal.to_array().map(unit), surface(place));
+        let fraction = unit(impact.fraction);
+        let normal = impact.normal.to_array().map(unit);
+        let surface = surface(place);
         if impact.starts_inside() {
             return Ok(Sweep::StartSolid { trapped: true, normal, surface });
         }

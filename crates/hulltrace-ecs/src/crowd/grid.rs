@@ -58,7 +58,8 @@ pub(super) struct Grid {
 impl Grid {
     /// Empties the grid, and makes room for this many bodies. [`Grid::set`] them, and then [`Grid::build`].
     pub(super) fn reset(&mut self, axes: [usize; 2], bodies: usize) {
-        (self.axes, self.side) = (axes, 0);
+        self.axes = axes;
+        self.side = 0;
         self.bodies.clear();
         self.bodies.resize(bodies, (Area::NONE, None));
     }
@@ -97,7 +98,9 @@ impl Grid {
             *start = count;
         }
 
-        (self.side, self.widest, self.changed) = (side, 0, 0);
+        self.side = side;
+        self.widest = 0;
+        self.changed = 0;
         loose.clear();
         loose.reserve(bodies.len());
         sorted.clear();
@@ -106,7 +109,8 @@ impl Grid {
         for (body, (area, place)) in bodies.iter_mut().enumerate().rev() {
             *place = cell_of(area).map(|cell| {
                 starts[cell] -= 1;
-                (sorted[starts[cell] as usize], self.widest) = ((*area, body as u32), self.widest.max(area.width()));
+                sorted[starts[cell] as usize] = (*area, body as u32);
+                self.widest = self.widest.max(area.width());
                 starts[cell]
             });
             loose.extend((place.is_none() && !area.is_none()).then_some(body as u32));
@@ -122,7 +126,8 @@ impl Grid {
     /// Calls `found` once for each body whose box touches `bounds`, and for some that are within two units.
     #[inline]
     pub(super) fn search(&self, bounds: &Bounds, mut found: impl FnMut(u32)) {
-        let (area, side) = (self.area(bounds), self.side);
+        let area = self.area(bounds);
+        let side = self.side;
         let [columns, rows] = [0, 1].map(|axis| {
             let [low, high] = [area.min[axis].saturating_sub(self.widest), area.max[axis]].map(|at| at >> CELL_BITS);
             let first = low as usize & (side - 1);
@@ -167,7 +172,8 @@ mod tests {
             Bounds { min, max: min + vector() * size }
         };
         for axes in [[0, 1], [0, 2]] {
-            let (mut grid, mut boxes) = (Grid::default(), [Bounds::EMPTY; 300]);
+            let mut grid = Grid::default();
+            let mut boxes = [Bounds::EMPTY; 300];
             grid.reset(axes, boxes.len());
             for (count, body) in (0..290).chain(0..100).enumerate() {
                 if count == 280 {
@@ -180,7 +186,8 @@ mod tests {
             listed.sort_unstable();
             assert_eq!(listed, Vec::from_iter(0..290));
             for _ in 0..3000 {
-                let (area, mut counts) = (any_box(), [0; 300]);
+                let area = any_box();
+                let mut counts = [0; 300];
                 grid.search(&area, |body| counts[body as usize] += 1);
                 for (bounds, count) in boxes.iter().zip(counts) {
                     let [least, most] = [0.0, 2.0].map(|slack| area.grown(DVec3::splat(slack)).overlaps(bounds));

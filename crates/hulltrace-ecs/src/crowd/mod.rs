@@ -15,7 +15,7 @@ mod stride;
 pub(crate) use body::{Body, Near};
 
 use crate::bounds::Bounds;
-use crate::level::{Happening, Properties};
+use crate::level::{PendingEvent, Properties};
 use crate::messages::Outbox;
 use crate::prop::Props;
 use crate::{BrushModel, Clock, Faults, Input, InputQueue, Level, Mover, Solid, Teleport, Trigger};
@@ -68,7 +68,7 @@ pub(crate) struct Crowd {
     pub(crate) fired: Vec<Entity>,
     pub(crate) blocked: Vec<Entity>,
     /// What the mechanisms have done in this tick.
-    pub(crate) happenings: Vec<Happening>,
+    pub(crate) mechanism_events: Vec<PendingEvent>,
 }
 
 #[derive(SystemParam)]

@@ -19,7 +19,8 @@ pub(super) const SPOTS_IN_A_TICK: i32 = 1024;
 
 impl Crowd {
     pub(super) fn place_waiting(&mut self, level: &Level) {
-        let (points, mut spots) = (level.spawn_points(), SPOTS_IN_A_TICK);
+        let points = level.spawn_points();
+        let mut spots = SPOTS_IN_A_TICK;
         for place in 0..self.members.len() {
             let Mover { waiting: Some(mut waiting), origin, .. } = self.members[place].mover else { continue };
             if waiting.ticks % RETRY_TICKS == 0 {
@@ -52,8 +53,10 @@ impl Crowd {
 
     /// A new mover in the nearest room that can be seen from `point`. Each spot that is of no use is taken off `spots`.
     pub(super) fn find_room(&self, level: &Level, place: usize, point: DVec3, spots: &mut i32) -> Option<Mover> {
-        let (size, [across, along]) = (level.properties.sizes[0], level.properties.axes());
-        let (spacing, middle) = (size.max - size.min + 1.0, size.centre() + DVec3::Z * RISES[1]);
+        let size = level.properties.sizes[0];
+        let [across, along] = level.properties.axes();
+        let spacing = size.max - size.min + 1.0;
+        let middle = size.centre() + DVec3::Z * RISES[1];
         let ring = |ring: i32| {
             let square = (-ring..=ring).flat_map(move |a| (-ring..=ring).map(move |b| (a, b)));
             square.filter(move |(a, b)| a.abs().max(b.abs()) == ring)

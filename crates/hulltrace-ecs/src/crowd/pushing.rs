@@ -55,7 +55,8 @@ impl Crowd {
 
     /// Runs the moving parts of a sector level, which do their own pushing.
     pub(super) fn operate_level(&mut self, level: &mut Level, clock: &Clock, outbox: &mut Outbox) {
-        let (steps, mut shifts) = (clock.steps(level.properties.step_rate), std::mem::take(&mut self.pushing.shifts));
+        let steps = clock.steps(level.properties.step_rate);
+        let mut shifts = std::mem::take(&mut self.pushing.shifts);
         shifts.reserve(2 * self.members.len());
         if steps > 0 {
             level.simulation.operate(steps, &self.bodies[..self.members.len()], &mut shifts);
@@ -82,7 +83,8 @@ impl Crowd {
         outbox: &mut Outbox,
     ) {
         let Course { now: start, goal } = *course;
-        let (shift, turn) = (goal.origin - start.origin, goal.angles - start.angles);
+        let shift = goal.origin - start.origin;
+        let turn = goal.angles - start.angles;
         let strides = (shift.abs().max(turn.abs()).max_element() / LONGEST_STRIDE).ceil().clamp(1.0, MAX_STRIDES);
         for stride in 1..=(strides as u32).max(1) {
             let share = f64::from(stride) / strides;

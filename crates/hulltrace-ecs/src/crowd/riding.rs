@@ -11,7 +11,7 @@ use hulltrace::mechanism::EventKind;
 const MAX_RIDER: usize = 1 << 16;
 
 /// Room for this many events of mechanisms is kept ready, and for one more with each mover.
-const USUAL_HAPPENINGS: usize = 64;
+const USUAL_EVENTS: usize = 64;
 
 #[derive(Default)]
 pub(super) struct Scratch {
@@ -110,7 +110,7 @@ impl Crowd {
             member.mover.rider = number;
             *slot = Some(place);
         }
-        self.happenings.reserve(USUAL_HAPPENINGS + self.members.len());
+        self.mechanism_events.reserve(USUAL_EVENTS + self.members.len());
         self.riding.moves.reserve(self.members.len());
     }
 
@@ -144,11 +144,11 @@ impl Crowd {
         for Move { place, batch, frame } in moves.drain(..) {
             let Some(machinery) = level.simulation.machinery() else { break };
             let before = self.members[place].mover;
-            let first_happening = self.happenings.len();
+            let first_event = self.mechanism_events.len();
             machinery.touch(place, &batches[batch].log.frames, frame, self, &level.properties);
             if self.members[place].mover.origin != before.origin && !self.arrive(level, place, &before, &mut spots) {
                 let is_arrival = |kind| matches!(kind, EventKind::Teleported { .. });
-                self.happenings.extract_if(first_happening.., |happening| is_arrival(happening.kind)).for_each(drop);
+                self.mechanism_events.extract_if(first_event.., |event| is_arrival(event.kind)).for_each(drop);
             }
         }
         self.riding.moves = moves;

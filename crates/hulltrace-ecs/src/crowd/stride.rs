@@ -181,7 +181,8 @@ impl Crowd {
 
 /// How far a point that is fixed to a body goes when the body moves.
 fn carrier(from: &Place, to: &Place) -> impl Fn(DVec3) -> DVec3 + use<> {
-    let (pivot, shift) = (from.origin, to.origin - from.origin);
+    let pivot = from.origin;
+    let shift = to.origin - from.origin;
     let turn = (from.angles != to.angles).then(|| to.rotation() * from.rotation().transpose());
     move |point| turn.map_or(shift, |turn| turn * (point - pivot) - (point - pivot) + shift)
 }

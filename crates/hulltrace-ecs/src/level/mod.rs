@@ -12,7 +12,7 @@ pub(crate) use brushes::sync_brushes;
 pub(crate) use fixtures::{Fixtures, MechanismFixture, Spawned};
 pub use load::LevelError;
 pub(crate) use simulation::{
-    Change, Event, Happening, LineEvent, Log, Machinery, Properties, Shift, Simulation, Surface,
+    Change, Event, LineEvent, Log, Machinery, PendingEvent, Properties, Shift, Simulation, Surface,
 };
 
 use crate::bounds::Bounds;

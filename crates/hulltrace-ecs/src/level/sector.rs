@@ -59,7 +59,9 @@ impl Level {
             spawn_yaws: map.spawn_points().iter().map(|point| point.yaw.into()).collect(),
             fixtures: Fixtures::of_objects(map.objects(), MapObject::in_space),
         };
-        let (state, things, owners) = (map.new_state(), Things::new(Vec::new()), Vec::new());
+        let state = map.new_state();
+        let things = Things::new(Vec::new());
+        let owners = Vec::new();
         let simulation = SectorSimulation { map: Arc::new(map), movement, state, things, capacity: 0, owners };
         Self::new(Box::new(simulation), Arc::new(properties))
     }
@@ -147,7 +149,8 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
         let [forward, side, yaw] = narrow(widen([input.forward, input.side, input.yaw]) * DVec3::new(run, run, 1.0))?;
         let command = Command::new().looking(yaw).moving(forward, side).jumping(input.jump).using(input.using);
 
-        let (mut slots, mut places) = ([Slot::EMPTY; MAX_NEAR], [0; MAX_NEAR]);
+        let mut slots = [Slot::EMPTY; MAX_NEAR];
+        let mut places = [0; MAX_NEAR];
         let mut things = Things::new(&mut slots[..near.len().min(MAX_NEAR)]);
         for (place, body) in near.iter() {
             // A thing is square, so a body of any other size than a mover's answers for itself.
@@ -198,8 +201,8 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
     fn operate(&mut self, tics: u32, movers: &[Body], shifts: &mut Vec<(usize, Shift)>) {
         if movers.len() > self.capacity {
             self.capacity = movers.len().next_power_of_two();
-            (self.things, self.owners) =
-                (Things::new(vec![Slot::EMPTY; self.capacity]), Vec::with_capacity(self.capacity));
+            self.things = Things::new(vec![Slot::EMPTY; self.capacity]);
+            self.owners = Vec::with_capacity(self.capacity);
         }
         (0..self.owners.len() as u32).for_each(|index| _ = self.things.remove(ThingId::from_index(index)));
         self.owners.clear();

@@ -78,7 +78,7 @@ pub(crate) struct Log {
 }
 
 /// An event of a mechanism.
-pub(crate) struct Happening {
+pub(crate) struct PendingEvent {
     pub(crate) kind: EventKind<f64>,
     pub(crate) mechanism: Option<MechanismId>,
     pub(crate) mover: Option<Entity>,
@@ -182,7 +182,7 @@ pub(crate) trait Simulation: Any + Send + Sync {
     }
 }
 
-/// The core's mechanisms in a hull level. They move the crowd's movers, and add to its happenings.
+/// The core's mechanisms in a hull level. They move the crowd's movers, and add to its events.
 pub(crate) trait Machinery {
     /// Does what the game has asked.
     fn obey(&mut self, request: &Request, crowd: &mut Crowd, properties: &Properties);

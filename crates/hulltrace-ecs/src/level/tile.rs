@@ -47,11 +47,13 @@ impl Level {
     }
 
     pub(super) fn tile_with_edge(map: TileMap, profile: tile::Profile, edge: Edge, movement: Movement) -> Self {
-        let (level, settings) = (map.level(), movement.settings());
+        let level = map.level();
+        let settings = movement.settings();
         let standing = |feet| Player::standing(level, feet).actor().bounds();
         let [width, height] = standing([0; 2]).size().map(|units| f64::from(units) / PIXEL);
         let corner = DVec3::new(width / 2.0, width / 2.0, height);
-        let (size, tile) = (Bounds { min: -corner.with_z(0.0), max: corner }, f64::from(level.tile_size()) / PIXEL);
+        let size = Bounds { min: -corner.with_z(0.0), max: corner };
+        let tile = f64::from(level.tile_size()) / PIXEL;
         let properties = Properties {
             kind: LevelKind::Tile,
             step_rate: FRAME_RATE,
@@ -90,7 +92,8 @@ fn origin_of(rect: &Rect) -> DVec3 {
 
 /// The least box of whole units that holds `bounds`.
 fn rect_of(bounds: &Bounds) -> Rect {
-    let (min, max) = ((bounds.min * PIXEL).floor(), (bounds.max * PIXEL).ceil());
+    let min = (bounds.min * PIXEL).floor();
+    let max = (bounds.max * PIXEL).ceil();
     let max = max.max(min + 1.0);
     Rect::new(min.x as i32, -max.z as i32, (max.x - 1.0) as i32, (-min.z - 1.0) as i32)
 }
@@ -165,8 +168,10 @@ impl Simulation for TileSimulation {
     }
 
     fn step(&self, mover: &Mover, input: &Input, frames: u32, near: Near<'_>, log: &mut Log) -> Option<Mover> {
-        let (mut player, [cos, sin, _]) = (Self::player(&mover.state)?, input.looking(0.0, input.yaw).direction());
-        let (east, up) = (f64::from(input.forward) * cos + f64::from(input.side) * sin, f64::from(input.up));
+        let mut player = Self::player(&mover.state)?;
+        let [cos, sin, _] = input.looking(0.0, input.yaw).direction();
+        let east = f64::from(input.forward) * cos + f64::from(input.side) * sin;
+        let up = f64::from(input.up);
         let command = Command::NONE
             .running(east < -DEAD_ZONE, east > DEAD_ZONE)
             .climbing(up > DEAD_ZONE, up < -DEAD_ZONE || input.duck)
@@ -189,8 +194,10 @@ impl Simulation for TileSimulation {
 
     fn trace(&self, start: &Pose, end: DVec3, _: Option<usize>) -> Result<Option<(Impact, Option<usize>)>, TraceError> {
         let (from, to) = in_range(start.origin).zip(in_range(end)).ok_or(TraceError::OutOfRange)?;
-        let (rect, travel) = (rect_of(&start.space()), ((to - from) * PIXEL).round());
-        let (dx, dy) = (travel.x as i32, -travel.z as i32);
+        let rect = rect_of(&start.space());
+        let travel = ((to - from) * PIXEL).round();
+        let dx = travel.x as i32;
+        let dy = -travel.z as i32;
         let trace = self.world().trace(&tile::Query::new(rect, dx, dy)).map_err(|_| TraceError::OutOfRange)?;
         let made = (trace.end().left - rect.left).abs().max((trace.end().top - rect.top).abs());
         let fraction = f64::from(made) / f64::from(dx.abs().max(dy.abs()).max(1));

@@ -43,7 +43,8 @@ impl Wanderer {
         let [vx, vy, _] = mover.velocity();
         self.stopped = if vx.abs() + vy.abs() < 15.0 { self.stopped + time } else { 0.0 };
         if self.stopped > 0.25 {
-            (self.stopped, self.jumping) = (0.0, if self.random.bool() { 0.3 } else { 0.0 });
+            self.stopped = 0.0;
+            self.jumping = if self.random.bool() { 0.3 } else { 0.0 };
             self.heading = self.random.f32() * 360.0;
         }
         if self.happens(time, 1.0) {
@@ -69,10 +70,11 @@ impl Brain for Wanderer {
     }
 }
 
-/// The same movement, with a shot at the nearest other player if that one can be seen.
+/// An action with the movement of `input`, and with a shot at the nearest other player if that one can be seen.
 pub(super) fn shooting(client: &Client, input: Input) -> Action {
     let aim = || {
-        let (level, eye) = (client.level()?, client.mover()?.eye());
+        let level = client.level()?;
+        let eye = client.mover()?.eye();
         let middles = client
             .others()
             .map(|other| other.pose.bounds())
@@ -85,7 +87,8 @@ pub(super) fn shooting(client: &Client, input: Input) -> Action {
     };
     aim().map_or(Action::new(input, false), |(pitch, yaw)| {
         let (sin, cos) = (yaw - input.yaw).to_radians().sin_cos();
-        let (forward, side) = (input.forward * cos - input.side * sin, input.forward * sin + input.side * cos);
+        let forward = input.forward * cos - input.side * sin;
+        let side = input.forward * sin + input.side * cos;
         Action::new(input.looking(pitch, yaw).moving(forward, side, input.up), true)
     })
 }

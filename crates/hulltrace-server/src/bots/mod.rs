@@ -68,7 +68,8 @@ impl Swarm {
 
     /// Adds a bot for the token's server. Its socket is on loopback if that server is.
     pub fn add(&mut self, token: &Token, brain: Box<dyn Brain>) -> Result<(), Error> {
-        let (server, seed) = (token.server(), 2 * self.bots.len() as u64);
+        let server = token.server();
+        let seed = 2 * self.bots.len() as u64;
         let local: IpAddr = match server.ip() {
             address if address.is_loopback() => address,
             IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),

@@ -107,7 +107,8 @@ impl Client {
     pub fn new(token: &Token, arena: &Arena) -> Self {
         let authentication = ClientAuthentication::Secure { connect_token: (*token.0).clone() };
         let netcode = NetcodeClient::new(Duration::ZERO, authentication).expect("only making a token can fail");
-        let (wire, stats) = (Wire::new(Side::Client), ClientStats::default());
+        let wire = Wire::new(Side::Client);
+        let stats = ClientStats::default();
         Self { netcode, wire, arena: arena.clone(), joined: None, connected_ticks: 0, failure: None, stats }
     }
 
@@ -161,7 +162,8 @@ impl Client {
     /// The other players, blended between two snapshots. A shot is judged against just these poses.
     pub fn others(&self) -> impl Iterator<Item = Other<'_>> {
         self.joined.iter().flat_map(|joined| {
-            let ((sight, [from, to]), level) = (joined.timeline.sight(), joined.prediction.level());
+            let (sight, [from, to]) = joined.timeline.sight();
+            let level = joined.prediction.level();
             let pose = |seat: Seat| raw::pose(level, seat.origin, seat.crouched);
             (0..).zip(from.seats().iter().zip(to.seats())).filter_map(move |(seat, (from, to))| {
                 let from @ Seat { pitch, yaw, score, .. } = Seat::from_words(from).filter(|_| seat != joined.seat)?;

@@ -61,7 +61,8 @@ impl Prediction {
 
     /// Runs one more input.
     pub(super) fn advance(&mut self, command: UserCommand) {
-        let (outcome, limit) = (self.run(&command), 2 * self.world.resource::<Clock>().rate() as usize);
+        let outcome = self.run(&command);
+        let limit = 2 * self.world.resource::<Clock>().rate() as usize;
         self.count += 1;
         self.pending.drain(..self.pending.len().saturating_sub(limit));
         self.pending.push_back(Step { number: self.count, command, outcome });

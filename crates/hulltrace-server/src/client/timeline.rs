@@ -66,7 +66,8 @@ impl Timeline {
 
     /// Moves the drawn time on by a tick. It stays about two snapshots behind, so that one can be lost.
     pub(super) fn advance(&mut self) {
-        let (oldest, newest) = (self.frames.front().map_or(0, |frame| frame.tick), self.newest().tick);
+        let oldest = self.frames.front().map_or(0, |frame| frame.tick);
+        let newest = self.newest().tick;
         let is_late = self.drawn + 3 * self.snapshot_ticks < newest;
         self.drawn = if is_late { newest - 2 * self.snapshot_ticks } else { self.drawn + 1 }.clamp(oldest, newest);
     }

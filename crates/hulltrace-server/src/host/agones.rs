@@ -51,7 +51,10 @@ impl Sidecar {
 
     /// Says that the server is ready, then healthy for as long as it ticks, and at last that it has shut down.
     pub(super) fn attend(self, metrics: &Metrics, is_over: &AtomicBool) {
-        let (mut pulse, mut is_ready, mut due, mut was_heard) = (Pulse::new(), false, Instant::now(), true);
+        let mut pulse = Pulse::new();
+        let mut is_ready = false;
+        let mut due = Instant::now();
+        let mut was_heard = true;
         while !is_over.load(Ordering::Relaxed) {
             if pulse.is_healthy(metrics) && Instant::now() >= due {
                 let path = if is_ready { "health" } else { "ready" };
@@ -59,7 +62,8 @@ impl Sidecar {
                     Ok(()) if is_ready => (due, was_heard) = (Instant::now() + HEALTH_PERIOD, true),
                     Ok(()) => {
                         tracing::info!("ready in Agones");
-                        (is_ready, was_heard) = (true, true);
+                        is_ready = true;
+                        was_heard = true;
                     }
                     Err(cause) if std::mem::take(&mut was_heard) => {
                         tracing::warn!(path, cause, "Agones does not answer")
@@ -92,7 +96,8 @@ impl Sidecar {
 
 fn address_in(game_server: &[u8]) -> Option<SocketAddr> {
     let status = &serde_json::from_slice::<Value>(game_server).ok()?["status"];
-    let (host, port) = (status["address"].as_str()?, status["ports"][0]["port"].as_u64()?.try_into().ok()?);
+    let host = status["address"].as_str()?;
+    let port = status["ports"][0]["port"].as_u64()?.try_into().ok()?;
     // Some clouds give a node's name in place of its number.
     (Some(host).filter(|host| !host.is_empty())?, port).to_socket_addrs().ok()?.next()
 }

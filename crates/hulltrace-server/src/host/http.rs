@@ -30,7 +30,8 @@ pub(super) fn listen(address: SocketAddr) -> io::Result<TcpListener> {
 }
 
 pub(super) fn serve(listener: TcpListener, metrics: &Metrics, is_over: &AtomicBool) {
-    let (mut callers, mut pulse) = (VecDeque::<Caller>::new(), Pulse::new());
+    let mut callers = VecDeque::<Caller>::new();
+    let mut pulse = Pulse::new();
     while !is_over.load(Ordering::Relaxed) {
         for stream in listener.incoming().map_while(Result::ok).take(MAX_CALLERS) {
             if stream.set_nonblocking(true).is_ok() {
@@ -84,6 +85,7 @@ fn reply(request: Option<&httparse::Request<'_, '_>>, metrics: &Metrics, is_heal
         Some("/healthz") => ("503 Service Unavailable", TEXT, "the ticks have stalled\n".into()),
         _ => ("404 Not Found", TEXT, "there are /metrics and /healthz\n".into()),
     };
-    let (length, body) = (body.len(), if method == Some("HEAD") { "" } else { &body });
+    let length = body.len();
+    let body = if method == Some("HEAD") { "" } else { &body };
     format!("HTTP/1.1 {status}\r\nContent-Type: {kind}\r\nContent-Length: {length}\r\nConnection: close\r\n\r\n{body}")
 }

@@ -101,14 +101,17 @@ impl Host {
 
     /// Runs the match until `stop` is set, or it ends as its configuration says.
     pub fn run(mut self, stop: &AtomicBool) -> Summary {
-        let (metrics, is_over) = (self.server.metrics.clone(), AtomicBool::new(false));
-        let (listener, sidecar) = (self.listener.take(), self.sidecar);
+        let metrics = self.server.metrics.clone();
+        let is_over = AtomicBool::new(false);
+        let listener = self.listener.take();
+        let sidecar = self.sidecar;
         std::thread::scope(|scope| {
             // Even a panic must end the other threads, or the process would never exit.
             let _ending = SetOnDrop(&is_over);
             listener.map(|listener| scope.spawn(|| http::serve(listener, &metrics, &is_over)));
             sidecar.map(|sidecar| {
-                let (metrics, is_over) = (&metrics, &is_over);
+                let metrics = &metrics;
+                let is_over = &is_over;
                 scope.spawn(move || sidecar.attend(metrics, is_over))
             });
             self.play(stop)
@@ -117,7 +120,8 @@ impl Host {
 
     fn play(&mut self, stop: &AtomicBool) -> Summary {
         let Self { server, config, socket, .. } = self;
-        let (metrics, length) = (server.metrics.clone(), server.tick_length());
+        let metrics = server.metrics.clone();
+        let length = server.tick_length();
         let public = config.public_address.unwrap_or(config.listen);
         tracing::info!(address = %config.listen, %public, tick_rate = config.tick_rate, "listening");
         config.metrics.inspect(|address| tracing::info!(%address, "serving /metrics and /healthz"));
@@ -126,11 +130,14 @@ impl Host {
         let in_ticks =
             |seconds: Option<u32>| seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(config.tick_rate));
 
-        let (epoch, start) = (unix_time(), Instant::now());
+        let epoch = unix_time();
+        let start = Instant::now();
         let mut pace = Pace { due: start };
         let mut tick_nanos = Histogram::<u64>::new_with_max(LONGEST_TIMED_NANOS, 2).expect("the bounds are valid");
         let mut busy = Duration::ZERO;
-        let (mut most_players, mut player_ticks, mut empty_ticks) = (0, 0, 0);
+        let mut most_players = 0;
+        let mut player_ticks = 0;
+        let mut empty_ticks = 0;
         while !stop.load(Ordering::Relaxed)
             && server.ticks() < in_ticks(config.seconds)
             && empty_ticks <= in_ticks(config.empty_seconds)
@@ -230,7 +237,8 @@ mod tests {
 
     #[test]
     fn a_server_is_healthy_only_while_it_ticks() {
-        let (metrics, mut pulse) = (Metrics::new(), Pulse { ticks: 0, since: Instant::now() - STALL });
+        let metrics = Metrics::new();
+        let mut pulse = Pulse { ticks: 0, since: Instant::now() - STALL };
         assert!(!pulse.is_healthy(&metrics));
         metrics.ticks.inc();
         assert!(pulse.is_healthy(&metrics));

@@ -7,7 +7,8 @@ const GROUP: usize = 8;
 
 pub(crate) fn encode(old: &[u32], new: &[u32]) -> Vec<u8> {
     const CANNOT_FAIL: &str = "a number can be written to memory";
-    let (mut bytes, mut skipped) = (Vec::new(), 0u32);
+    let mut bytes = Vec::new();
+    let mut skipped = 0u32;
     for (old, new) in old.chunks(GROUP).zip(new.chunks(GROUP)) {
         if old == new {
             skipped += 1;
@@ -31,7 +32,8 @@ pub(crate) fn apply(mut bytes: &[u8], words: &mut [u32]) -> Option<()> {
         let group = groups.nth(skipped as usize)?;
         for index in (0..GROUP).filter(|index| mask >> index & 1 != 0) {
             let (word, change);
-            (word, (change, rest)) = (group.get_mut(index)?, postcard::take_from_bytes::<i32>(rest).ok()?);
+            word = group.get_mut(index)?;
+            (change, rest) = postcard::take_from_bytes::<i32>(rest).ok()?;
             *word = word.wrapping_add_signed(change);
         }
         bytes = rest;

@@ -7,7 +7,7 @@ use std::time::Duration;
 /// The most that each of a server's channels holds for one client, and that it sends one at a time, in bytes.
 const SERVER_MEMORY: usize = 256 * 1024;
 
-/// The same for what a client sends.
+/// The most that the channel from a client holds, in bytes.
 const CLIENT_MEMORY: usize = 4096;
 
 const RESEND_AFTER: Duration = Duration::from_millis(300);

@@ -23,7 +23,9 @@ pub(super) struct Backlog {
 
 impl Backlog {
     pub(super) fn new(tick_rate: u32) -> Self {
-        let (tick_rate, waiting, last) = (tick_rate as usize, VecDeque::new(), UserCommand::default());
+        let tick_rate = tick_rate as usize;
+        let waiting = VecDeque::new();
+        let last = UserCommand::default();
         Self { tick_rate, waiting, newest: 0, applied: 0, credit: 0, silence: 0, least_waiting: 0, last }
     }
 
@@ -57,13 +59,16 @@ impl Backlog {
             let may_follow = self.waiting.len() > slack && self.waiting[0].1.shot.is_none();
             let Some((number, mut command)) = self.waiting.pop_front_if(|_| count == 0 || may_follow) else { break };
             if let Some(sight) = &mut command.shot {
-                let (oldest, (from, to)) = (tick.saturating_sub(rewind), sight.span());
+                let oldest = tick.saturating_sub(rewind);
+                let (from, to) = sight.span();
                 if from < oldest || to > tick {
                     metrics.refused(Refusal::BadRewind).inc();
                     *sight = Sight::at(sight.tick.clamp(oldest, tick));
                 }
             }
-            (self.applied, self.credit, self.last) = (number, self.credit - 1, command);
+            self.applied = number;
+            self.credit -= 1;
+            self.last = command;
             run(command);
         }
 

@@ -99,7 +99,8 @@ pub(super) struct Gate {
 
 impl Gate {
     pub(super) fn new() -> Self {
-        let (strangers, totals) = (vec![Allowance::default(); STRANGERS], Default::default());
+        let strangers = vec![Allowance::default(); STRANGERS];
+        let totals = Default::default();
         Self { hasher: RandomState::new(), strangers, totals, tokens: HashMap::new(), pending: HashMap::new() }
     }
 

@@ -157,7 +157,8 @@ impl Server {
 
     /// Runs one tick, and sends what is due. `now` is the time since 1970.
     pub fn tick(&mut self, now: Duration, send: Outlet<'_>) {
-        let (metrics, tick) = (self.metrics.clone(), self.game.tick());
+        let metrics = self.metrics.clone();
+        let tick = self.game.tick();
         let send = &mut counting(&metrics, send);
         self.netcode.update(now.saturating_sub(self.netcode.current_time()));
         if tick.is_multiple_of(self.setup.tick_rate.into()) {
@@ -172,7 +173,8 @@ impl Server {
         }
         self.play();
         // Clients take turns, so that every tick has the same work.
-        let (step, first) = (self.snapshot_ticks as usize, tick % u64::from(self.snapshot_ticks));
+        let step = self.snapshot_ticks as usize;
+        let first = tick % u64::from(self.snapshot_ticks);
         (first as u16..self.sessions.len() as u16).step_by(step).for_each(|seat| self.serve(seat, send));
     }
 
@@ -187,7 +189,9 @@ impl Server {
     }
 
     fn accept(&mut self, from: SocketAddr, datagram: &mut [u8], send: Outlet<'_>) -> Result<(), Refusal> {
-        let (shape, tick, now) = (gate::shape(datagram)?, self.game.tick(), self.netcode.current_time().as_secs());
+        let shape = gate::shape(datagram)?;
+        let tick = self.game.tick();
+        let now = self.netcode.current_time().as_secs();
         let seat = self.seats.get(&from).copied();
         match (shape, seat.and_then(|seat| self.sessions[usize::from(seat)].as_mut())) {
             (Shape::Payload | Shape::Signal, Some(session)) => {
@@ -296,7 +300,8 @@ impl Server {
     }
 
     fn play(&mut self) {
-        let (shots, hits) = (self.game.shots, self.game.hits);
+        let shots = self.game.shots;
+        let hits = self.game.hits;
         self.game.play(&self.turn);
         self.frames.push(&self.game);
         if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.tick(&self.turn, self.game.hash())) {

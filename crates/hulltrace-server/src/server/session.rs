@@ -40,7 +40,9 @@ pub(super) struct Session {
 
 impl Session {
     pub(super) fn new(id: u64, address: SocketAddr, name: String, tick_rate: u32) -> Self {
-        let (wire, allowance, backlog) = (Wire::new(Side::Server), Allowance::default(), Backlog::new(tick_rate));
+        let wire = Wire::new(Side::Server);
+        let allowance = Allowance::default();
+        let backlog = Backlog::new(tick_rate);
         Self {
             id,
             address,

@@ -28,11 +28,13 @@ pub(super) struct DryMap {
 
 impl DryMap {
     pub(super) fn new<S: Scalar, const DEPTH: usize>(level: &Level<'_, S, DEPTH>) -> Option<Self> {
-        let (parts, all) = (level.parts(), Bounds::of(level.model_bounds(0)?));
+        let parts = level.parts();
+        let all = Bounds::of(level.model_bounds(0)?);
         let scale = CELLS as f64 / (all.max - all.min).max(DVec3::ONE);
         let mut map = Self { corner: all.min, scale, columns: vec![u64::MAX; CELLS * CELLS] };
         let all = Bounds { min: all.min, max: all.min + CELLS as f64 / scale };
-        let (mut pending, mut steps) = (vec![(parts.models.first()?.trees[0].root.signed(), all)], MAX_STEPS);
+        let mut pending = vec![(parts.models.first()?.trees[0].root.signed(), all)];
+        let mut steps = MAX_STEPS;
         while let Some((child, bounds)) = pending.pop() {
             steps = steps.checked_sub(1)?;
             if let Some(node) = usize::try_from(child).ok().and_then(|index| parts.nodes.get(index)) {
@@ -61,7 +63,8 @@ impl DryMap {
     fn wet(&mut self, bounds: &Bounds) -> usize {
         let cell =
             |point: DVec3| ((point - self.corner) * self.scale).to_array().map(|at| (at as usize).min(CELLS - 1));
-        let (low, high) = (cell(bounds.min), cell(bounds.max));
+        let low = cell(bounds.min);
+        let high = cell(bounds.max);
         let cells = (u64::MAX << low[2]) & (u64::MAX >> (CELLS - 1 - high[2]));
         for row in low[1]..=high[1] {
             self.columns[row * CELLS..][low[0]..=high[0]].iter_mut().for_each(|column| *column &= !cells);
@@ -96,8 +99,10 @@ mod tests {
     /// Returns how many of some random points are in liquid, and how many are known to be dry.
     fn check(file: &[u8]) -> [usize; 2] {
         let level = HullLevel::<f32>::with_budget(&Bsp::parse(file).unwrap(), 0).unwrap();
-        let (map, all) = (DryMap::new(level.view()).unwrap(), level.view().model_bounds(0).unwrap());
-        let (mut random, mut counts) = (fastrand::Rng::with_seed(1), [0; 2]);
+        let map = DryMap::new(level.view()).unwrap();
+        let all = level.view().model_bounds(0).unwrap();
+        let mut random = fastrand::Rng::with_seed(1);
+        let mut counts = [0; 2];
         for _ in 0..200_000 {
             let point = [0, 1, 2].map(|axis| all.min[axis] + random.f32() * (all.max[axis] - all.min[axis]));
             let is_wet =

@@ -6,7 +6,7 @@ use super::{Frames, HullSimulation};
 use crate::Input;
 use crate::bounds::widen;
 use crate::crowd::Crowd;
-use crate::level::{Change, Happening, Machinery, Properties};
+use crate::level::{Change, Machinery, PendingEvent, Properties};
 use crate::mechanism::{Action, Request};
 use hulltrace::Scalar;
 use hulltrace::hull::Slot;
@@ -78,7 +78,7 @@ impl<S: Scalar> HullSimulation<S> {
         riders.finish();
         for Event { kind, mechanism, rider, .. } in events.drain(..) {
             let mover = rider.and_then(|number| crowd.entity_of_rider(number));
-            crowd.happenings.push(Happening { kind: kind.map(Into::into), mechanism, mover });
+            crowd.mechanism_events.push(PendingEvent { kind: kind.map(Into::into), mechanism, mover });
         }
         Some(outcome)
     }
