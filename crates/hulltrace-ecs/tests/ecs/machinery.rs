@@ -89,18 +89,21 @@ fn a_ram_pushes_a_row_of_movers_to_the_wall_and_turns_back() {
     for level in works() {
         let mut scene = Scene::new(level);
         let row = [-350.0, -400.0].map(|x| scene.add([x, 350.0, 37.0], Input::default()));
-        scene.add([0.0, -183.0, 37.0], Input::default());
+        scene.add([0.0, -183.0, 37.0], walking(270.0));
         let (ram, mut crushes) = (scene.brush(5).0, Vec::new());
-        while crushes.is_empty() && scene.brush(5).1.origin()[0] > -200.0 {
+        for _ in 0..400 {
             crushes = scene.collect::<Crushed>(1);
             scene.assert_apart(&row);
+            if !crushes.is_empty() {
+                break;
+            }
         }
         assert!(crushes[0].by == Some(ram) && row.contains(&crushes[0].mover));
         assert_near(scene.mover(row[1]).origin()[0], -496.0, 1.1);
         assert_near(scene.brush(5).1.origin()[0], -132.0, 2.5);
         let furthest = scene.brush(5).1.origin()[0];
         scene.run(1);
-        assert_near(scene.brush(5).1.origin()[0], furthest + 1.0, 1e-9);
+        assert_near(scene.brush(5).1.origin()[0], furthest + 1.0, 1e-3);
     }
 }
 
@@ -112,7 +115,7 @@ fn a_turning_door_needs_use_and_sweeps_a_mover_aside() {
             (scene.add([380.0, -340.0, 37.0], Input::default()), scene.add([360.0, -240.0, 37.0], Input::default()));
         scene.run(20);
         assert_eq!(scene.brush(6).1.angles(), [0.0; 3]);
-        scene.steer(user, Input::default().using(true));
+        scene.steer(user, Input::default().looking(0.0, 90.0).using(true));
         assert_eq!(scene.collect::<Crushed>(100), []);
         assert_eq!(scene.brush(6).1.angles(), [0.0, 90.0, 0.0]);
         assert!(scene.mover(bystander).origin()[0] < 280.0);

@@ -21,7 +21,8 @@ const BACKENDS: [Backend; 2] = [Backend::F32, Backend::Fixed];
 
 fn rules(backend: Backend, profile: Option<Profile>) -> Rules {
     let mut rules = Rules::default();
-    (rules.backend, rules.profile) = (backend, profile);
+    rules.backend = backend;
+    rules.profile = profile;
     rules
 }
 
@@ -31,12 +32,15 @@ fn load(bytes: &[u8], rules: &Rules) -> Level {
     Level::load(&LevelFile::open(&file).unwrap(), rules).unwrap().0
 }
 
-/// The room of `hulltrace_tests::works`, in each backend and under GoldSrc's rules and ours.
+/// The room of `hulltrace_tests::works`, in each backend under GoldSrc's trace and ours, and last under version 1
+/// of the rules.
 fn works() -> impl Iterator<Item = Level> {
     static LEVELS: LazyLock<Vec<Level>> = LazyLock::new(|| {
         let bsp = Bsp::parse(&hulltrace_tests::works::works()).unwrap();
         let all = BACKENDS.map(|backend| [None, Some(Profile::Robust)].map(|profile| rules(backend, profile)));
-        all.as_flattened().iter().map(|rules| Level::from_bsp(&bsp, rules).unwrap()).collect()
+        let mut version_1 = Rules::default();
+        version_1.version = 1;
+        all.as_flattened().iter().chain([&version_1]).map(|rules| Level::from_bsp(&bsp, rules).unwrap()).collect()
     });
     LEVELS.iter().cloned()
 }

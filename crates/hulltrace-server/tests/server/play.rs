@@ -2,8 +2,9 @@
 
 use crate::{BAD_LINK, Net, Script, all_kinds, arena_of, config, walking, works};
 use hulltrace_ecs::{Door, Input};
-use hulltrace_server::bots::Impairment;
+use hulltrace_server::bots::{Brain, Impairment};
 use hulltrace_server::{Action, Arena, Client, Status};
+use std::collections::{BTreeSet, VecDeque};
 use std::sync::Arc;
 use std::sync::atomic::{AtomicU32, Ordering};
 use std::time::Duration;
@@ -27,20 +28,42 @@ fn a_lone_client_on_a_lossless_link_never_mispredicts() {
     }
 }
 
+/// Runs to each goal in turn, and rests there for the ticks given. After the last it jumps, if `then_jump`.
+fn tour(goals: &[([f64; 2], u32)], then_jump: bool) -> impl Brain + use<> {
+    let mut goals = VecDeque::from(goals.to_vec());
+    let mut rest = 0;
+    let mut jump = false;
+    Script(move |client: &Client| {
+        let [x, y, _] = client.mover().unwrap().origin();
+        let Some(&([to_x, to_y], wait)) = goals.front().filter(|_| rest == 0) else {
+            rest = u32::saturating_sub(rest, 1);
+            jump = then_jump && goals.is_empty() && !jump;
+            return Action::new(Input::default().jumping(jump), false);
+        };
+        if (to_x - x).hypot(to_y - y) < 12.0 {
+            goals.pop_front();
+            rest = wait;
+        }
+        Action::new(walking((to_y - y).atan2(to_x - x).to_degrees() as f32), false)
+    })
+}
+
 #[test]
 fn doors_lifts_and_teleporters_are_predicted_too() {
-    for scalar in ["f32", "fixed"] {
-        // Through the door, on to the lift, and into the teleporter.
-        for (yaw, ticks, axis, beyond) in [(0.0, 200, 0, 200.0), (180.0, 105, 2, 160.0), (90.0, 100, 0, 290.0)] {
-            let (mut net, mut count) = (Net::new(&works(), config(&format!("scalar = '{scalar}'"))), 0);
-            let script = Script(move |_: &Client| {
-                count += 1;
-                Action::new(if count <= ticks { walking(yaw) } else { Input::default() }, false)
-            });
-            net.add(&net.token("ada"), delayed(80), script);
-            net.run(400);
-            let (client, player) = (&net.peers[0].client, net.server.players().next().unwrap());
-            assert!(player.mover.origin()[axis] > beyond, "{:?}", player.mover.origin());
+    // Through the door, on to the lift from the south, and into the teleporter; and the axis along which that shows.
+    let tours: [(&[_], _, _); 3] = [
+        (&[([260.0, 0.0], 0)], 0, 200.0),
+        (&[([-230.0, -150.0], 40), ([-256.0, -30.0], 0)], 2, 160.0),
+        (&[([0.0, 180.0], 0)], 0, 290.0),
+    ];
+    for settings in ["scalar = 'f32'", "scalar = 'fixed'", "rules_version = 1"] {
+        for (goals, axis, beyond) in tours {
+            let mut net = Net::new(&works(), config(settings));
+            net.add(&net.token("ada"), delayed(80), tour(goals, false));
+            net.run(500);
+            let client = &net.peers[0].client;
+            let player = net.server.players().next().unwrap();
+            assert!(player.mover.origin()[axis] > beyond, "{settings}: {:?}", player.mover.origin());
             assert_eq!((client.stats().mispredictions, client.mover().unwrap().origin()), (0, player.mover.origin()));
         }
     }
@@ -59,25 +82,10 @@ fn conveyors_push_fields_trains_and_gravity_are_predicted_too() {
             ([-440.0, -200.0], 0),
             ([-440.0, -420.0], 0),
             ([-300.0, -420.0], 200),
-            ([-490.0, -490.0], 9999),
+            ([-490.0, -490.0], 0),
         ];
-        let mut goals = std::collections::VecDeque::from(goals);
-        let mut rest = 0;
-        let script = Script(move |client: &Client| {
-            let [x, y, _] = client.mover().unwrap().origin();
-            if rest > 0 {
-                rest -= 1;
-                return Action::new(Input::default().jumping(goals.is_empty() && rest % 2 == 0), false);
-            }
-            let ([to_x, to_y], wait) = goals[0];
-            if (to_x - x).hypot(to_y - y) < 12.0 {
-                goals.pop_front();
-                rest = wait;
-            }
-            Action::new(walking((to_y - y).atan2(to_x - x).to_degrees() as f32), false)
-        });
-        net.add(&net.token("ada"), delayed(80), script);
-        let mut base_velocities = std::collections::BTreeSet::new();
+        net.add(&net.token("ada"), delayed(80), tour(&goals, true));
+        let mut base_velocities = BTreeSet::new();
         let mut gravity = 1.0;
         for _ in 0..2200 {
             net.run(1);
