@@ -80,9 +80,16 @@ pub const HT_BUTTON_DUCK: u32 = 2;
 /// The last frame left the player on a floor.
 pub const HT_PLAYER_ON_GROUND: u32 = 1;
 
+/// The player has Half-Life's long jump module.
+pub const HT_MODIFIER_LONG_JUMP: u32 = 1;
+
+/// Settings have `hop_factor`, `current_speed`, `long_jump_speed` and `long_jump_rise`. Without this flag those
+/// fields are not read, and are the game's own.
+pub const HT_SETTINGS_EXTENDED: u32 = 2;
+
 /// The player jumped off the ground.
 pub const HT_REPORT_JUMPED: u32 = 1;
-/// The player is inside solid and no nudge freed it, so the frame was skipped.
+/// The player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the frame.
 pub const HT_REPORT_STUCK: u32 = 2;
 /// The player ran into more surfaces than the report holds.
 pub const HT_REPORT_MORE_TOUCHES: u32 = 4;

@@ -25,6 +25,7 @@ mod objects;
 mod opaque;
 mod optional;
 mod pointer;
+mod saved;
 mod sector;
 mod status;
 mod tile;

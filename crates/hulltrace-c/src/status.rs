@@ -92,6 +92,14 @@ pub enum Status {
     BadAngle = 402,
     /// A speed is not finite or is beyond 4096.
     BadSpeed = 403,
+    /// A player's base velocity, gravity scale, friction scale or speed limit is not finite or is out of range.
+    BadModifier = 404,
+    /// The saved state needs a newer hulltrace.
+    NewerState = 405,
+    /// The saved state is of another kind of mover, or of the other backend.
+    WrongState = 406,
+    /// The saved state is damaged.
+    BadState = 407,
     /// The level has no sector with that number.
     NoSuchSector = 500,
     /// The level has no line with that number.
@@ -165,6 +173,12 @@ impl Status {
             Self::FrameTooLong => c"the frame is longer than 1000 ms",
             Self::BadAngle => c"a view angle is not finite or is out of range",
             Self::BadSpeed => c"a speed is not finite or is beyond 4096",
+            Self::BadModifier => {
+                c"a player's base velocity, gravity scale, friction scale or speed limit is out of range"
+            }
+            Self::NewerState => c"the saved state needs a newer hulltrace",
+            Self::WrongState => c"the saved state is of another kind of mover, or of the other backend",
+            Self::BadState => c"the saved state is damaged",
             Self::NoSuchSector => c"the level has no sector with that number",
             Self::NoSuchLine => c"the level has no line with that number",
             Self::NoSuchPolyobject => c"the level has no polyobject with that number",
@@ -254,6 +268,9 @@ impl From<MoveError> for Status {
             MoveError::TooLong => Self::FrameTooLong,
             MoveError::BadAngle => Self::BadAngle,
             MoveError::BadSpeed => Self::BadSpeed,
+            MoveError::BadBaseVelocity | MoveError::BadGravity | MoveError::BadFriction | MoveError::BadSpeedLimit => {
+                Self::BadModifier
+            }
             MoveError::Query(cause) => cause.into(),
             _ => Self::Other,
         }

@@ -13,8 +13,9 @@ use std::path::Path;
 const REQUIRED: [&str; 11] = ["msec", "pitch", "yaw", "forward", "side", "up", "jump", "duck", "x", "y", "z"];
 const OPTIONAL: [&str; 4] = ["vx", "vy", "vz", "ducked"];
 
-pub(crate) fn open(path: &Path) -> Result<Table> {
-    Table::open(path, &REQUIRED, &OPTIONAL)
+/// Opens a table that may also have the `extra` columns.
+pub(crate) fn open(path: &Path, extra: &[&'static str]) -> Result<Table> {
+    Table::open(path, &REQUIRED, &[&OPTIONAL, extra].concat())
 }
 
 /// Reads the first row: the player at the start, and the row's inputs, which are not played.
@@ -40,25 +41,25 @@ pub(crate) fn command<S: Scalar>(table: &mut Table) -> Result<Command<S>> {
     Ok(command.moving(forward, side, up).jumping(table.flag("jump")?).ducking(table.flag("duck")?))
 }
 
+/// The columns that every replay has.
 pub(crate) fn header() -> String {
     format!("{},vx,vy,vz,on_ground,ducked,water_level", REQUIRED.join(","))
 }
 
-pub(crate) fn write_row<S: Scalar>(out: &mut impl Write, command: &Command<S>, player: &Player<S>) -> io::Result<()> {
+/// Writes the cells under [`header`], without ending the row.
+pub(crate) fn write_cells<S: Scalar>(out: &mut impl Write, command: &Command<S>, player: &Player<S>) -> io::Result<()> {
     let &Command { msec, pitch, yaw, forward, side, up, jump, duck, .. } = command;
     write!(out, "{msec}")?;
     [pitch, yaw, forward, side, up].iter().try_for_each(|&value| write!(out, ",{}", exact::<S>(value)))?;
     write!(out, ",{},{}", u8::from(jump), u8::from(duck))?;
+    write_numbers(out, &player.origin())?;
+    write_numbers(out, &player.velocity())?;
+    let ducked = player.hull() == Hull::Crouched;
+    write!(out, ",{},{},{}", u8::from(player.on_ground()), u8::from(ducked), player.water_level())
+}
+
+/// Writes each number after a comma.
+pub(crate) fn write_numbers<S: Scalar>(out: &mut impl Write, numbers: &[S]) -> io::Result<()> {
     // Adding zero turns -0, which means nothing here, into 0.
-    [player.origin(), player.velocity()]
-        .as_flattened()
-        .iter()
-        .try_for_each(|&value| write!(out, ",{}", exact::<S>(value + S::default())))?;
-    writeln!(
-        out,
-        ",{},{},{}",
-        u8::from(player.on_ground()),
-        u8::from(player.hull() == Hull::Crouched),
-        player.water_level()
-    )
+    numbers.iter().try_for_each(|&value| write!(out, ",{}", exact::<S>(value + S::default())))
 }

@@ -21,11 +21,11 @@ pub struct Command {
     pub pitch: Scalar,
     /// In degrees; 0 faces +x and 90 faces +y.
     pub yaw: Scalar,
-    /// The speed wanted ahead, from -4,096 to 4,096 like the next two.
+    /// The speed wanted ahead, from -4,096 to 4,096.
     pub forward: Scalar,
-    /// The speed wanted to the right.
+    /// The speed wanted to the right, from -4,096 to 4,096.
     pub side: Scalar,
-    /// The speed wanted upwards, when swimming.
+    /// The speed wanted upwards when swimming, from -4,096 to 4,096.
     pub up: Scalar,
     pub reserved: [u32; 5],
 }
@@ -35,7 +35,7 @@ pub struct Command {
 #[repr(C)]
 pub struct Touch {
     pub body: Body,
-    /// As in a trace.
+    /// The number in the map file of the surface's node, or HT_NO_INDEX.
     pub clip_node: u32,
     /// Out of the surface; zero if the player was inside the body.
     pub normal: [Unit; 3],

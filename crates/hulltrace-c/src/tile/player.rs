@@ -4,6 +4,7 @@ use super::world::{TileWorld, view};
 use super::*;
 use crate::opaque::{self, Opaque};
 use crate::pointer::{input, optional, output};
+use crate::saved::{self, SavedState};
 use crate::status::status;
 use hulltrace::tile::{Command, Facing, Footing, Movement, Settings};
 
@@ -42,8 +43,8 @@ pub struct TileSettings {
     pub reserved: [u32; 7],
 }
 
-/// All that movement remembers of a player in a tile level. Copy it to save it. Never fill one from a network or
-/// from a file that another build wrote.
+/// All that movement remembers of a player in a tile level. Copy it to save it. To send or store one, use
+/// `ht_tile_player_save`: never fill one from a network or from a file that another build wrote.
 #[repr(C)]
 pub struct TilePlayer {
     pub opaque: [u32; 20],
@@ -144,4 +145,18 @@ pub unsafe extern "C" fn ht_tile_player_state(player: *const TilePlayer, state: 
         });
         Ok(())
     })
+}
+
+/// Saves all of a player's state, to send or store.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ht_tile_player_save(player: *const TilePlayer, saved: *mut SavedState) -> Status {
+    // SAFETY: the pointer contract.
+    unsafe { saved::save(player, saved) }
+}
+
+/// Makes the player that `ht_tile_player_save` saved. The words are checked, so they may come from anyone.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ht_tile_player_restore(player: *mut TilePlayer, saved: *const SavedState) -> Status {
+    // SAFETY: the pointer contract.
+    unsafe { saved::restore(player, saved) }
 }

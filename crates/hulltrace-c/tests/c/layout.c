@@ -24,6 +24,8 @@ BOTH(Settings, 160);
 BOTH(Movement, 192);
 BOTH(Player, 96);
 BOTH(PlayerState, 64);
+BOTH(PlayerModifiers, 32);
+SHARED(HtSavedState, 256);
 BOTH(Command, 48);
 BOTH(Touch, 24);
 BOTH(Report, 192);

@@ -115,6 +115,11 @@ impl Table {
         anyhow!("{}: line {line}: {cause}", self.name)
     }
 
+    /// Whether the table has an optional column.
+    pub(crate) fn has(&self, column: &str) -> bool {
+        self.header.columns.iter().any(|&(name, _)| name == column)
+    }
+
     /// Whether the current row has nothing in a column, or the table lacks it.
     pub(crate) fn is_blank(&self, column: &str) -> bool {
         self.field(column).is_empty()
@@ -141,11 +146,19 @@ impl Table {
     /// A number within the backend's range.
     pub(crate) fn scalar<S: Scalar>(&mut self, column: &str) -> Result<S> {
         self.cell(column, |text, value| {
-            // Going through f64 would round an f32 twice.
-            let value = if S::NAME == f32::NAME { text.parse::<f32>().map_or(value, f64::from) } else { value };
-            S::from_f64(value)
+            nearest::<S>(text, value)
                 .filter(|&held| held.into().abs() < f64::from(S::RANGE))
                 .ok_or_else(|| format!("is out of range: {} numbers must lie strictly within ±{}", S::NAME, S::RANGE))
+        })
+    }
+
+    /// A number in `range`, which may be wider than the backend's range of coordinates.
+    pub(crate) fn scalar_within<S: Scalar>(&mut self, column: &str, range: RangeInclusive<i16>) -> Result<S> {
+        let [least, most] = [*range.start(), *range.end()];
+        self.cell(column, |text, value| {
+            nearest::<S>(text, value)
+                .filter(|held| (S::from_int(least)..=S::from_int(most)).contains(held))
+                .ok_or_else(|| format!("is not from {least} to {most}"))
         })
     }
 
@@ -209,6 +222,12 @@ impl Header {
             _ => None,
         })
     }
+}
+
+/// The backend's nearest number to one that is given as plain text and as its value.
+fn nearest<S: Scalar>(text: &str, value: f64) -> Option<S> {
+    // Going through f64 would round an f32 twice.
+    S::from_f64(if S::NAME == f32::NAME { text.parse::<f32>().map_or(value, f64::from) } else { value })
 }
 
 fn csv_reader<R: Read>(delimiter: u8, text: R) -> csv::Reader<R> {

@@ -1,5 +1,6 @@
 //! The heights from which a fall ends a frame exactly at a seam.
 
+use super::habits::FreeFall;
 use super::probe::{GAP, Outcome, Prober};
 use super::{Fall, Replay};
 use crate::{Allowance, Error};
@@ -17,14 +18,13 @@ pub(super) fn try_falls<S: Scalar>(
     s: f64,
     allowance: &mut Allowance,
 ) -> Result<(Vec<Fall>, Option<Replay<S>>), Error> {
-    // From rest, n frames drop `unit * n²`.
-    let unit = prober.scan.movement.settings().gravity.into() / 2.0 * (f64::from(prober.scan.msec) / 1000.0).powi(2);
-    let (mut falls, mut replay) = (Vec::new(), None);
+    let free_fall = FreeFall::new(&prober.scan.movement, prober.scan.msec);
+    let mut falls = Vec::new();
+    let mut replay = None;
     for height in 0..=prober.scan.highest_fall {
         // A resting player is one gap above its floor, and must end a frame within one gap of the seam.
         let arrives = |slack: f64| {
-            let frames = ((f64::from(height) - slack).max(0.0) / unit).sqrt().ceil();
-            unit * frames * frames <= f64::from(height) + GAP + slack
+            free_fall.first_drop_past((f64::from(height) - slack).max(0.0)) <= f64::from(height) + GAP + slack
         };
         if !arrives(ROUNDING) {
             continue;

@@ -7,6 +7,7 @@
 mod drops;
 mod edges;
 mod flush;
+mod habits;
 mod probe;
 
 use crate::solid::{Solid, Stretch};
@@ -97,7 +98,7 @@ pub struct Replay<S: Scalar> {
     pub frames: u32,
 }
 
-/// The options of a scan. By default: GoldSrc's rules, Counter-Strike's constants, frames of 10 ms and
+/// The options of a scan. By default: GoldSrc's trace, Counter-Strike's player, frames of 10 ms and
 /// falls of up to 144 units.
 #[derive(Clone, Copy, Debug)]
 pub struct Scan<S: Scalar> {
@@ -117,13 +118,13 @@ impl<S: Scalar> Default for Scan<S> {
 const PROBE_SPACING: f64 = 1.0;
 
 impl<S: Scalar> Scan<S> {
-    /// Simulates under other rules.
+    /// Simulates with another profile of the trace.
     #[must_use]
     pub fn with_profile(self, profile: Profile) -> Self {
         Self { profile, ..self }
     }
 
-    /// Simulates with other constants.
+    /// Simulates another game's player, or other constants. Only the stances that its rules have are scanned.
     #[must_use]
     pub fn with_movement(self, movement: Movement<S>) -> Self {
         Self { movement, ..self }
@@ -147,9 +148,11 @@ impl<S: Scalar> Scan<S> {
         if !(1..=50).contains(&self.msec) {
             return Err(Error::BadFrameLength);
         }
-        let hulls: Vec<_> =
-            [Hull::Standing, Hull::Crouched].into_iter().filter(|&hull| map.level().has_hull(hull)).collect();
-        let (mut seams, mut allowance) = (Vec::new(), Allowance::new());
+        let mut hulls = vec![Hull::Standing];
+        hulls.extend(habits::crouches(&self.movement).then_some(Hull::Crouched));
+        hulls.retain(|&hull| map.level().has_hull(hull));
+        let mut seams = Vec::new();
+        let mut allowance = Allowance::new();
         for (round, &hull) in hulls.iter().enumerate() {
             let mut solids = Solid::all(map, hull);
             solids.retain(|solid| solid.contents == Contents::SOLID);

@@ -42,7 +42,8 @@ pub(super) fn yaw_towards([x, y]: [f64; 2]) -> f64 {
 
 impl<'a, S: Scalar> Prober<'a, S> {
     pub(super) fn new(scan: &'a Scan<S>, world: World<'a, S>, hull: Hull, flush: &Flush) -> Self {
-        let (none, yaw) = (S::default(), S::from_f64(yaw_towards(flush.edge.facing())).unwrap_or_default());
+        let none = S::default();
+        let yaw = S::from_f64(yaw_towards(flush.edge.facing())).unwrap_or_default();
         let command = Command::new(scan.msec).looking(none, yaw).moving(scan.movement.settings().max_speed, none, none);
         Self { scan, hull, world, edge: flush.edge, command: command.ducking(hull == Hull::Crouched) }
     }
@@ -63,7 +64,9 @@ impl<'a, S: Scalar> Prober<'a, S> {
 
         let start = Player::new(origin).with_ducked(self.hull == Hull::Crouched);
         let needed = HELD_FRAMES.max(HELD_MSEC.div_ceil(self.command.msec.into()));
-        let (mut player, mut held, mut met_top) = (start, 0, false);
+        let mut player = start;
+        let mut held = 0;
+        let mut met_top = false;
         // No fall worth trying takes ten seconds.
         for frames in 1..=10_000 / u32::from(self.command.msec) {
             allowance.spend(FRAME_COST)?;

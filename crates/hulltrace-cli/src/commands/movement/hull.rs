@@ -1,20 +1,26 @@
 //! `move` in a hull level.
 
 use super::args::Args;
+use super::modifiers::{self, Modifiers};
 use crate::{output, replay, rows};
 use anyhow::{Context, Result};
 use hulltrace::Scalar;
 use hulltrace::hull::Body;
 use hulltrace_inspect::picture::{Path, draw_path};
 use hulltrace_maps::bsp::Order;
+use std::io::Write;
 
 pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     let loaded = args.level.load_hull::<S>(Order::Server)?;
     let world = loaded.world();
     let movement = &loaded.movement;
-    let mut table = replay::open(&args.inputs)?;
+    let mut table = replay::open(&args.inputs, &modifiers::columns())?;
+    let mut modifiers = Modifiers::new(&table, movement.rules());
     let (start, unplayed) = replay::start::<S>(&mut table)?;
-    if let Some(body) = world.test_position(start.hull(), start.origin()).map_err(|cause| table.error(cause))? {
+    let start = modifiers.start(&mut table, start)?;
+    // Locating the player also stands it up, under rules that have no crouch.
+    let mut player = movement.locate(&world, start).map_err(|cause| table.error(cause))?;
+    if let Some(body) = world.test_position(player.hull(), player.origin()).map_err(|cause| table.error(cause))? {
         let model = if let Body::Entity(id) = body {
             loaded.map.entities().get(id).and_then(|entity| entity.model())
         } else {
@@ -25,16 +31,21 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
             table.error(format_args!("the start is inside solid: {body}; x, y, z is the centre of the player's box"))
         );
     }
-    let mut player = movement.locate(&world, start).map_err(|cause| table.error(cause))?;
 
-    let mut out = rows::output(&replay::header(), args.svg.is_some())?;
+    let mut out = rows::output(&(replay::header() + &modifiers.header()), args.svg.is_some())?;
     let mut path = args.svg.as_ref().map(|file| (file, Path::new(&player)));
-    replay::write_row(&mut out, &unplayed, &player)?;
+    replay::write_cells(&mut out, &unplayed, &player)?;
+    modifiers.write_cells(&mut out, &player, &player)?;
+    writeln!(out)?;
     rows::answer_each(&mut table, &mut out, |table, out| {
         let command = replay::command(table)?;
+        player = modifiers.apply(table, player)?;
+        let before = player;
         let report = movement.frame(&world, &mut player, &command).map_err(|cause| table.error(cause))?;
         path.iter_mut().for_each(|(_, path)| path.push(command.msec, &player, &report));
-        Ok(replay::write_row(out, &command, &player)?)
+        replay::write_cells(out, &command, &player)?;
+        modifiers.write_cells(out, &before, &player)?;
+        Ok(writeln!(out)?)
     })?;
 
     let Some((file, path)) = path else { return Ok(()) };

@@ -2,6 +2,7 @@
 
 mod args;
 mod hull;
+mod modifiers;
 mod sector;
 mod tile;
 

@@ -50,11 +50,16 @@ fn scan<S: Scalar>(args: &Args) -> Result<bool> {
     args.svg.as_deref().map_or(Ok(()), |svg| output::refuse_to_overwrite(svg, [&*args.level.path]))?;
     let loaded = args.level.load_hull::<S>(Order::Server)?;
     let name = || args.level.path.display().to_string();
-    let scan = Scan::default().with_profile(loaded.profile).with_frame_msec(args.msec).with_highest_fall(args.max_drop);
+    let scan = Scan::default()
+        .with_profile(loaded.profile)
+        .with_movement(loaded.movement)
+        .with_frame_msec(args.msec)
+        .with_highest_fall(args.max_drop);
     let mut seams = scan.run(&loaded.map, output::progress("scanning")).with_context(name)?;
     // Those that hold come first, so that `--all` does not change their numbers.
     seams.sort_by_key(|seam| !seam.holds());
-    let (found, holding) = (seams.len(), seams.partition_point(|seam| seam.holds()));
+    let found = seams.len();
+    let holding = seams.partition_point(|seam| seam.holds());
     seams.truncate(if args.all { found } else { holding });
 
     if let Some(folder) = &args.replays {
@@ -84,10 +89,12 @@ fn recording<S: Scalar>(loaded: &LoadedHull<S>, replay: &Replay<S>) -> Result<Ve
     let mut file = Vec::new();
     let mut player = movement.locate(&world, replay.start)?;
     writeln!(file, "{}", replay::header())?;
-    replay::write_row(&mut file, &Command::new(0), &player)?;
+    replay::write_cells(&mut file, &Command::new(0), &player)?;
+    writeln!(file)?;
     for _ in 0..replay.frames {
         movement.frame(&world, &mut player, &replay.command)?;
-        replay::write_row(&mut file, &replay.command, &player)?;
+        replay::write_cells(&mut file, &replay.command, &player)?;
+        writeln!(file)?;
     }
     Ok(file)
 }
