@@ -1,17 +1,23 @@
 //! Player movement, and the seam scan that is built on it.
 
+mod games;
+mod modifiers;
 mod replays;
 mod robust;
 mod rules;
 mod seams;
+mod surroundings;
 
-use hulltrace::Scalar;
-use hulltrace::hull::World;
+use hulltrace::hull::{Contents, Entity, World};
 use hulltrace::movement::{Command, Movement, Player};
+use hulltrace::{Aabb, Scalar};
 use hulltrace_maps::HullMap;
 use hulltrace_maps::bsp::{Bsp, Order, Placement};
 use hulltrace_tests::raw_map::{EMPTY, Plane, RawMap, SOLID};
 use hulltrace_tests::{narrow, widen};
+
+/// Where a player stands in the middle of a [`yard`].
+const ON_FLOOR: [f64; 3] = [0.0, 0.0, 0.03125];
 
 fn load<S: Scalar>(map: &[u8]) -> HullMap<S> {
     let placement = Placement::default().with_order(Order::Server).with_spare_slots(4);
@@ -28,6 +34,15 @@ fn yard(brushes: &[Vec<Plane>]) -> RawMap {
         let model = map.model(root, bounds);
         map.entity(&[("classname", "func_wall"), ("model", &format!("*{model}"))]);
     }
+    map
+}
+
+/// An empty [`yard`] that is filled with a liquid up to z = 1,000.
+fn flooded_yard<S: Scalar>(liquid: Contents) -> HullMap<S> {
+    let mut map = load::<S>(&yard(&[]).bytes());
+    let (entities, level) = map.entities_mut();
+    let pool = Aabb { min: narrow([-1000.0; 3]), max: narrow([1000.0; 3]) };
+    entities.insert(level, Entity::from_box(pool).with_contents(liquid)).unwrap();
     map
 }
 
@@ -48,9 +63,21 @@ fn towards<S: Scalar>(msec: u16, yaw: f64) -> Command<S> {
     Command::new(msec).looking(none, S::from_f64(yaw).unwrap()).moving(S::from_int(250), none, none)
 }
 
+/// A Counter-Strike player after each of `frames` frames of one command.
+fn play<S: Scalar>(world: &World<'_, S>, player: Player<S>, command: Command<S>, frames: u16) -> Vec<Player<S>> {
+    play_by(&Movement::default(), world, &player, command, frames)
+}
+
 /// The player after each of `frames` frames of one command.
-fn play<S: Scalar>(world: &World<'_, S>, mut player: Player<S>, command: Command<S>, frames: u16) -> Vec<Player<S>> {
-    let frame = |_| Movement::default().frame(world, &mut player, &command).map(|_| player).unwrap();
+fn play_by<S: Scalar>(
+    movement: &Movement<S>,
+    world: &World<'_, S>,
+    start: &Player<S>,
+    command: Command<S>,
+    frames: u16,
+) -> Vec<Player<S>> {
+    let mut player = *start;
+    let frame = |_| movement.frame(world, &mut player, &command).map(|_| player).unwrap();
     (0..frames).map(frame).collect()
 }
 

@@ -1,10 +1,10 @@
 //! What the robust profile promises of movement.
 
-use crate::{face, gap, length, load, play, player_at, towards, yard};
+use crate::{face, gap, length, load, play, play_by, player_at, towards, yard};
 use fastrand::Rng;
 use hulltrace::Scalar;
 use hulltrace::hull::{Entity, Hull, Profile};
-use hulltrace::movement::{Command, Movement, Player};
+use hulltrace::movement::{Command, Movement, Player, Rules};
 use hulltrace_inspect::seams::Scan;
 use hulltrace_maps::HullMap;
 use hulltrace_tests::data::{self, REAL_MAPS, corpus, own_map, real_map};
@@ -31,9 +31,13 @@ fn no_seam_holds_at_any_frame_length<S: Scalar>() {
 }
 
 fn check_no_seam_holds<S: Scalar>(map: &HullMap<S>) {
-    for msec in FRAME_MSECS {
-        let seams = Scan::default().with_profile(Profile::Robust).with_frame_msec(msec).run(map, |_, _| {}).unwrap();
-        assert_eq!(seams.iter().find(|seam| seam.holds()), None, "{msec} ms");
+    for &rules in Rules::ALL {
+        let scan = Scan::default().with_profile(Profile::Robust).with_movement(Movement::for_rules(rules));
+        // Finding the seams is most of the work, so only the default rules try every frame length.
+        for &msec in if rules == Rules::default() { &FRAME_MSECS[..] } else { &[10] } {
+            let seams = scan.with_frame_msec(msec).run(map, |_, _| {}).unwrap();
+            assert_eq!(seams.iter().find(|seam| seam.holds()), None, "{rules}, {msec} ms");
+        }
     }
 }
 
@@ -134,11 +138,13 @@ fn players_never_wedge_into_each_other<S: Scalar>() {
 fn ordinary_play_is_much_as_in_the_game<S: Scalar>() {
     let map = load::<S>(&own_map("course"));
     let cases = "walk_friction jump bhop stairs16 stairs18 stairs19 stairs19_jump ramp_gentle ramp_45 duck_tunnel doubleduck ladder wade water_jump surf";
-    for case in cases.split(' ') {
-        let replay = Replay::named(&format!("course.{case}"));
+    let shared = "walk_friction jump bhop stairs16 stairs18 stairs19 ramp_gentle ramp_45 wade water_jump surf";
+    let games = [("course", cases), ("course.halflife", shared), ("course.quakeworld", shared)];
+    for case in games.iter().flat_map(|(start, cases)| cases.split(' ').map(move |case| format!("{start}.{case}"))) {
+        let replay = Replay::named(&case);
         let mut player = replay.start::<S>();
         for row in &replay.rows[1..] {
-            Movement::default()
+            Movement::for_rules(replay.rules())
                 .frame(&map.world().with_profile(Profile::Robust), &mut player, &replay::command(row))
                 .unwrap();
         }
@@ -153,17 +159,19 @@ struct Tally {
     touching: u64,
 }
 
-/// Plays from each start, and checks every frame.
+/// Plays from each start under each game's rules, and checks every frame.
 fn random_walks<S: Scalar>(map: &HullMap<S>, starts: &[[f32; 3]], frames: usize, tally: &mut Tally) {
-    let (world, movement) = (map.world().with_profile(Profile::Robust), Movement::default());
-    for (seed, &start) in starts.iter().enumerate() {
+    let world = map.world().with_profile(Profile::Robust);
+    let walks = Rules::ALL.iter().flat_map(|&rules| starts.iter().enumerate().map(move |start| (rules, start)));
+    for (rules, (seed, &start)) in walks {
+        let movement = Movement::for_rules(rules);
         let mut player = Player::<S>::new(narrow(start));
         let msec = FRAME_MSECS[seed % FRAME_MSECS.len()];
         let mut hovering = 0;
         for command in random_play::<S>(seed as u64, msec).take(frames) {
             let before = player;
             let report = movement.frame(&world, &mut player, &command).unwrap();
-            let case = || format!("from {start:?}, seed {seed}: {before:?} {command:?} {report:?}");
+            let case = || format!("{rules} from {start:?}, seed {seed}: {before:?} {command:?} {report:?}");
             assert!(
                 !report.stuck() && world.test_position(player.hull(), player.origin()) == Ok(None),
                 "in solid {}",
@@ -177,8 +185,9 @@ fn random_walks<S: Scalar>(map: &HullMap<S>, starts: &[[f32; 3]], frames: usize,
             hovering = if airborne && player.origin()[2] == before.origin()[2] { hovering + msec } else { 0 };
             if hovering >= 100 {
                 let resting = player.with_velocity(narrow([0.0; 3]));
-                let released = play(&world, resting, Command::new(10).ducking(command.duck), 5)[4];
+                let released = play_by(&movement, &world, &resting, Command::new(10).ducking(command.duck), 5)[4];
                 let drop = resting.origin()[2].into() - released.origin()[2].into();
+                // Five frames of free fall drop 1 unit, or 1.2 in QuakeWorld.
                 assert!(drop < 0.95 || length(widen(released.velocity())) < 39.0, "held by nothing {}", case());
                 hovering = 0;
             }

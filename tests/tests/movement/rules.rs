@@ -1,12 +1,13 @@
 //! Rules of movement that no replay reaches, its reports, and its bad input.
 
-use crate::{face, gap, load, play, player_at, towards, yard};
+use crate::{ON_FLOOR, face, flooded_yard, gap, load, play, player_at, towards, yard};
 use fastrand::Rng;
 use hulltrace::Scalar;
-use hulltrace::hull::{Body, Contents, Entity, Hull, Profile, QueryError};
+use hulltrace::hull::{Body, Contents, Hull, Profile, QueryError};
 use hulltrace::movement::{
-    Clipping, Command, Motion, MoveError, Movement, Player, Settings, Stairs, Sweep, Sweeper, step,
+    Clipping, Command, Motion, MoveError, Movement, Player, Rules, Settings, Stairs, Sweep, Sweeper, step,
 };
+use hulltrace::saved::Save;
 use hulltrace_maps::HullMap;
 use hulltrace_maps::bsp::{Bsp, Order, Placement};
 use hulltrace_tests::data::own_map;
@@ -26,8 +27,6 @@ in_both_backends!(
     a_refused_frame_leaves_the_player_as_it_was,
     the_most_extreme_settings_do_not_overflow,
 );
-
-const ON_FLOOR: [f64; 3] = [0.0, 0.0, 0.03125];
 
 fn a_long_command_runs_as_halves<S: Scalar>() {
     let map = load::<S>(&yard(&[]).bytes());
@@ -76,10 +75,7 @@ fn paddling_depends_on_the_liquid<S: Scalar>() {
         (Contents::LAVA, 50.0),
         (Contents::from_code(-9).unwrap(), 100.0),
     ] {
-        let mut map = load::<S>(&yard(&[]).bytes());
-        let (entities, level) = map.entities_mut();
-        let pool = hulltrace::Aabb { min: narrow([-200.0; 3]), max: narrow([200.0; 3]) };
-        entities.insert(level, Entity::from_box(pool).with_contents(liquid)).unwrap();
+        let map = flooded_yard::<S>(liquid);
         let player = play(&map.world(), player_at([0.0, 0.0, 50.0]), towards(10, 0.0).jumping(true), 1)[0];
         // Drag takes 4% in 10 ms.
         assert!(player.water_level() == 3 && (player.velocity()[2].into() - speed * 0.96).abs() < 0.01, "{player:?}");
@@ -122,7 +118,8 @@ fn a_frame_reports_what_it_touched<S: Scalar>() {
 fn settings_are_used_and_checked<S: Scalar>() {
     let map = load::<S>(&yard(&[]).bytes());
     let mut settings = Settings::<S>::default();
-    (settings.gravity, settings.max_speed) = (S::from_int(200), S::from_int(100));
+    settings.gravity = S::from_int(200);
+    settings.max_speed = S::from_int(100);
     let (movement, mut player) = (Movement::new(settings).unwrap(), player_at::<S>(ON_FLOOR));
     (0..100).for_each(|_| _ = movement.frame(&map.world(), &mut player, &towards(10, 0.0)).unwrap());
     assert!((player.velocity()[0].into() - 100.0).abs() < 0.01);
@@ -131,7 +128,8 @@ fn settings_are_used_and_checked<S: Scalar>() {
 
     settings.friction = S::from_int(-1);
     assert_eq!(Movement::new(settings).unwrap_err().field, "friction");
-    (settings.friction, settings.swim_keeps) = (S::from_int(1), 1001);
+    settings.friction = S::from_int(1);
+    settings.swim_keeps = 1001;
     assert_eq!(Movement::new(settings).unwrap_err().field, "swim_keeps");
 }
 
@@ -161,61 +159,43 @@ fn a_refused_frame_leaves_the_player_as_it_was<S: Scalar>() {
 
 /// Overflow checks are on in tests, so an overflow would panic.
 fn the_most_extreme_settings_do_not_overflow<S: Scalar>() {
-    let (map, mut rng) = (load::<S>(&own_map("course")), Rng::with_seed(3));
+    let course = load::<S>(&own_map("course"));
+    let river = flooded_yard::<S>(Contents::from_code(-9).unwrap());
+    let replays = Replay::all();
+    let mut rng = Rng::with_seed(3);
     let mut moved = 0;
-    for (seed, replay) in Replay::all().iter().filter(|replay| replay.map() == "course").cycle().take(240).enumerate() {
-        let mut settings = Settings::<S>::default();
-        let Settings {
-            gravity,
-            max_speed,
-            max_velocity,
-            air_speed,
-            stop_speed,
-            step_height,
-            jump_speed,
-            hop_speed,
-            jump_stamina,
-            climb_speed,
-            ladder_jump_speed,
-            sink_speed,
-            water_jump_speed,
-            acceleration,
-            air_acceleration,
-            friction,
-            edge_friction,
-            ..
-        } = &mut settings;
-        let speeds = [
-            gravity,
-            max_speed,
-            max_velocity,
-            air_speed,
-            stop_speed,
-            step_height,
-            jump_speed,
-            hop_speed,
-            jump_stamina,
-            climb_speed,
-            ladder_jump_speed,
-            sink_speed,
-            water_jump_speed,
-        ];
-        let rates = [acceleration, air_acceleration, friction, edge_friction];
-        for (field, most) in speeds.map(|field| (field, 4096)).into_iter().chain(rates.map(|field| (field, 200))) {
-            *field = [S::from_int(0), *field, S::from_int(most), S::from_int(most)][rng.usize(..4)];
+    for (seed, replay) in replays.iter().filter(|replay| replay.map() == "course").cycle().take(900).enumerate() {
+        let mut movement = Movement::<S>::for_rules(Rules::ALL[rng.usize(..Rules::ALL.len())]);
+        for (name, own) in movement.constants() {
+            let accepts = |&value: &f64| movement.with_constant(name, value).is_ok();
+            let least = [0.0, 0.001].into_iter().find(accepts).unwrap();
+            let most = [4096.0, 1000.0, 200.0, 24.0, 1.0].into_iter().find(accepts).unwrap();
+            movement = movement.with_constant(name, [least, own, most, most][rng.usize(..4)]).unwrap();
         }
-        let (movement, world) =
-            (Movement::new(settings).unwrap(), map.world().with_profile([Profile::GoldSrc, Profile::Robust][seed % 2]));
+        let map = if seed % 7 == 0 { &river } else { &course };
+        let world = map.world().with_profile([Profile::GoldSrc, Profile::Robust, Profile::QuakeWorld][rng.usize(..3)]);
         let mut player = replay.start::<S>();
         for command in random_play::<S>(seed as u64, [1, 50, 1000][seed % 3]).take(60) {
-            let mut extreme = || [-4096, 0, 4096].map(S::from_int)[rng.usize(..3)];
-            let command = command.moving(extreme(), extreme(), extreme());
-            let outcome = movement.frame(&world, &mut player, &command).map(drop);
+            let mut one_of = |values: [i16; 4]| S::from_int(values[rng.usize(..4)]);
+            let [forward, side, up] = [(); 3].map(|()| one_of([-4096, 0, 0, 4096]));
+            if seed % 2 == 0 {
+                let [push, belt] = [(); 2].map(|()| [(); 3].map(|()| one_of([-i16::MAX, 0, 0, i16::MAX])));
+                player = player
+                    .with_gravity_scale(one_of([-64, 1, 1, 64]))
+                    .with_friction_scale(one_of([0, 1, 2, 64]))
+                    .with_speed_limit(one_of([0, 0, 1, 4096]))
+                    .with_long_jump(true);
+                player = [player, player.pushed(push), player.pushed(push).conveyed(belt)][rng.usize(..3)];
+            }
+            let outcome = movement.frame(&world, &mut player, &command.moving(forward, side, up)).map(drop);
             assert!(matches!(outcome, Ok(()) | Err(MoveError::Query(QueryError::OutOfRange))), "{outcome:?}");
+            if hulltrace::math::in_range(player.origin()) {
+                assert_eq!(Player::restore(player.save().as_words()), Ok(player));
+            }
         }
         moved += usize::from(gap(&player, &replay.start()) > 1.0);
     }
-    assert!(moved > 120, "{moved}");
+    assert!(moved > 600, "{moved}");
 }
 
 #[test]

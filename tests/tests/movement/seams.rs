@@ -3,7 +3,7 @@
 use crate::{face, load, play, player_at, towards, yard};
 use hulltrace::Scalar;
 use hulltrace::hull::{Hull, Query};
-use hulltrace::movement::{Movement, Player};
+use hulltrace::movement::{Movement, Player, Rules};
 use hulltrace_inspect::seams::{Scan, Seam, Verdict};
 use hulltrace_maps::HullMap;
 use hulltrace_tests::data::{self, REAL_MAPS, fixture, own_map, real_map};
@@ -75,6 +75,24 @@ fn drops_are_squares_and_rounding_spoils_some() {
     assert_eq!(crouched("pixelwalk", 10).unwrap(), [vec![1, 4, 9, 36, 81], vec![16, 25, 49, 64, 100, 121]]);
     assert!(crouched("pixelwalk_rounding", 10).unwrap()[1].contains(&36));
     assert_eq!(crouched("pixelwalk", 50).unwrap().concat().iter().min(), Some(&1));
+}
+
+#[test]
+fn each_game_is_scanned_in_its_own_stances_and_falls() {
+    let map = load::<f32>(&own_map("pixelwalk"));
+    let seams = |rules| Scan::default().with_movement(Movement::for_rules(rules)).run(&map, |_, _| {}).unwrap();
+    let heights = |seam: &Seam<f32>, only_landing: bool| -> Vec<_> {
+        seam.drops.iter().filter(|fall| fall.lands || !only_landing).map(|fall| fall.height).collect()
+    };
+    let halflife = seams(Rules::HalfLife);
+    let crouched = halflife.iter().find(|seam| seam.hull == Hull::Crouched && seam.holds()).unwrap();
+    assert_eq!(heights(crouched, true), [1, 4, 9, 36, 81]);
+
+    // With all of gravity before the move, n frames drop n (n + 1) / 25: a whole number if n is 24, 25, 49 or 50.
+    let quakeworld = seams(Rules::QuakeWorld);
+    assert!(quakeworld.iter().all(|seam| seam.hull == Hull::Standing));
+    let held = heights(quakeworld.iter().find(|seam| seam.holds()).unwrap(), false);
+    assert_eq!(held, [24, 26, 98, 102]);
 }
 
 /// A tower of two blocks, 200 wide, facing `yaw`. The upper starts `recess` further back.

@@ -39,6 +39,67 @@ fn move_reproduces_every_replay_from_its_inputs_alone() {
 }
 
 #[test]
+fn move_reproduces_the_other_rules_and_their_columns() {
+    let sandbox = sandbox();
+    for replay in Replay::of_other_rules() {
+        let recorded = std::fs::read_to_string(fixture(&format!("rules-replays/{}.csv", replay.name))).unwrap();
+        let without_state = |(number, line): (usize, &str)| {
+            let is_input = |column| number < 2 || !((8..17).contains(&column) || column >= 25);
+            let cells = line.split(',').enumerate().map(|(column, cell)| if is_input(column) { cell } else { "" });
+            cells.collect::<Vec<_>>().join(",") + "\n"
+        };
+        let inputs: String = recorded.lines().enumerate().map(without_state).collect();
+        let rules = replay.rules().name();
+        let profile = if rules == "quakeworld" { rules } else { "goldsrc" };
+        let line = format!("move {}.bsp --inputs - --budget 0 --rules {rules} --profile {profile}", replay.map());
+        let out = sandbox.run(&line, inputs).success();
+        assert!(parse_rows(&out) == replay.rows && out.lines().next() == recorded.lines().next(), "{}", replay.name);
+    }
+}
+
+#[test]
+fn one_optional_column_brings_its_group_and_a_blank_scale_stays() {
+    let inputs = "msec,pitch,yaw,forward,side,up,jump,duck,x,y,z,gravity,base_x,push_z\n\
+        0,,,,,,,,-896,256,300,0.5,200\n10,0,0,0,0,0,0,0\n10,0,0,0,0,0,0,0,,,,,,30000\n";
+    for scalar in ["f32", "fixed"] {
+        let out = Sandbox::new().run(&format!("move course.bsp --inputs - --scalar {scalar}"), inputs).success();
+        let rows = parse_rows(&out);
+        assert_eq!([rows[1]["gravity"], rows[1]["friction"], rows[1]["base_x"]], [0.5, 1.0, 0.0]);
+        assert_eq!([rows[1]["vx"], rows[1]["vz"], rows[2]["vz"]].map(f32::round), [201.0, -4.0, 292.0]);
+    }
+}
+
+#[test]
+fn a_bad_or_ignored_optional_column_is_named() {
+    let sandbox = Sandbox::new();
+    let with = |column: &str, value: &str| {
+        INPUTS.replace(",z\n", &format!(",z,{column}\n")).replace(",,,\n", &format!(",,,,{value}\n"))
+    };
+    for (column, value, range) in [
+        ("gravity", "800", "from -64 to 64"),
+        ("friction", "-1", "from 0 to 64"),
+        ("max_speed", "5000", "from 0 to 4096"),
+        ("belt_y", "40000", "from -32767 to 32767"),
+        ("long_jump", "2", "from 0 to 1"),
+    ] {
+        sandbox.run("move course.bsp --inputs - --budget 0", with(column, value)).refusal(&["line 3", column, range]);
+    }
+    let run = sandbox.run("move course.bsp --inputs - --budget 0 --rules quakeworld", with("push_x", "100"));
+    assert!(run.code == 0 && run.err.contains("line 3: the quakeworld rules ignore push"), "{}", run.err);
+}
+
+#[test]
+fn seams_follows_the_rules_and_its_replays_play_under_them() {
+    let sandbox = sandbox();
+    let scan = "seams pixelwalk.bsp --format json --replays out --rules quakeworld";
+    let seams: Vec<Value> = serde_json::from_str(&sandbox.run(scan, "").success()).unwrap();
+    assert!(seams.len() == 2 && seams.iter().all(|seam| seam["hull"] == 1), "{seams:?}");
+    let played = sandbox.run("move pixelwalk.bsp --inputs out/seam-1.csv --rules quakeworld", "").success();
+    assert_eq!(played.as_bytes(), sandbox.read("out/seam-1.csv"));
+    assert!((136.0..136.04).contains(&parse_rows(&played).last().unwrap()["z"]));
+}
+
+#[test]
 fn the_first_row_may_give_a_velocity_and_a_stance() {
     let inputs =
         "msec,pitch,yaw,forward,side,up,jump,duck,x,y,z,vx,ducked\n0,,,,,,,,-896,256,300,100,1\n10,0,0,0,0,0,0,1\n";
