@@ -1,8 +1,9 @@
 //! The movement workload: seeded play, over our world and over the plain recursive walk.
 
 use hulltrace::Aabb;
+use hulltrace::hull::Ladder;
 use hulltrace::hull::{Body, Contents, Hull, Query, QueryError};
-use hulltrace::movement::raw::{Ladder, Queries};
+use hulltrace::movement::Surroundings;
 use hulltrace::movement::{Command, Movement, Player, Report, Sweep};
 use hulltrace_tests::raw_map::{RawMap, SOLID};
 use hulltrace_tests::reference::{Placed, Plain};
@@ -98,7 +99,7 @@ struct Baseline<'a> {
     listed: &'a [Placed],
 }
 
-impl Queries<f32> for Baseline<'_> {
+impl Surroundings<f32> for Baseline<'_> {
     fn is_robust(&self) -> bool {
         false
     }

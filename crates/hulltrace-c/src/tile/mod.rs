@@ -110,7 +110,7 @@ impl From<&tile::Actor> for TileActor {
             hits: actor.hits().into(),
             platform: platform_id(actor.platform()),
             flags: flag(actor.is_stuck(), HT_TILE_ACTOR_STUCK),
-            pushed: actor.to_words()[5] as i32,
+            pushed: actor.pushed(),
             reserved: [0; _],
         }
     }
@@ -121,9 +121,9 @@ impl TileActor {
     #[inline(always)]
     fn update<T>(&mut self, change: impl FnOnce(&mut tile::Actor) -> Result<T, QueryError>) -> Result<T, Status> {
         check_flags(self.flags, HT_TILE_ACTOR_STUCK)?;
-        let (TileBox { left, top, right, bottom }, TileFaces { north, east, south, west }) = (self.bounds, self.hits);
-        let words = [left, top, right, bottom, i32::from_le_bytes([north, east, south, west]), self.pushed, 0];
-        let mut actor = tile::Actor::from_words(&words.map(i32::cast_unsigned)).ok_or(Status::BadBox)?;
+        let TileFaces { north, east, south, west } = self.hits;
+        let actor = tile::Actor::new(self.bounds.into()).with_hits(tile::Hits { north, east, south, west });
+        let mut actor = actor.with_pushed(self.pushed).ok_or(Status::BadBox)?;
         let outcome = change(&mut actor)?;
         *self = (&actor).into();
         Ok(outcome)

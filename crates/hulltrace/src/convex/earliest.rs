@@ -1,6 +1,6 @@
 //! Which of several solids stops a move.
 
-use crate::movement::Sweep;
+use crate::motion::Sweep;
 use crate::scalar::Scalar;
 
 /// Where along a move a solid stops it. A start inside comes before every hit.

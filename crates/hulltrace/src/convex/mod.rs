@@ -9,7 +9,7 @@
 //! 1/64. A box that already touches a plane may move along it or away. An overlap of up to 1/256 unit is touching.
 //!
 //! ```
-//! use hulltrace::{Aabb, Plane, convex, movement::Sweep};
+//! use hulltrace::{Aabb, Plane, convex, motion::Sweep};
 //!
 //! let floor = [Plane::<f32> { normal: [0.0, 0.0, 1.0], dist: 0.0 }];
 //! let cube = Aabb { min: [-8.0; 3], max: [8.0; 3] };
@@ -28,7 +28,7 @@ pub(crate) use clip::{Along, Clip, Meeting};
 pub use earliest::{Stop, earliest};
 
 use crate::geometry::{Aabb, Plane, each, in_range, lerp};
-use crate::movement::Sweep;
+use crate::motion::Sweep;
 use crate::query_error::QueryError;
 use crate::scalar::{Number, Scalar};
 

@@ -47,3 +47,4 @@ pub use profile::Profile;
 pub use query::{Contents, Query};
 pub use trace::{Body, Trace};
 pub use world::{Ladder, World};
+pub(crate) use world::{RobustSlide, robust_slide};

@@ -10,8 +10,8 @@ mod step;
 mod sweep;
 
 pub use error::SettingsError;
-pub(crate) use slide::{Bouncing, QuakeWorldSlide, Slide};
 pub use slide::{Clipping, Motion, slide};
+pub(crate) use slide::{goldsrc, quakeworld, robust};
 pub(crate) use step::step_with;
 pub use step::{Stairs, step};
 pub use sweep::{Sweep, Sweeper};

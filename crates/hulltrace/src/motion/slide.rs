@@ -1,9 +1,9 @@
 //! Moving along whatever is in the way.
 
 mod clip;
-mod goldsrc;
-mod quakeworld;
-mod robust;
+pub(crate) mod goldsrc;
+pub(crate) mod quakeworld;
+pub(crate) mod robust;
 
 use super::Sweeper;
 use crate::scalar::Scalar;
@@ -44,75 +44,10 @@ pub fn slide<S: Scalar, W: Sweeper<S>>(
     time: S::Unit,
     touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
 ) -> Result<(), W::Error> {
-    Bouncing { clipping, bounce: S::ONE }.slide(world, motion, time, touched)
-}
-
-/// One way of sliding. Each is a type of its own, so that a program links only those that it uses.
-pub(crate) trait Slide<S: Scalar>: Copy {
-    fn slide<W: Sweeper<S>>(
-        self,
-        world: &W,
-        motion: &mut Motion<S>,
-        time: S::Unit,
-        touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
-    ) -> Result<(), W::Error>;
-}
-
-/// A [`Clipping`], for a mover that may bounce off walls.
-#[derive(Clone, Copy)]
-pub(crate) struct Bouncing<S> {
-    pub(crate) clipping: Clipping,
-    /// How much of its speed into a wall the mover loses under [`Clipping::GoldSrcAirborne`]: at 1 it slides
-    /// along the wall, and at 2 it rebounds as fast as it came.
-    pub(crate) bounce: S,
-}
-
-impl<S: Scalar> Slide<S> for Bouncing<S> {
-    #[inline(always)]
-    fn slide<W: Sweeper<S>>(
-        self,
-        world: &W,
-        motion: &mut Motion<S>,
-        time: S::Unit,
-        touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
-    ) -> Result<(), W::Error> {
-        match self.clipping {
-            Clipping::Robust => robust::slide(world, motion, time, touched),
-            Clipping::GoldSrcAirborne | Clipping::GoldSrcSupported => {
-                goldsrc::slide(world, self, motion, time, touched)
-            }
-        }
-    }
-}
-
-/// The slide of QuakeWorld's player.
-#[derive(Clone, Copy)]
-pub(crate) struct QuakeWorldSlide {
-    /// Whether to turn as [`Clipping::Robust`] does.
-    pub(crate) robust: bool,
-    /// Whether the velocity comes out as it went in, so that a jump out of water keeps pressing on the bank.
-    pub(crate) keeps_velocity: bool,
-}
-
-impl<S: Scalar> Slide<S> for QuakeWorldSlide {
-    #[inline(never)]
-    fn slide<W: Sweeper<S>>(
-        self,
-        world: &W,
-        motion: &mut Motion<S>,
-        time: S::Unit,
-        touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
-    ) -> Result<(), W::Error> {
-        let entry = motion.velocity;
-        let started_free = if self.robust {
-            robust::slide(world, motion, time, touched)?;
-            true
-        } else {
-            quakeworld::slide(world, motion, time, touched)?
-        };
-        if started_free && self.keeps_velocity {
-            motion.velocity = entry;
-        }
-        Ok(())
-    }
+    let airborne = match clipping {
+        Clipping::Robust => return robust::slide(world, motion, time, touched),
+        Clipping::GoldSrcAirborne => true,
+        Clipping::GoldSrcSupported => false,
+    };
+    goldsrc::slide(world, goldsrc::Turning { airborne, bounce: S::ONE }, motion, time, touched)
 }

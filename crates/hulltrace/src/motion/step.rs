@@ -1,6 +1,6 @@
 //! Walking up stairs.
 
-use super::{Bouncing, Clipping, Motion, Slide, Sweep, Sweeper};
+use super::{Clipping, Motion, Sweep, Sweeper, slide};
 use crate::geometry::{flat, raised, sub};
 use crate::scalar::{Number, Scalar};
 
@@ -21,11 +21,11 @@ impl<S: Scalar> Stairs<S> {
     }
 }
 
-/// Tries a [`slide`](super::slide), and the same slide from one step higher and then back down. Keeps the second if it
+/// Tries a [`slide`], and the same slide from one step higher and then back down. Keeps the second if it
 /// lands on a floor and gets at least as far.
 ///
 /// `touched` hears of what both slides hit.
-#[inline(always)]
+#[inline(never)]
 pub fn step<S: Scalar, W: Sweeper<S>>(
     world: &W,
     clipping: Clipping,
@@ -34,25 +34,23 @@ pub fn step<S: Scalar, W: Sweeper<S>>(
     time: S::Unit,
     touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
 ) -> Result<(), W::Error> {
-    step_with(world, Bouncing { clipping, bounce: S::ONE }, &stairs, motion, time, touched)
+    step_with(world, stairs, motion, |motion| slide(world, clipping, motion, time, touched))
 }
 
 /// [`step`], with any way of sliding.
-#[inline(never)]
+#[inline(always)]
 pub(crate) fn step_with<S: Scalar, W: Sweeper<S>>(
     world: &W,
-    sliding: impl Slide<S>,
-    stairs: &Stairs<S>,
+    stairs: Stairs<S>,
     motion: &mut Motion<S>,
-    time: S::Unit,
-    touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
+    mut slide: impl FnMut(&mut Motion<S>) -> Result<(), W::Error>,
 ) -> Result<(), W::Error> {
     let start = motion.origin;
     let mut high = *motion;
-    sliding.slide(world, motion, time, touched)?;
+    slide(motion)?;
 
     shift(world, &mut high.origin, stairs.height)?;
-    sliding.slide(world, &mut high, time, touched)?;
+    slide(&mut high)?;
     let landing = shift(world, &mut high.origin, -stairs.height)?;
 
     let travel = |to: [S; 3]| S::product(flat(sub(to, start)), flat(sub(to, start)));

@@ -102,6 +102,12 @@ pub(super) fn play<S: Scalar, W: Surroundings<S> + ?Sized, G: Game<S>>(
     }
 
     let mut frame = Frame::<S, W, G>::new(world, settings, player, command, msec, report);
+    match G::recall(&frame.before.memory) {
+        Some(game) => frame.game = game,
+        // A player who is new to this game takes its eye height.
+        None if !frame.player.ducked => frame.player.eye = frame.game.remember().standing_eye(),
+        None => {}
+    }
     if frame.modified {
         frame.before.check_modifiers()?;
     }
@@ -127,18 +133,13 @@ impl<'a, S: Scalar, W: Surroundings<S> + ?Sized, G: Game<S>> Frame<'a, S, W, G> 
         report: &'a mut Report<S>,
     ) -> Self {
         let yaw = G::yaw(command.yaw).sin_cos_degrees();
-        let recalled = G::recall(&before.memory);
-        let game = recalled.unwrap_or_default();
-        // A player who is new to this game takes its eye height.
-        let keeps_eye = recalled.is_some() || before.state.ducked;
-        let eye = if keeps_eye { before.state.eye } else { game.remember().standing_eye() };
         Self {
             world,
             settings,
             command,
             before,
-            player: State { eye, ..before.state },
-            game,
+            player: before.state,
+            game: G::default(),
             report,
             msec,
             time: S::thousandths(msec),

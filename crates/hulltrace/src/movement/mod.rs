@@ -22,6 +22,7 @@ mod report;
 mod rules;
 mod settings;
 mod simulation;
+mod sliding;
 mod stages;
 mod surroundings;
 mod words;

@@ -1,10 +1,11 @@
 //! The stages of a frame that every game has.
 
 use super::frame::{Frame, Game};
+use super::sliding::Sliding;
 use super::surroundings::{InHull, Surroundings};
 use crate::geometry::{add, each, flat, raised, stretch};
 use crate::hull::{Contents, QueryError};
-use crate::motion::{Slide, Stairs, Sweep, step_with};
+use crate::motion::{Stairs, Sweep, step_with};
 use crate::scalar::{Number, Scalar};
 
 /// Rising faster than this, a player is airborne whatever lies below.
@@ -181,22 +182,24 @@ impl<S: Scalar, W: Surroundings<S> + ?Sized, G: Game<S>> Frame<'_, S, W, G> {
 
     /// Slides for the whole frame.
     #[inline(always)]
-    pub(super) fn slide(&mut self, sliding: impl Slide<S>) -> Result<(), QueryError> {
+    pub(super) fn slide(&mut self, sliding: impl Sliding<S>) -> Result<(), QueryError> {
         let world = InHull(self.world, self.player.hull());
-        sliding.slide(&world, &mut self.player.motion, self.time, &mut self.report.recorder())
+        sliding.slide(&world, &mut self.player.motion, self.time, self.report)
     }
 
     /// Slides for the whole frame, or goes up a step if that gets further.
-    #[inline(always)]
-    pub(super) fn step(&mut self, sliding: impl Slide<S>) -> Result<(), QueryError> {
+    #[inline(never)]
+    pub(super) fn step(&mut self, sliding: impl Sliding<S>) -> Result<(), QueryError> {
         let world = InHull(self.world, self.player.hull());
         let stairs = Stairs::new(self.settings.step_height, self.settings.floor_normal);
-        step_with(&world, sliding, &stairs, &mut self.player.motion, self.time, &mut self.report.recorder())
+        step_with(&world, stairs, &mut self.player.motion, |motion| {
+            sliding.slide(&world, motion, self.time, self.report)
+        })
     }
 
     /// Moves a swimmer for the whole frame.
     #[inline(always)]
-    pub(super) fn swim_onward(&mut self, sliding: impl Slide<S>) -> Result<(), QueryError> {
+    pub(super) fn swim_onward(&mut self, sliding: impl Sliding<S>) -> Result<(), QueryError> {
         // The games drop the swimmer onto the goal from a step above it, and so pass through thin walls.
         if self.world.is_robust() {
             return self.step(sliding);

@@ -2,6 +2,7 @@
 
 use crate::geometry::Aabb;
 use crate::hull::{Body, Contents, Hull, Ladder, Profile, Query, QueryError, Trace, World};
+use crate::hull::{RobustSlide, robust_slide};
 use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
 
@@ -78,6 +79,13 @@ pub trait Surroundings<S: Scalar> {
         false
     }
 
+    /// The robust slide, if the world is robust. A world that cannot be does not link it.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn robust_slide(&self) -> Option<RobustSlide<S>> {
+        self.is_robust().then_some(robust_slide)
+    }
+
     /// The box of a hull about its origin, or `None` if this world lacks the hull. Without
     /// [`Hull::Crouched`] nobody crouches.
     fn hull_box(&self, hull: Hull) -> Option<Aabb<S>>;
@@ -118,6 +126,11 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for World<'_, S, DEPTH> {
     #[inline]
     fn is_robust(&self) -> bool {
         self.profile() == Profile::Robust
+    }
+
+    #[inline(always)]
+    fn robust_slide(&self) -> Option<RobustSlide<S>> {
+        self.robust_slide
     }
 
     #[inline]

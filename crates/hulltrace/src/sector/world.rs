@@ -6,7 +6,7 @@ use super::things::Lists;
 use super::{Body, Filter, Level, Part, Pose, Query, QueryError, Size, Slot, State, Things, Trace};
 use crate::convex::Outlines;
 use crate::geometry::{add, in_range, lerp, stretch, sub};
-use crate::movement::{Sweep, Sweeper};
+use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
 
 /// The most solids that a box is pushed out of, one after another.
@@ -114,8 +114,8 @@ impl<'a, S: Scalar> World<'a, S> {
         Ok(self.free_place(size, origin)?.map(|place| sub(place, origin)))
     }
 
-    /// This world as a box of one size meets it, for [`slide`](crate::movement::slide) and
-    /// [`step`](crate::movement::step).
+    /// This world as a box of one size meets it, for [`slide`](crate::motion::slide) and
+    /// [`step`](crate::motion::step).
     pub fn sweeper(&self, size: Size<S>) -> impl Sweeper<S, Surface = Body, Error = QueryError> {
         BoxIn { world: self, size }
     }

@@ -8,7 +8,7 @@ use super::triangle::Corners;
 use super::{Pose, PoseError, Shape, view};
 use crate::convex::{Cast, Meeting};
 use crate::geometry::{Aabb, all, each, in_range, lerp, sub};
-use crate::movement::Sweep;
+use crate::motion::Sweep;
 use crate::query_error::QueryError;
 use crate::scalar::{Fixed, Number, Scalar};
 use core::ops::ControlFlow;

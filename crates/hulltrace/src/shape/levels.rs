@@ -4,9 +4,9 @@ use super::Instance;
 use super::instance::named;
 use crate::convex::{Cast, Outlines, Stop, earliest};
 use crate::geometry::{Aabb, stretch};
-use crate::hull::{Body, Contents, Hull, QueryError};
-use crate::movement::raw::{Ladder, Queries};
-use crate::movement::{Surroundings, Sweep};
+use crate::hull::{Body, Contents, Hull, Ladder, QueryError};
+use crate::motion::Sweep;
+use crate::movement::Surroundings;
 use crate::scalar::Scalar;
 use crate::sector::{Size, Thing};
 
@@ -44,7 +44,7 @@ impl<'a, S: Scalar, W: Surroundings<S>> WithShapes<'a, S, W> {
     }
 }
 
-impl<S: Scalar, W: Surroundings<S>> Queries<S> for WithShapes<'_, S, W> {
+impl<S: Scalar, W: Surroundings<S>> Surroundings<S> for WithShapes<'_, S, W> {
     fn is_robust(&self) -> bool {
         self.world.is_robust()
     }
@@ -68,6 +68,10 @@ impl<S: Scalar, W: Surroundings<S>> Queries<S> for WithShapes<'_, S, W> {
 
     fn contents(&self, point: [S; 3]) -> Result<Contents, QueryError> {
         self.world.contents(point)
+    }
+
+    fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
+        self.world.liquid(point)
     }
 
     fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {

@@ -11,7 +11,7 @@ use super::probe::Probe;
 use super::triangle::{Corners, Planes};
 use crate::convex::{Cast, Meeting, Push};
 use crate::geometry::{Aabb, each, in_range, stretch, sub};
-use crate::movement::{Clipping, Motion, Sweep, Sweeper, slide};
+use crate::motion::{Clipping, Motion, Sweep, Sweeper, slide};
 use crate::query_error::QueryError;
 use crate::scalar::{Number, Scalar};
 use core::convert::Infallible;

@@ -4,7 +4,7 @@ use core::hint::black_box;
 use hulltrace::Scalar;
 use hulltrace::baked::Baked;
 use hulltrace::hull::{Entities, Level, Slot, World};
-use hulltrace::movement::Movement;
+use hulltrace::movement::{Movement, Player};
 
 const DEPTH: usize = 64;
 
@@ -26,6 +26,12 @@ pub(super) fn keep<S: Scalar>() {
         World::<S, DEPTH>::test_position,
         World::<S, DEPTH>::contents,
         Movement::<S>::new,
+        // With unknown rules, these link every game's code.
+        Movement::<S>::for_rules,
+        Movement::<S>::with_rules,
+        Player::<S>::pushed,
+        Player::<S>::conveyed,
+        Player::<S>::teleported,
     );
     black_box::<fn(_, &World<'static, S, DEPTH>, _, _) -> _>(|rules, world, player, command| {
         Movement::<S>::frame(rules, world, player, command)

@@ -6,6 +6,7 @@ macro_rules! keep {
 }
 
 mod engine;
+mod extension;
 mod hull;
 mod nav;
 mod sector;
@@ -14,6 +15,7 @@ mod tile;
 
 /// Links every query of one backend.
 pub fn keep_every_query<S: hulltrace::Scalar>() {
+    extension::keep::<S>();
     hull::keep::<S>();
     engine::keep::<S>();
     nav::keep::<S>();

@@ -3,7 +3,7 @@
 use hulltrace::Scalar;
 use hulltrace::baked::Baked;
 use hulltrace::hull::World;
-use hulltrace::movement::raw::Queries;
+use hulltrace::movement::Surroundings;
 use hulltrace::shape::{Instance, Shape, WithShapes};
 
 pub(super) fn keep<S: Scalar>() {

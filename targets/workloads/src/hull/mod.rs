@@ -1,6 +1,7 @@
 //! The workloads of the hull world.
 
 mod answers;
+mod games;
 mod inputs;
 pub mod operations;
 pub mod rules;

@@ -1,8 +1,8 @@
-//! The workloads of what a program must ask for in the hull world: the other profiles, and turned models.
+//! The workloads of what a program must ask for in the hull world: the other profiles and games, and turned models.
 //! They have a program of their own, so that the usual ones show what the defaults cost.
 
 use super::inputs::MAP;
-use super::{Backend, Error, Scene, World, frames, operations, traces};
+use super::{Backend, Error, Scene, World, frames, games, operations, traces};
 use crate::checksum::Checksum;
 use crate::{Job, Meter};
 use hulltrace::hull::{Body, Entity, EntityId, Profile, Trace};
@@ -33,6 +33,7 @@ pub fn run<S: Backend>(meter: &mut impl Meter) -> Result<(), Error> {
     }
     let checksum = frames(&scene.world().with_profile(Profile::Robust), S::INPUTS.play, meter)?;
     meter.finish(job("player-frame-robust"), checksum);
+    games::run(&scene.world(), meter)?;
 
     let turned = scene.insert(turned_copy())?;
     let checksum = turned_traces(&scene.world(), turned, meter)?;

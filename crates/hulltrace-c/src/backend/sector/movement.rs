@@ -26,7 +26,7 @@ pub struct SectorMover {
     pub reserved: [u32; 4],
 }
 
-/// The bits of a mover's last word that are its `state`.
+/// The bits that a mover's `state` may have.
 const STATE_BITS: u32 = HT_SECTOR_ON_GROUND | 0b110;
 
 /// What a mover asks for during one tic.
@@ -97,10 +97,8 @@ impl SectorMover {
     fn to_core(&self) -> Result<Mover<Scalar>, Status> {
         check_flags(self.state, STATE_BITS)?;
         let mover = Mover::new(self.origin).with_velocity(self.velocity).with_size(Size::new(self.radius, self.height));
-        let mut words =
-            mover.with_class(class_from_c(self.mover_class)?).with_thing(thing_from_c(self.thing)).to_words();
-        words[9] |= self.state;
-        Mover::from_words(words).ok_or(Status::OutOfRange)
+        let mover = mover.with_class(class_from_c(self.mover_class)?).with_thing(thing_from_c(self.thing));
+        mover.with_state_bits(self.state).ok_or(Status::OutOfRange)
     }
 }
 
@@ -131,8 +129,9 @@ pub unsafe extern "C" fn sector_move(
         // SAFETY: the caller vouches for its handler, which does not use the world.
         let ask = |event| allow.is_none_or(|handler| unsafe { handler(context, &SectorEvent::of(event, level)) } != 0);
         let done = movement.play(level, state, things, &mut moved, &wish, ask)?;
-        (mover.origin, mover.velocity, mover.state) =
-            (moved.origin(), moved.velocity(), moved.to_words()[9] & STATE_BITS);
+        mover.origin = moved.origin();
+        mover.velocity = moved.velocity();
+        mover.state = moved.state_bits();
         let flags = flag(done.stuck(), HT_SECTOR_IN_SOLID)
             | flag(done.jumped(), HT_SECTOR_JUMPED)
             | flag(done.teleported().is_some(), HT_SECTOR_TELEPORT);

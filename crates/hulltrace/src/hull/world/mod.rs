@@ -4,9 +4,11 @@ mod bodies;
 mod entity_trace;
 mod points;
 mod robust;
+mod sliding;
 mod traces;
 
 pub use points::Ladder;
+pub(crate) use sliding::{RobustSlide, robust_slide};
 
 use super::broad::BroadPhase;
 use super::profile::Method;
@@ -31,6 +33,8 @@ pub struct World<'a, S: Scalar, const DEPTH: usize = MAX_DEPTH> {
     short_hulls: u8,
     /// The profile's trace, unless that is the player trace. A program links only those of the profiles that it names.
     other_method: Option<TraceMethod<S, DEPTH>>,
+    /// How players slide under the robust profile. A program that does not name that profile does not link it.
+    pub(crate) robust_slide: Option<RobustSlide<S>>,
 }
 
 impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
@@ -44,6 +48,7 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
             mover: None,
             short_hulls: 0,
             other_method: None,
+            robust_slide: None,
         };
         world.with_short_hulls()
     }
@@ -63,7 +68,8 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
             Method::Entity(_) => Some(|world, query, best| world.trace_as_entity(query, best)),
             Method::Robust => Some(|world, query, best| world.trace_robustly(query).map(|trace| *best = trace)),
         };
-        Self { profile, other_method, ..self }.with_short_hulls()
+        let robust_slide = (profile == Profile::Robust).then_some(robust_slide as RobustSlide<S>);
+        Self { profile, other_method, robust_slide, ..self }.with_short_hulls()
     }
 
     /// Leaves entities out of every query.

@@ -1,9 +1,9 @@
 //! Turning a velocity along surfaces.
 
 use crate::geometry::{cross, each, stretch, sub};
-use crate::scalar::Scalar;
+use crate::scalar::{Number, Scalar};
 
-/// The highest speed on any axis that a bounce starts from or leaves, which keeps fixed point from overflowing.
+/// The highest speed on any axis that a bounce leaves, which keeps fixed point from overflowing.
 const MAX_BOUNCE_SPEED: i16 = 12_288;
 
 /// A velocity less its part along a normal.
@@ -12,10 +12,12 @@ pub(super) fn along_surface<S: Scalar>(velocity: [S; 3], normal: [S::Unit; 3]) -
     sub(velocity, stretch(normal, S::dot(velocity, normal)))
 }
 
-/// The velocity along a surface, as Quake and GoldSrc find it.
+/// The velocity along a surface, with components under 0.1 dropped, as in Quake and GoldSrc.
 #[inline(never)]
 pub(super) fn clip<S: Scalar>(velocity: [S; 3], normal: [S::Unit; 3]) -> [S; 3] {
-    without_creep(along_surface(velocity, normal))
+    let clipped = along_surface(velocity, normal);
+    let least = S::ONE.scaled(S::thousandths(100));
+    each(|axis| if clipped[axis].magnitude() < least { S::ZERO } else { clipped[axis] })
 }
 
 /// A velocity less `bounce` times its part along the normal of a wall. Off a floor nothing bounces.
@@ -26,15 +28,15 @@ pub(super) fn bounce_off<S: Scalar>(velocity: [S; 3], normal: [S::Unit; 3], boun
     if normal[2] <= S::thousandths(700) {
         into = into.times(bounce).at_least(-S::from_int(i16::MAX));
     }
-    let limit = S::from_int(MAX_BOUNCE_SPEED);
-    without_creep(each(|axis| velocity[axis].minus(into.scaled(normal[axis])).at_most(limit).at_least(-limit)))
+    // Clipping against no surface only drops the small components.
+    clip(each(|axis| rebound(velocity[axis], into.scaled(normal[axis]))), [S::Unit::ZERO; 3])
 }
 
-/// A velocity with its components under 0.1 dropped.
-#[inline(always)]
-fn without_creep<S: Scalar>(velocity: [S; 3]) -> [S; 3] {
-    let least = S::ONE.scaled(S::thousandths(100));
-    each(|axis| if velocity[axis].magnitude() < least { S::ZERO } else { velocity[axis] })
+/// One component of a velocity, less what a bounce takes from it.
+#[inline(never)]
+fn rebound<S: Scalar>(speed: S, loss: S) -> S {
+    let limit = S::from_int(MAX_BOUNCE_SPEED);
+    speed.minus(loss).at_most(limit).at_least(-limit)
 }
 
 /// The velocity along the first surface that keeps it clear of the others, or along the crease of two.

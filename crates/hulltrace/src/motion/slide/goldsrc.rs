@@ -1,12 +1,22 @@
 //! GoldSrc's slide, quirks included.
 
+use super::Motion;
 use super::clip::{along_all, bounce_off, clip};
-use super::{Bouncing, Clipping, Motion};
 use crate::geometry::add;
 use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
 
 const MAX_SWEEPS: usize = 4;
+
+/// How a mover turns at the first surface that it meets.
+#[derive(Clone, Copy)]
+pub(crate) struct Turning<S> {
+    /// Whether it turns for good, as in [`Clipping::GoldSrcAirborne`](super::Clipping::GoldSrcAirborne).
+    pub(crate) airborne: bool,
+    /// How much of its speed into a wall it then loses: at 1 it slides along the wall, and at 2 it rebounds as fast
+    /// as it came.
+    pub(crate) bounce: S,
+}
 
 /// A slide between two sweeps.
 struct Slide<'a, S: Scalar> {
@@ -24,15 +34,14 @@ struct Slide<'a, S: Scalar> {
 }
 
 #[inline(never)]
-pub(super) fn slide<S: Scalar, W: Sweeper<S>>(
+pub(crate) fn slide<S: Scalar, W: Sweeper<S>>(
     world: &W,
-    Bouncing { clipping, bounce }: Bouncing<S>,
+    Turning { airborne, bounce }: Turning<S>,
     motion: &mut Motion<S>,
     time: S::Unit,
     touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
 ) -> Result<(), W::Error> {
     let entry = motion.velocity;
-    let airborne = clipping == Clipping::GoldSrcAirborne;
     let normals = heapless::Vec::new();
     let mut slide = Slide { motion, time, airborne, bounce, moved: false, entry, base: entry, normals };
     for _ in 0..MAX_SWEEPS {

@@ -11,7 +11,7 @@ const MAX_SWEEPS: usize = 4;
 
 /// Returns false if a sweep started in solid, which stops the mover.
 #[inline(always)]
-pub(super) fn slide<S: Scalar, W: Sweeper<S>>(
+pub(crate) fn slide<S: Scalar, W: Sweeper<S>>(
     world: &W,
     motion: &mut Motion<S>,
     mut time: S::Unit,

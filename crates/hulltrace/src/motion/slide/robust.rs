@@ -24,11 +24,11 @@ struct Surface<S: Scalar> {
 }
 
 #[inline(never)]
-pub(super) fn slide<S: Scalar, W: Sweeper<S>>(
+pub(crate) fn slide<S: Scalar, W: Sweeper<S> + ?Sized>(
     world: &W,
     motion: &mut Motion<S>,
     mut time: S::Unit,
-    touched: &mut impl FnMut(W::Surface, [S::Unit; 3]),
+    touched: &mut (impl FnMut(W::Surface, [S::Unit; 3]) + ?Sized),
 ) -> Result<(), W::Error> {
     let entry = motion.velocity;
     let mut surfaces = heapless::Vec::<Surface<S>, MAX_SURFACES>::new();

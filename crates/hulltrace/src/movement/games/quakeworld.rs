@@ -2,11 +2,11 @@
 
 use crate::geometry::{add, flat, raised, scale, stretch};
 use crate::hull::{Contents, Hull, QueryError};
-use crate::motion::QuakeWorldSlide;
 use crate::movement::frame::{Frame, Game};
 use crate::movement::memory::{Memory, QuakeWorld};
 use crate::movement::player::Carrier;
 use crate::movement::settings::{MAX_SPEED, Settings, just_above};
+use crate::movement::sliding::QuakeWorldSliding;
 use crate::movement::stages::{PLUNGE_SPEED, Scale, at_rate};
 use crate::movement::surroundings::Surroundings;
 use crate::scalar::Scalar;
@@ -119,8 +119,8 @@ impl<S: Scalar, W: Surroundings<S> + ?Sized> Frame<'_, S, W, QuakeWorld<S>> {
         self.game.water_jump_time != S::ZERO
     }
 
-    fn way_of_sliding(&self) -> QuakeWorldSlide {
-        QuakeWorldSlide { robust: self.world.is_robust(), keeps_velocity: self.is_water_jumping() }
+    fn way_of_sliding(&self) -> QuakeWorldSliding {
+        QuakeWorldSliding { keeps_velocity: self.is_water_jumping() }
     }
 
     /// Moves to the first free point of the 27 within 1/8 unit on each axis, if the origin is not one. Returns

@@ -3,7 +3,7 @@
 use super::game::GoldSrc;
 use crate::geometry::{Aabb, scale};
 use crate::hull::QueryError;
-use crate::motion::{Bouncing, Clipping};
+use crate::motion::goldsrc::Turning;
 use crate::movement::command::Command;
 use crate::movement::frame::Frame;
 use crate::movement::settings::MAX_SPEED;
@@ -149,17 +149,12 @@ impl<S: Scalar, W: Surroundings<S> + ?Sized, G: GoldSrc<S>> Frame<'_, S, W, G> {
 
     /// How the player turns along surfaces. With a friction scale it does so on the ground as in the air, and
     /// bounces.
-    #[cfg_attr(not(tiny), inline(always))]
-    #[cfg_attr(tiny, inline(never))]
-    pub(super) fn sliding(&self, climbing: bool) -> Bouncing<S> {
-        let slippery = !self.friction_scale().is_one();
-        let clipping = if self.world.is_robust() {
-            Clipping::Robust
-        } else if climbing || (self.player.on_ground && !slippery) {
-            Clipping::GoldSrcSupported
+    #[inline(always)]
+    pub(super) fn sliding(&self, climbing: bool) -> Turning<S> {
+        if self.friction_scale().is_one() {
+            Turning { airborne: !(climbing || self.player.on_ground), bounce: S::ONE }
         } else {
-            Clipping::GoldSrcAirborne
-        };
-        Bouncing { clipping, bounce: if slippery { G::bounce(self.before.friction_scale) } else { S::ONE } }
+            Turning { airborne: !climbing, bounce: G::bounce(self.before.friction_scale) }
+        }
     }
 }

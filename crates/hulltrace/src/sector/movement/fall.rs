@@ -2,7 +2,7 @@
 
 use super::Tic;
 use super::walk::Recorder;
-use crate::movement::{Clipping, Motion, slide};
+use crate::motion::{Clipping, Motion, slide};
 use crate::scalar::{Number, Scalar};
 use crate::sector::QueryError;
 use crate::sector::search::Contact;

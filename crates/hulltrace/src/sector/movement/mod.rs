@@ -13,7 +13,7 @@ pub use settings::Settings;
 use super::search::Overlaps;
 use super::{Body, Class, Event, Level, QueryError, Size, Slot, State, Things, Trigger, World};
 use crate::geometry::{each, in_range, raised};
-use crate::movement::SettingsError;
+use crate::motion::SettingsError;
 use crate::scalar::{Number, Scalar};
 
 /// Moves movers by one set of [`Settings`].

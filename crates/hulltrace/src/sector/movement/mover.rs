@@ -96,11 +96,24 @@ impl<S: Scalar> Mover<S> {
         self.on_ground
     }
 
+    /// Whether it is on the ground, on a slope and was using, as bits from the lowest. The C ABI keeps them so.
+    #[doc(hidden)]
+    pub fn state_bits(&self) -> u32 {
+        u32::from(self.on_ground) | u32::from(self.on_slope) << 1 | u32::from(self.was_using) << 2
+    }
+
+    /// The same mover with these [`Mover::state_bits`], or `None` if its origin, velocity or size is out of range.
+    #[doc(hidden)]
+    pub fn with_state_bits(self, bits: u32) -> Option<Self> {
+        let mover = Self { on_ground: bits & 1 != 0, on_slope: bits & 2 != 0, was_using: bits & 4 != 0, ..self };
+        (in_range(mover.origin) && in_range(mover.velocity) && mover.size.is_valid()).then_some(mover)
+    }
+
     /// Every bit of the state.
     #[doc(hidden)]
     pub fn to_words(&self) -> [u32; 10] {
         let ([x, y, z], [vx, vy, vz]) = (self.origin.map(S::to_word), self.velocity.map(S::to_word));
-        let flags = u32::from(self.on_ground) | u32::from(self.on_slope) << 1 | u32::from(self.was_using) << 2;
+        let flags = self.state_bits();
         let (radius, height) = (self.size.radius.to_word(), self.size.height.to_word());
         [x, y, z, vx, vy, vz, radius, height, self.thing.map_or(NONE, |id| id.0), flags | (self.class as u32) << 3]
     }
@@ -114,11 +127,9 @@ impl<S: Scalar> Mover<S> {
             size: Size::new(S::from_word(radius), S::from_word(height)),
             thing: (thing != NONE).then_some(ThingId(thing)),
             class: *Class::ALL.get((flags >> 3) as usize)?,
-            on_ground: flags & 1 != 0,
-            on_slope: flags & 2 != 0,
-            was_using: flags & 4 != 0,
+            ..Self::new([S::ZERO; 3])
         };
-        (in_range(mover.origin) && in_range(mover.velocity) && mover.size.is_valid()).then_some(mover)
+        mover.with_state_bits(flags)
     }
 }
 

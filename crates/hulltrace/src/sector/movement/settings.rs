@@ -1,7 +1,7 @@
 //! The constants of movement.
 
 use crate::geometry::each;
-use crate::movement::SettingsError;
+use crate::motion::SettingsError;
 use crate::scalar::{Number, Scalar};
 
 /// The highest speed on any axis. The sum of two is still one that a slide takes.

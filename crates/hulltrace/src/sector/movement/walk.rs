@@ -2,7 +2,7 @@
 
 use super::{Report, Tic};
 use crate::geometry::{flat, lerp, sub};
-use crate::movement::{Clipping, Motion, Stairs, Sweep, Sweeper, slide, step};
+use crate::motion::{Clipping, Motion, Stairs, Sweep, Sweeper, slide, step};
 use crate::scalar::{Number, Scalar};
 use crate::sector::search::Top;
 use crate::sector::{QueryError, Size, World};

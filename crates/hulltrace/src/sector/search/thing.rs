@@ -2,7 +2,7 @@
 
 use super::{BOTTOM, Contact, Overlaps, Search, TOP, Top, axial_normal};
 use crate::convex::{Clip, Outlines};
-use crate::movement::Sweep;
+use crate::motion::Sweep;
 use crate::scalar::{Number, Scalar};
 use crate::sector::grid::Area;
 use crate::sector::raw::NONE;

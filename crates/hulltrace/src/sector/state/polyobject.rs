@@ -3,7 +3,7 @@
 use super::shove::footing;
 use super::{Crush, ShiftError, State};
 use crate::geometry::{raised, sub};
-use crate::movement::{Clipping, Motion, slide};
+use crate::motion::{Clipping, Motion, slide};
 use crate::scalar::{Number, Scalar};
 use crate::sector::level::pose_is_valid;
 use crate::sector::raw::{self, number, pair, word};

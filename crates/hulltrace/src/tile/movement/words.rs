@@ -5,7 +5,21 @@ use crate::tile::rect::in_range;
 use crate::tile::{Actor, Facing, Hits, Rect};
 
 impl Actor {
-    /// Every bit of the state. Not part of the stable API.
+    /// How far its last step pushed it sideways. The C ABI keeps that in the open.
+    #[doc(hidden)]
+    #[inline]
+    pub fn pushed(&self) -> i32 {
+        self.pushed
+    }
+
+    /// The same actor with this [`Actor::pushed`], or `None` if that or the size of its box is out of range.
+    #[doc(hidden)]
+    #[inline]
+    pub fn with_pushed(self, pushed: i32) -> Option<Self> {
+        (in_range([pushed]) && self.bounds.has_valid_size()).then_some(Self { pushed, ..self })
+    }
+
+    /// Every bit of the state, as the body of a [saved state](crate::saved).
     #[doc(hidden)]
     pub fn to_words(&self) -> [u32; 7] {
         let (Rect { left, top, right, bottom }, Hits { north, east, south, west }) = (self.bounds, self.hits);
@@ -21,7 +35,7 @@ impl Actor {
         ]
     }
 
-    /// The reverse, or `None` for words that no step could have left. Not part of the stable API.
+    /// The actor of these words, or `None` if no step could have left them.
     #[doc(hidden)]
     pub fn from_words(words: &[u32; 7]) -> Option<Self> {
         let [left, top, right, bottom, _, pushed, _] = words.map(u32::cast_signed);
@@ -33,12 +47,12 @@ impl Actor {
             platform: words[6] >> 1,
             stuck: words[6] & 1 != 0,
         };
-        (in_range([pushed]) && bounds.has_valid_size()).then_some(actor)
+        actor.with_pushed(pushed)
     }
 }
 
 impl Player {
-    /// Every bit of the state. Not part of the stable API.
+    /// Every bit of the state, as the body of a [saved state](crate::saved).
     #[doc(hidden)]
     pub fn to_words(&self) -> [u32; 10] {
         let ([left, top, right, bottom, hits, pushed, platform], [vx, vy]) = (self.actor.to_words(), self.velocity);
@@ -48,7 +62,7 @@ impl Player {
         [left, top, right, bottom, hits, pushed, platform, vx as u32, vy as u32, rest]
     }
 
-    /// The reverse, or `None` for words that no frame could have left. Not part of the stable API.
+    /// The player of these words, or `None` if no frame could have left them.
     #[doc(hidden)]
     pub fn from_words(words: &[u32; 10]) -> Option<Self> {
         let [actor @ .., vx, vy, rest] = *words;
