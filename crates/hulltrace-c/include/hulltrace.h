@@ -192,12 +192,23 @@
 #define HT_PLAYER_ON_GROUND 1
 
 /**
+ * The player has Half-Life's long jump module.
+ */
+#define HT_MODIFIER_LONG_JUMP 1
+
+/**
+ * Settings have `hop_factor`, `current_speed`, `long_jump_speed` and `long_jump_rise`. Without this flag those
+ * fields are not read, and are the game's own.
+ */
+#define HT_SETTINGS_EXTENDED 2
+
+/**
  * The player jumped off the ground.
  */
 #define HT_REPORT_JUMPED 1
 
 /**
- * The player is inside solid and no nudge freed it, so the frame was skipped.
+ * The player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the frame.
  */
 #define HT_REPORT_STUCK 2
 
@@ -210,6 +221,11 @@
  * The surfaces that a report holds.
  */
 #define HT_MAX_TOUCHES 6
+
+/**
+ * The words that a saved state has room for.
+ */
+#define HT_SAVED_STATE_WORDS 63
 
 /**
  * The bytes that a sector world takes before its thing slots and its state.
@@ -567,6 +583,22 @@ enum HtStatus
      */
     HT_STATUS_BAD_SPEED = 403,
     /**
+     * A player's base velocity, gravity scale, friction scale or speed limit is not finite or is out of range.
+     */
+    HT_STATUS_BAD_MODIFIER = 404,
+    /**
+     * The saved state needs a newer hulltrace.
+     */
+    HT_STATUS_NEWER_STATE = 405,
+    /**
+     * The saved state is of another kind of mover, or of the other backend.
+     */
+    HT_STATUS_WRONG_STATE = 406,
+    /**
+     * The saved state is damaged.
+     */
+    HT_STATUS_BAD_STATE = 407,
+    /**
      * The level has no sector with that number.
      */
     HT_STATUS_NO_SUCH_SECTOR = 500,
@@ -709,6 +741,21 @@ typedef struct HtHullRules {
     uint32_t skip_tags;
     uint32_t reserved[8];
 } HtHullRules;
+
+/**
+ * A player's whole state. Its first `count` words are the same on every target, and every later release restores
+ * them, so they can be sent or stored.
+ */
+typedef struct HtSavedState {
+    /**
+     * The number of words in use.
+     */
+    uint32_t count;
+    /**
+     * A header with the version, and then the state. The words after `count` are written as zeros, and never read.
+     */
+    uint32_t words[HT_SAVED_STATE_WORDS];
+} HtSavedState;
 
 /**
  * What a baked sector level has and needs.
@@ -1017,113 +1064,138 @@ typedef struct HtF32HullTrace {
 } HtF32HullTrace;
 
 /**
- * The constants of movement, with their defaults: Counter-Strike 1.6's, with a knife in hand.
- *
- * Speeds are in units a second and run from 0 to 4,096. Rates are shares a second and run from 0 to 200.
- * Fields in thousandths run from 0 to 1,000.
+ * The constants of movement. Where a field gives three values, they are those of Counter-Strike, Half-Life and
+ * QuakeWorld.
  */
 typedef struct HtF32Settings {
     /**
-     * 800 units a second, each second; at most 4,096.
+     * The downward acceleration, in units a second each second: 800. From 0 to 4,096.
      */
     HtF32Scalar gravity;
     /**
-     * 250: the fastest that a player can ask to go.
+     * The fastest that a player can ask to go, in units a second: 250, 320, 320. From 0 to 4,096.
      */
     HtF32Scalar max_speed;
     /**
-     * 2,000: the fastest that a player can go along any one axis.
+     * The fastest that a player can go along any one axis, in units a second: 2,000, 2,000, 4,096.
+     * From 0 to 4,096.
      */
     HtF32Scalar max_velocity;
     /**
-     * 5: the rate of acceleration on the ground and in water.
+     * The multiple of the wanted speed that is gained in a second, on the ground and in water: 5, 10, 10.
+     * From 0 to 200.
      */
     HtF32Scalar acceleration;
     /**
-     * 10: the rate of acceleration in the air.
+     * The multiple of the wanted speed that is gained in a second in the air: 10. From 0 to 200.
      */
     HtF32Scalar air_acceleration;
     /**
-     * 30: the speed along the wanted direction up to which a player accelerates in the air.
+     * The speed along the wanted direction up to which a player accelerates in the air, in units a second: 30.
+     * From 0 to 4,096.
      */
     HtF32Scalar air_speed;
     /**
-     * 4: the rate at which ground and water take speed away.
+     * The multiple of the speed that ground and water take away in a second: 4. From 0 to 200.
      */
     HtF32Scalar friction;
     /**
-     * 8: the same near a ledge.
+     * The multiple of the speed that the ground takes away in a second near a ledge: 8. From 0 to 200.
      */
     HtF32Scalar edge_friction;
     /**
-     * 75: friction treats any lower speed as this.
+     * Ground friction treats any lower speed as this one, in units a second: 75, 100, 100. From 0 to 4,096.
      */
     HtF32Scalar stop_speed;
     /**
-     * 18: the highest step, in units; at most 4,096.
+     * The highest step, in units: 18. From 0 to 4,096.
      */
     HtF32Scalar step_height;
     /**
-     * 0.7: the least z of a floor's normal; above 0 and at most 1.
+     * The least z of a floor's normal: 0.7 in Counter-Strike, and the next number above it in the others.
+     * Above 0 and at most 1.
      */
     HtF32Unit floor_normal;
     /**
-     * 268.328156: the upward speed of a jump, which rises 45 units.
+     * The upward speed of a jump, in units a second: 268.328156, 268.328156, 270. From 0 to 4,096.
      */
     HtF32Scalar jump_speed;
     /**
-     * 300: a jump from a higher speed first cuts it down to `hop_keeps` of this.
+     * The hop cap of a Counter-Strike player who has no speed limit of its own, in units a second: 300.
+     * A jump from a higher speed is slowed first. From 0 to 4,096.
      */
     HtF32Scalar hop_speed;
     /**
-     * 1,315.789429: the milliseconds for which a jump slows a player; at most 4,096.
+     * The milliseconds for which a jump slows a Counter-Strike player: 1,315.789429. From 0 to 4,096.
      */
     HtF32Scalar jump_stamina;
     /**
-     * 200: the speed on a ladder.
+     * The speed on a ladder, in units a second: 200. From 0 to 4,096.
      */
     HtF32Scalar climb_speed;
     /**
-     * 270: the speed of a jump off a ladder.
+     * The speed of a jump off a ladder, in units a second: 270. From 0 to 4,096.
      */
     HtF32Scalar ladder_jump_speed;
     /**
-     * 60: the speed at which an idle swimmer asks to sink.
+     * The speed at which an idle swimmer asks to sink, in units a second: 60. From 0 to 4,096.
      */
     HtF32Scalar sink_speed;
     /**
-     * 100, 80 and 50: the upward speed of a swimmer holding jump in water, slime and lava.
+     * The upward speed of a swimmer who holds jump, in units a second: 100 in water, 80 in slime and 50 in lava.
+     * Each from 0 to 4,096.
      */
     HtF32Scalar paddle_speeds[3];
     /**
-     * 225: the upward speed of a jump out of water.
+     * The upward speed of a jump out of water, in units a second: 225, 225, 310. From 0 to 4,096.
      */
     HtF32Scalar water_jump_speed;
     /**
-     * 800 thousandths.
+     * The thousandths of the hop cap that a jump from above the cap is slowed to: 800 in Counter-Strike and 650
+     * in Half-Life. From 0 to 1,000.
      */
     uint16_t hop_keeps;
     /**
-     * 19: the percentage of speed lost for each second of that; at most 24.
+     * The percentage of speed that a Counter-Strike player loses for each second of stamina left: 19.
+     * From 0 to 24.
      */
     uint16_t stamina_percent;
     /**
-     * 333 thousandths: the share of speed left when crouching.
+     * The thousandths of the wanted speed that are left when crouching: 333. From 0 to 1,000.
      */
     uint16_t duck_keeps;
     /**
-     * 800 thousandths: the share of speed left when swimming.
+     * The thousandths of the wanted speed that are left when swimming: 800, 800, 700. From 0 to 1,000.
      */
     uint16_t swim_keeps;
     /**
-     * 0: none are defined.
+     * Any of HT_SETTINGS_*.
      */
     uint32_t flags;
-    uint32_t reserved[16];
+    /**
+     * The hop cap as a multiple of the speed limit, for every Half-Life player (1.7) and for a Counter-Strike
+     * player with a limit of its own (1.2). A jump from a higher speed is slowed first. From 0 to 200.
+     */
+    HtF32Scalar hop_factor;
+    /**
+     * The base velocity that a current adds for each water level, whenever a Counter-Strike or Half-Life frame
+     * finds that level, in units a second: 50. From 0 to 4,096.
+     */
+    HtF32Scalar current_speed;
+    /**
+     * Half-Life's long jump leaves at 1.6 times this speed along the view, in units a second: 350.
+     * From 0 to 4,096.
+     */
+    HtF32Scalar long_jump_speed;
+    /**
+     * The upward speed of Half-Life's long jump, in units a second: 299.332581. From 0 to 4,096.
+     */
+    HtF32Scalar long_jump_rise;
+    uint32_t reserved[12];
 } HtF32Settings;
 
 /**
- * Checked settings, which move players. It may be copied.
+ * A game's rules and checked settings, which move players. It may be copied within one run of a program.
  */
 typedef struct HtF32Movement {
     uint32_t opaque[48];
@@ -1131,8 +1203,8 @@ typedef struct HtF32Movement {
 
 /**
  * All that movement remembers of a player. Copy it to save it: the same commands from the same value give
- * the same bits. Equal players may differ in their bytes. Never fill one from a network or from a file that
- * another build wrote.
+ * the same bits. Equal players may differ in their bytes. To send or store one, use `player_save`: never fill one
+ * from a network or from a file that another build wrote.
  */
 typedef struct HtF32Player {
     uint32_t opaque[24];
@@ -1170,8 +1242,35 @@ typedef struct HtF32PlayerState {
      * Any of HT_PLAYER_*.
      */
     uint32_t flags;
-    uint32_t reserved[5];
+    /**
+     * The velocity of the conveyor, push fields or current that carry the player. `velocity` is relative to it.
+     */
+    HtF32Scalar base_velocity[3];
+    uint32_t reserved[2];
 } HtF32PlayerState;
+
+/**
+ * What sets one player apart from the others. No frame changes it.
+ */
+typedef struct HtF32PlayerModifiers {
+    /**
+     * What gravity is multiplied by: 1 at first. From -64 to 64; as in GoldSrc, 0 counts as 1.
+     */
+    HtF32Scalar gravity_scale;
+    /**
+     * What friction and acceleration are multiplied by: 1 at first. From 0 to 64. QuakeWorld ignores it.
+     */
+    HtF32Scalar friction_scale;
+    /**
+     * The fastest that this player can ask to go, up to 4,096; or 0, as at first, for the settings' `max_speed`.
+     */
+    HtF32Scalar speed_limit;
+    /**
+     * Any of HT_MODIFIER_*.
+     */
+    uint32_t flags;
+    uint32_t reserved[4];
+} HtF32PlayerModifiers;
 
 /**
  * What a player asks for during one frame.
@@ -1194,15 +1293,15 @@ typedef struct HtF32Command {
      */
     HtF32Scalar yaw;
     /**
-     * The speed wanted ahead, from -4,096 to 4,096 like the next two.
+     * The speed wanted ahead, from -4,096 to 4,096.
      */
     HtF32Scalar forward;
     /**
-     * The speed wanted to the right.
+     * The speed wanted to the right, from -4,096 to 4,096.
      */
     HtF32Scalar side;
     /**
-     * The speed wanted upwards, when swimming.
+     * The speed wanted upwards when swimming, from -4,096 to 4,096.
      */
     HtF32Scalar up;
     uint32_t reserved[5];
@@ -1214,7 +1313,7 @@ typedef struct HtF32Command {
 typedef struct HtF32Touch {
     HtBody body;
     /**
-     * As in a trace.
+     * The number in the map file of the surface's node, or HT_NO_INDEX.
      */
     uint32_t clip_node;
     /**
@@ -1626,15 +1725,41 @@ HtStatus ht_f32_hull_contents(const struct HtF32HullWorld *world,
                               int32_t *contents);
 
 /**
- * Fills in the defaults. Start from these and change what you need.
+ * Fills in Counter-Strike's constants. Start from these and change what you need.
  */
 HtStatus ht_f32_settings_default(struct HtF32Settings *settings);
 
 /**
- * Checks `settings`, or takes the defaults if it is null. On HT_STATUS_BAD_SETTING, `bad_offset` gets the
- * `offsetof` of the field at fault, unless it is null.
+ * Counter-Strike's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
+ * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_f32_movement_init(struct HtF32Movement *movement, const struct HtF32Settings *settings, size_t *bad_offset);
+
+/**
+ * Fills in Half-Life's constants. Start from these and change what you need.
+ */
+HtStatus ht_f32_settings_halflife(struct HtF32Settings *settings);
+
+/**
+ * Half-Life's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
+ * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ */
+HtStatus ht_f32_movement_init_halflife(struct HtF32Movement *movement,
+                                       const struct HtF32Settings *settings,
+                                       size_t *bad_offset);
+
+/**
+ * Fills in QuakeWorld's constants. Start from these and change what you need.
+ */
+HtStatus ht_f32_settings_quakeworld(struct HtF32Settings *settings);
+
+/**
+ * QuakeWorld's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
+ * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ */
+HtStatus ht_f32_movement_init_quakeworld(struct HtF32Movement *movement,
+                                         const struct HtF32Settings *settings,
+                                         size_t *bad_offset);
 
 /**
  * A player standing at rest, with the origin of its box at `origin`.
@@ -1657,6 +1782,50 @@ HtStatus ht_f32_player_set_ducked(struct HtF32Player *player, uint32_t ducked);
  * Reads a player.
  */
 HtStatus ht_f32_player_state(const struct HtF32Player *player, struct HtF32PlayerState *state);
+
+/**
+ * Reads a player's scales, speed limit and long jump.
+ */
+HtStatus ht_f32_player_modifiers(const struct HtF32Player *player, struct HtF32PlayerModifiers *modifiers);
+
+/**
+ * Sets a player's scales, speed limit and long jump. Start from `player_modifiers`. The next frame checks them.
+ */
+HtStatus ht_f32_player_set_modifiers(struct HtF32Player *player, const struct HtF32PlayerModifiers *modifiers);
+
+/**
+ * Sets a player's base velocity, within 32,767 on each axis, with nothing carrying it: the next frame adds it to
+ * the player's own velocity.
+ */
+HtStatus ht_f32_player_set_base_velocity(struct HtF32Player *player, const HtF32Scalar velocity[3]);
+
+/**
+ * Puts a player in a push field of this velocity for the next frame. Call it after each frame, once for each field
+ * that the player is in. Out of water, the field's z is an acceleration. QuakeWorld ignores it.
+ */
+HtStatus ht_f32_player_push(struct HtF32Player *player, const HtF32Scalar velocity[3]);
+
+/**
+ * Puts a player on a conveyor of this velocity for the next frame. Call it after each frame whose report has the
+ * conveyor as its ground. It adds to any push field. QuakeWorld ignores it.
+ */
+HtStatus ht_f32_player_convey(struct HtF32Player *player, const HtF32Scalar velocity[3]);
+
+/**
+ * Moves a player as a teleporter does: to `origin`, in the air, at `velocity` and with no base velocity. Under
+ * QuakeWorld's rules it then neither steers nor slows until it falls or lands.
+ */
+HtStatus ht_f32_player_teleport(struct HtF32Player *player, const HtF32Scalar origin[3], const HtF32Scalar velocity[3]);
+
+/**
+ * Saves all of a player's state, to send or store.
+ */
+HtStatus ht_f32_player_save(const struct HtF32Player *player, HtSavedState *saved);
+
+/**
+ * Makes the player that `player_save` saved. The words are checked, so they may come from anyone.
+ */
+HtStatus ht_f32_player_restore(struct HtF32Player *player, const HtSavedState *saved);
 
 /**
  * Advances a player by one command. `rules` and `report` may be null.
@@ -2086,113 +2255,138 @@ typedef struct HtFixedHullTrace {
 } HtFixedHullTrace;
 
 /**
- * The constants of movement, with their defaults: Counter-Strike 1.6's, with a knife in hand.
- *
- * Speeds are in units a second and run from 0 to 4,096. Rates are shares a second and run from 0 to 200.
- * Fields in thousandths run from 0 to 1,000.
+ * The constants of movement. Where a field gives three values, they are those of Counter-Strike, Half-Life and
+ * QuakeWorld.
  */
 typedef struct HtFixedSettings {
     /**
-     * 800 units a second, each second; at most 4,096.
+     * The downward acceleration, in units a second each second: 800. From 0 to 4,096.
      */
     HtFixedScalar gravity;
     /**
-     * 250: the fastest that a player can ask to go.
+     * The fastest that a player can ask to go, in units a second: 250, 320, 320. From 0 to 4,096.
      */
     HtFixedScalar max_speed;
     /**
-     * 2,000: the fastest that a player can go along any one axis.
+     * The fastest that a player can go along any one axis, in units a second: 2,000, 2,000, 4,096.
+     * From 0 to 4,096.
      */
     HtFixedScalar max_velocity;
     /**
-     * 5: the rate of acceleration on the ground and in water.
+     * The multiple of the wanted speed that is gained in a second, on the ground and in water: 5, 10, 10.
+     * From 0 to 200.
      */
     HtFixedScalar acceleration;
     /**
-     * 10: the rate of acceleration in the air.
+     * The multiple of the wanted speed that is gained in a second in the air: 10. From 0 to 200.
      */
     HtFixedScalar air_acceleration;
     /**
-     * 30: the speed along the wanted direction up to which a player accelerates in the air.
+     * The speed along the wanted direction up to which a player accelerates in the air, in units a second: 30.
+     * From 0 to 4,096.
      */
     HtFixedScalar air_speed;
     /**
-     * 4: the rate at which ground and water take speed away.
+     * The multiple of the speed that ground and water take away in a second: 4. From 0 to 200.
      */
     HtFixedScalar friction;
     /**
-     * 8: the same near a ledge.
+     * The multiple of the speed that the ground takes away in a second near a ledge: 8. From 0 to 200.
      */
     HtFixedScalar edge_friction;
     /**
-     * 75: friction treats any lower speed as this.
+     * Ground friction treats any lower speed as this one, in units a second: 75, 100, 100. From 0 to 4,096.
      */
     HtFixedScalar stop_speed;
     /**
-     * 18: the highest step, in units; at most 4,096.
+     * The highest step, in units: 18. From 0 to 4,096.
      */
     HtFixedScalar step_height;
     /**
-     * 0.7: the least z of a floor's normal; above 0 and at most 1.
+     * The least z of a floor's normal: 0.7 in Counter-Strike, and the next number above it in the others.
+     * Above 0 and at most 1.
      */
     HtFixedUnit floor_normal;
     /**
-     * 268.328156: the upward speed of a jump, which rises 45 units.
+     * The upward speed of a jump, in units a second: 268.328156, 268.328156, 270. From 0 to 4,096.
      */
     HtFixedScalar jump_speed;
     /**
-     * 300: a jump from a higher speed first cuts it down to `hop_keeps` of this.
+     * The hop cap of a Counter-Strike player who has no speed limit of its own, in units a second: 300.
+     * A jump from a higher speed is slowed first. From 0 to 4,096.
      */
     HtFixedScalar hop_speed;
     /**
-     * 1,315.789429: the milliseconds for which a jump slows a player; at most 4,096.
+     * The milliseconds for which a jump slows a Counter-Strike player: 1,315.789429. From 0 to 4,096.
      */
     HtFixedScalar jump_stamina;
     /**
-     * 200: the speed on a ladder.
+     * The speed on a ladder, in units a second: 200. From 0 to 4,096.
      */
     HtFixedScalar climb_speed;
     /**
-     * 270: the speed of a jump off a ladder.
+     * The speed of a jump off a ladder, in units a second: 270. From 0 to 4,096.
      */
     HtFixedScalar ladder_jump_speed;
     /**
-     * 60: the speed at which an idle swimmer asks to sink.
+     * The speed at which an idle swimmer asks to sink, in units a second: 60. From 0 to 4,096.
      */
     HtFixedScalar sink_speed;
     /**
-     * 100, 80 and 50: the upward speed of a swimmer holding jump in water, slime and lava.
+     * The upward speed of a swimmer who holds jump, in units a second: 100 in water, 80 in slime and 50 in lava.
+     * Each from 0 to 4,096.
      */
     HtFixedScalar paddle_speeds[3];
     /**
-     * 225: the upward speed of a jump out of water.
+     * The upward speed of a jump out of water, in units a second: 225, 225, 310. From 0 to 4,096.
      */
     HtFixedScalar water_jump_speed;
     /**
-     * 800 thousandths.
+     * The thousandths of the hop cap that a jump from above the cap is slowed to: 800 in Counter-Strike and 650
+     * in Half-Life. From 0 to 1,000.
      */
     uint16_t hop_keeps;
     /**
-     * 19: the percentage of speed lost for each second of that; at most 24.
+     * The percentage of speed that a Counter-Strike player loses for each second of stamina left: 19.
+     * From 0 to 24.
      */
     uint16_t stamina_percent;
     /**
-     * 333 thousandths: the share of speed left when crouching.
+     * The thousandths of the wanted speed that are left when crouching: 333. From 0 to 1,000.
      */
     uint16_t duck_keeps;
     /**
-     * 800 thousandths: the share of speed left when swimming.
+     * The thousandths of the wanted speed that are left when swimming: 800, 800, 700. From 0 to 1,000.
      */
     uint16_t swim_keeps;
     /**
-     * 0: none are defined.
+     * Any of HT_SETTINGS_*.
      */
     uint32_t flags;
-    uint32_t reserved[16];
+    /**
+     * The hop cap as a multiple of the speed limit, for every Half-Life player (1.7) and for a Counter-Strike
+     * player with a limit of its own (1.2). A jump from a higher speed is slowed first. From 0 to 200.
+     */
+    HtFixedScalar hop_factor;
+    /**
+     * The base velocity that a current adds for each water level, whenever a Counter-Strike or Half-Life frame
+     * finds that level, in units a second: 50. From 0 to 4,096.
+     */
+    HtFixedScalar current_speed;
+    /**
+     * Half-Life's long jump leaves at 1.6 times this speed along the view, in units a second: 350.
+     * From 0 to 4,096.
+     */
+    HtFixedScalar long_jump_speed;
+    /**
+     * The upward speed of Half-Life's long jump, in units a second: 299.332581. From 0 to 4,096.
+     */
+    HtFixedScalar long_jump_rise;
+    uint32_t reserved[12];
 } HtFixedSettings;
 
 /**
- * Checked settings, which move players. It may be copied.
+ * A game's rules and checked settings, which move players. It may be copied within one run of a program.
  */
 typedef struct HtFixedMovement {
     uint32_t opaque[48];
@@ -2200,8 +2394,8 @@ typedef struct HtFixedMovement {
 
 /**
  * All that movement remembers of a player. Copy it to save it: the same commands from the same value give
- * the same bits. Equal players may differ in their bytes. Never fill one from a network or from a file that
- * another build wrote.
+ * the same bits. Equal players may differ in their bytes. To send or store one, use `player_save`: never fill one
+ * from a network or from a file that another build wrote.
  */
 typedef struct HtFixedPlayer {
     uint32_t opaque[24];
@@ -2239,8 +2433,35 @@ typedef struct HtFixedPlayerState {
      * Any of HT_PLAYER_*.
      */
     uint32_t flags;
-    uint32_t reserved[5];
+    /**
+     * The velocity of the conveyor, push fields or current that carry the player. `velocity` is relative to it.
+     */
+    HtFixedScalar base_velocity[3];
+    uint32_t reserved[2];
 } HtFixedPlayerState;
+
+/**
+ * What sets one player apart from the others. No frame changes it.
+ */
+typedef struct HtFixedPlayerModifiers {
+    /**
+     * What gravity is multiplied by: 1 at first. From -64 to 64; as in GoldSrc, 0 counts as 1.
+     */
+    HtFixedScalar gravity_scale;
+    /**
+     * What friction and acceleration are multiplied by: 1 at first. From 0 to 64. QuakeWorld ignores it.
+     */
+    HtFixedScalar friction_scale;
+    /**
+     * The fastest that this player can ask to go, up to 4,096; or 0, as at first, for the settings' `max_speed`.
+     */
+    HtFixedScalar speed_limit;
+    /**
+     * Any of HT_MODIFIER_*.
+     */
+    uint32_t flags;
+    uint32_t reserved[4];
+} HtFixedPlayerModifiers;
 
 /**
  * What a player asks for during one frame.
@@ -2263,15 +2484,15 @@ typedef struct HtFixedCommand {
      */
     HtFixedScalar yaw;
     /**
-     * The speed wanted ahead, from -4,096 to 4,096 like the next two.
+     * The speed wanted ahead, from -4,096 to 4,096.
      */
     HtFixedScalar forward;
     /**
-     * The speed wanted to the right.
+     * The speed wanted to the right, from -4,096 to 4,096.
      */
     HtFixedScalar side;
     /**
-     * The speed wanted upwards, when swimming.
+     * The speed wanted upwards when swimming, from -4,096 to 4,096.
      */
     HtFixedScalar up;
     uint32_t reserved[5];
@@ -2283,7 +2504,7 @@ typedef struct HtFixedCommand {
 typedef struct HtFixedTouch {
     HtBody body;
     /**
-     * As in a trace.
+     * The number in the map file of the surface's node, or HT_NO_INDEX.
      */
     uint32_t clip_node;
     /**
@@ -2697,17 +2918,43 @@ HtStatus ht_fixed_hull_contents(const struct HtFixedHullWorld *world,
                                 int32_t *contents);
 
 /**
- * Fills in the defaults. Start from these and change what you need.
+ * Fills in Counter-Strike's constants. Start from these and change what you need.
  */
 HtStatus ht_fixed_settings_default(struct HtFixedSettings *settings);
 
 /**
- * Checks `settings`, or takes the defaults if it is null. On HT_STATUS_BAD_SETTING, `bad_offset` gets the
- * `offsetof` of the field at fault, unless it is null.
+ * Counter-Strike's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
+ * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_fixed_movement_init(struct HtFixedMovement *movement,
                                 const struct HtFixedSettings *settings,
                                 size_t *bad_offset);
+
+/**
+ * Fills in Half-Life's constants. Start from these and change what you need.
+ */
+HtStatus ht_fixed_settings_halflife(struct HtFixedSettings *settings);
+
+/**
+ * Half-Life's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
+ * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ */
+HtStatus ht_fixed_movement_init_halflife(struct HtFixedMovement *movement,
+                                         const struct HtFixedSettings *settings,
+                                         size_t *bad_offset);
+
+/**
+ * Fills in QuakeWorld's constants. Start from these and change what you need.
+ */
+HtStatus ht_fixed_settings_quakeworld(struct HtFixedSettings *settings);
+
+/**
+ * QuakeWorld's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
+ * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ */
+HtStatus ht_fixed_movement_init_quakeworld(struct HtFixedMovement *movement,
+                                           const struct HtFixedSettings *settings,
+                                           size_t *bad_offset);
 
 /**
  * A player standing at rest, with the origin of its box at `origin`.
@@ -2730,6 +2977,52 @@ HtStatus ht_fixed_player_set_ducked(struct HtFixedPlayer *player, uint32_t ducke
  * Reads a player.
  */
 HtStatus ht_fixed_player_state(const struct HtFixedPlayer *player, struct HtFixedPlayerState *state);
+
+/**
+ * Reads a player's scales, speed limit and long jump.
+ */
+HtStatus ht_fixed_player_modifiers(const struct HtFixedPlayer *player, struct HtFixedPlayerModifiers *modifiers);
+
+/**
+ * Sets a player's scales, speed limit and long jump. Start from `player_modifiers`. The next frame checks them.
+ */
+HtStatus ht_fixed_player_set_modifiers(struct HtFixedPlayer *player, const struct HtFixedPlayerModifiers *modifiers);
+
+/**
+ * Sets a player's base velocity, within 32,767 on each axis, with nothing carrying it: the next frame adds it to
+ * the player's own velocity.
+ */
+HtStatus ht_fixed_player_set_base_velocity(struct HtFixedPlayer *player, const HtFixedScalar velocity[3]);
+
+/**
+ * Puts a player in a push field of this velocity for the next frame. Call it after each frame, once for each field
+ * that the player is in. Out of water, the field's z is an acceleration. QuakeWorld ignores it.
+ */
+HtStatus ht_fixed_player_push(struct HtFixedPlayer *player, const HtFixedScalar velocity[3]);
+
+/**
+ * Puts a player on a conveyor of this velocity for the next frame. Call it after each frame whose report has the
+ * conveyor as its ground. It adds to any push field. QuakeWorld ignores it.
+ */
+HtStatus ht_fixed_player_convey(struct HtFixedPlayer *player, const HtFixedScalar velocity[3]);
+
+/**
+ * Moves a player as a teleporter does: to `origin`, in the air, at `velocity` and with no base velocity. Under
+ * QuakeWorld's rules it then neither steers nor slows until it falls or lands.
+ */
+HtStatus ht_fixed_player_teleport(struct HtFixedPlayer *player,
+                                  const HtFixedScalar origin[3],
+                                  const HtFixedScalar velocity[3]);
+
+/**
+ * Saves all of a player's state, to send or store.
+ */
+HtStatus ht_fixed_player_save(const struct HtFixedPlayer *player, HtSavedState *saved);
+
+/**
+ * Makes the player that `player_save` saved. The words are checked, so they may come from anyone.
+ */
+HtStatus ht_fixed_player_restore(struct HtFixedPlayer *player, const HtSavedState *saved);
 
 /**
  * Advances a player by one command. `rules` and `report` may be null.
@@ -3269,8 +3562,8 @@ typedef struct HtTileSettings {
 } HtTileSettings;
 
 /**
- * All that movement remembers of a player in a tile level. Copy it to save it. Never fill one from a network or
- * from a file that another build wrote.
+ * All that movement remembers of a player in a tile level. Copy it to save it. To send or store one, use
+ * `ht_tile_player_save`: never fill one from a network or from a file that another build wrote.
  */
 typedef struct HtTilePlayer {
     uint32_t opaque[20];
@@ -3502,6 +3795,16 @@ HtStatus ht_tile_player_frame(const struct HtTileWorld *world,
  * Reads a player.
  */
 HtStatus ht_tile_player_state(const struct HtTilePlayer *player, struct HtTilePlayerState *state);
+
+/**
+ * Saves all of a player's state, to send or store.
+ */
+HtStatus ht_tile_player_save(const struct HtTilePlayer *player, HtSavedState *saved);
+
+/**
+ * Makes the player that `ht_tile_player_save` saved. The words are checked, so they may come from anyone.
+ */
+HtStatus ht_tile_player_restore(struct HtTilePlayer *player, const HtSavedState *saved);
 
 /**
  * Moves an actor as far as the faces let it, and sets its hits. `rules` may be null, here and in each call that

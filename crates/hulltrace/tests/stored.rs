@@ -117,11 +117,6 @@ fn check_version_2_opens<S: Scalar>(golden: &Value) {
 
 #[test]
 fn the_golden_file_of_version_2_opens_and_is_what_is_written() {
-    std::fs::write(
-        "tests/stored.v2.json",
-        format!("{}\n", json!({ "f32": version_2::<f32>(), "fixed": version_2::<Fixed>() })),
-    )
-    .unwrap(); // ONCE
     let golden: Value = serde_json::from_str(GOLDEN_2).unwrap();
     check_version_2_opens::<f32>(&golden["f32"]);
     check_version_2_opens::<Fixed>(&golden["fixed"]);

@@ -1,6 +1,6 @@
 //! The rules as a value, their constants by name, and what no replay of Half-Life or QuakeWorld reaches.
 
-use crate::{ON_FLOOR, face, flooded_yard, load, play_by, player_at, towards, yard};
+use crate::{ON_FLOOR, face, flooded_yard, gap, load, play_by, player_at, towards, yard};
 use hulltrace::hull::{Contents, Hull, Profile};
 use hulltrace::movement::{Command, ConstantError, Movement, Player, Rules};
 use hulltrace::{Fixed, Scalar};
@@ -13,6 +13,7 @@ use std::collections::BTreeSet;
 in_both_backends!(
     constants_go_by_name_and_back,
     a_bad_constant_is_named,
+    each_game_plays_under_each_profile,
     each_game_has_its_eye_and_its_stances,
     a_stuck_half_life_player_crouches_free,
     a_quakeworld_teleport_suspends_steering_until_the_fall,
@@ -97,6 +98,26 @@ fn a_constant_that_is_refused_as_unused_changes_no_replay() {
                 })
             });
             assert_eq!(usual, other, "{rules} in {}", replay.name);
+        }
+    }
+}
+
+/// The profiles differ in rounding and in starts in solid, which edge friction and stairs meet in every frame.
+fn each_game_plays_under_each_profile<S: Scalar>() {
+    let map = load::<S>(&own_map("course"));
+    for game in ["course", "course.halflife", "course.quakeworld"] {
+        for case in "walk_friction edge_friction jump stairs18 stairs19 ramp_gentle wade water_jump".split(' ') {
+            let replay = Replay::named(&format!("{game}.{case}"));
+            let movement = Movement::for_rules(replay.rules());
+            let recorded_end = Player::new(narrow(replay::origin(replay.rows.last().unwrap())));
+            for profile in Profile::ALL.iter().copied().filter(|&profile| profile != Profile::Robust) {
+                let mut player = replay.start::<S>();
+                for row in &replay.rows[1..] {
+                    movement.frame(&map.world().with_profile(profile), &mut player, &replay::command(row)).unwrap();
+                }
+                let off = gap(&player, &recorded_end);
+                assert!(off < 1.0 / 16.0, "{} under {profile:?} ends {off} units from the game's", replay.name);
+            }
         }
     }
 }

@@ -173,7 +173,7 @@ fn the_most_extreme_settings_do_not_overflow<S: Scalar>() {
             movement = movement.with_constant(name, [least, own, most, most][rng.usize(..4)]).unwrap();
         }
         let map = if seed % 7 == 0 { &river } else { &course };
-        let world = map.world().with_profile([Profile::GoldSrc, Profile::Robust, Profile::QuakeWorld][rng.usize(..3)]);
+        let world = map.world().with_profile(Profile::ALL[rng.usize(..Profile::ALL.len())]);
         let mut player = replay.start::<S>();
         for command in random_play::<S>(seed as u64, [1, 50, 1000][seed % 3]).take(60) {
             let mut one_of = |values: [i16; 4]| S::from_int(values[rng.usize(..4)]);
