@@ -6,6 +6,7 @@ use crate::{output, replay, rows};
 use anyhow::{Context, Result};
 use hulltrace::Scalar;
 use hulltrace::hull::Body;
+use hulltrace::movement::Rules;
 use hulltrace_inspect::picture::{Path, draw_path};
 use hulltrace_maps::bsp::Order;
 use std::io::Write;
@@ -27,9 +28,13 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
             None
         };
         let body = model.map_or("the world".into(), |model| format!("model {model}"));
-        return Err(
-            table.error(format_args!("the start is inside solid: {body}; x, y, z is the centre of the player's box"))
-        );
+        let fault =
+            table.error(format_args!("the start is inside solid: {body}; x, y, z is the centre of the player's box"));
+        // The other games play frames from inside solid, or may crouch out of it.
+        if movement.rules() == Rules::CounterStrike {
+            return Err(fault);
+        }
+        output::note("warning", fault);
     }
 
     let mut out = rows::output(&(replay::header() + &modifiers.header()), args.svg.is_some())?;

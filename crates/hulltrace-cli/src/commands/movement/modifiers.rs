@@ -23,13 +23,15 @@ pub(super) fn columns() -> Vec<&'static str> {
     [&["long_jump", "max_speed"], &BASE_GROUP[..]].concat()
 }
 
-/// The groups that a table has, and what its current row pushes the player by.
+/// The groups that a table has, and the inputs of its current row that the player does not keep.
 pub(super) struct Modifiers<S> {
     has_long_jump: bool,
     has_max_speed: bool,
     has_base_group: bool,
     push: [S; 3],
     belt: [S; 3],
+    /// The gravity scale as the row gives it: a player holds 1 in place of 0.
+    gravity: Option<S>,
     rules: Rules,
     /// The inputs that the rules ignore, and that a warning has named.
     ignored: Vec<&'static str>,
@@ -43,6 +45,7 @@ impl<S: Scalar> Modifiers<S> {
             has_base_group: BASE_GROUP.iter().any(|column| table.has(column)),
             push: [S::default(); 3],
             belt: [S::default(); 3],
+            gravity: None,
             rules,
             ignored: Vec::new(),
         }
@@ -95,7 +98,8 @@ impl<S: Scalar> Modifiers<S> {
             player = player.with_speed_limit(limit);
         }
         if self.has_base_group {
-            if let Some(scale) = number(table, "gravity", -64..=64)? {
+            self.gravity = number(table, "gravity", -64..=64)?;
+            if let Some(scale) = self.gravity {
                 player = player.with_gravity_scale(scale);
             }
             if let Some(scale) = number(table, "friction", 0..=64)? {
@@ -125,7 +129,7 @@ impl<S: Scalar> Modifiers<S> {
         if self.has_base_group {
             write_numbers(out, &self.push)?;
             write_numbers(out, &self.belt)?;
-            write_numbers(out, &[before.gravity_scale(), before.friction_scale()])?;
+            write_numbers(out, &[self.gravity.unwrap_or(before.gravity_scale()), before.friction_scale()])?;
             write_numbers(out, &after.base_velocity())?;
         }
         Ok(())
