@@ -96,3 +96,12 @@ fn an_old_match_that_now_goes_otherwise_plays_on_and_says_from_which_tick() {
     let outcome = Recording::open(&*changed).unwrap().replay(&arena_of(&own_map("train")), &mut |_, _| {}).unwrap();
     assert_eq!((outcome.first_difference, outcome.ticks, outcome.is_complete), (Some(60), 99, true));
 }
+
+/// The first release had this Boom lift wait for another time than Boom does.
+#[test]
+fn an_old_match_on_a_corrected_doom_level_plays_on_and_says_from_which_tick() {
+    let bytes = std::fs::read(fixture("server/boom-lift-wait.v1.f32.rec")).unwrap();
+    let arena = arena_of(&std::fs::read(fixture("maps/boom-lift-wait.wad")).unwrap());
+    let outcome = Recording::open(&*bytes).unwrap().replay(&arena, &mut |_, _| {}).unwrap();
+    assert_eq!((outcome.first_difference, outcome.ticks, outcome.is_complete), (Some(30), 300, true));
+}
