@@ -18,6 +18,7 @@ fn main() {
     for (name, feature) in [("doors", Feature::Door), ("lifts", Feature::Lift), ("3D floors", Feature::Slab)] {
         print_row(&format!("400 and 4,000 {name}"), [400, 4000].map(|count| bays(feature, count)));
     }
+    print_row("100 and 1,000 doors with one tag", [100, 1000].map(|count| bays(Feature::SharedDoor, count)));
 }
 
 /// Builds the two graphs by turns on one thread, and prints the round with the middle ratio.

@@ -10,6 +10,8 @@ const ROW: i32 = 20;
 pub enum Feature {
     /// A door that is used from either side.
     Door,
+    /// A door whose lines open every other door too.
+    SharedDoor,
     /// A lift that is called from either side.
     Lift,
     /// A 3D floor that can be jumped onto, with its own control sector.
@@ -19,6 +21,7 @@ pub enum Feature {
 /// Rows of rooms with `count` of a feature between them. It must be a multiple of 20.
 pub fn bays(feature: Feature, count: i32) -> Draft {
     let mut draft = Draft::default();
+    let tag = |bay: i32| if matches!(feature, Feature::SharedDoor) { 1 } else { bay + 1 };
     for bay in 0..count {
         let [x, y] = [bay % ROW * 256, bay / ROW * 192];
         draft.sector(&rectangle([x, y], [x + 192, y + 128]), 0, 256);
@@ -26,19 +29,19 @@ pub fn bays(feature: Feature, count: i32) -> Draft {
             draft.sector(&rectangle([0, y - 64], [192, y]), 0, 256);
         }
         let [floor, ceiling] = match feature {
-            Feature::Door => [0, 0],
+            Feature::Door | Feature::SharedDoor => [0, 0],
             Feature::Lift => [96, 256],
             Feature::Slab => [0, 256],
         };
         let sector = draft.sector(&rectangle([x + 192, y], [x + 256, y + 128]), floor, ceiling);
-        draft.sectors[sector].set("id", bay + 1);
+        draft.sectors[sector].set("id", tag(bay));
         if matches!(feature, Feature::Slab) {
             draft.sector(&rectangle([-x - 256, y], [-x - 192, y + 64]), 24, 40);
-            draft.line([-x - 256, y], [-x - 256, y + 64]).special(160, &[bay + 1, 1]);
+            draft.line([-x - 256, y], [-x - 256, y + 64]).special(160, &[tag(bay), 1]);
         }
     }
     let special = match feature {
-        Feature::Door => 12,
+        Feature::Door | Feature::SharedDoor => 12,
         Feature::Lift => 62,
         Feature::Slab => return draft,
     };
@@ -46,7 +49,7 @@ pub fn bays(feature: Feature, count: i32) -> Draft {
         let [x, y] = [bay % ROW * 256 + 192, bay / ROW * 192];
         let sides = [[[x, y + 128], [x, y]], [[x + 64, y], [x + 64, y + 128]]];
         for [a, b] in sides.into_iter().take(if bay % ROW == ROW - 1 { 1 } else { 2 }) {
-            draft.line(a, b).special(special, &[bay + 1, 32, 105]).flags("playeruse repeatspecial");
+            draft.line(a, b).special(special, &[tag(bay), 32, 105]).flags("playeruse repeatspecial");
         }
     }
     draft

@@ -1,13 +1,14 @@
 //! Edges that work a door or a lift: each sets off a line, and then walks on to where that lets the mover go.
 
 use super::machinery::{Heights, Switch, height_in};
+use super::places::Place;
 use super::proof::{Draft, Link};
 use super::site::{Site, Surveyor};
 use super::weave::Weave;
 use hulltrace::Scalar;
 use hulltrace::nav::raw::{NONE, Way, word};
 use hulltrace::nav::{Edge, Follower, Graph, Navigator, TIC_COST, Waypoint};
-use hulltrace::sector::{Action, Event, Mover, Slot, Special, TIC_RATE, Thing, Things, World};
+use hulltrace::sector::{Event, Mover, Slot, TIC_RATE, Thing, Things, World};
 use rustc_hash::FxHashMap;
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet, BinaryHeap};
@@ -31,6 +32,9 @@ const MAX_RELEASES: usize = 4;
 
 /// The longest errand, waiting included, in tics.
 const MAX_TICS: u32 = 60 * TIC_RATE;
+
+/// How far from an errand's path, in units, a door or a lift is still run while the errand is timed.
+const SURROUNDINGS: f64 = 64.0;
 
 /// How a line is set off.
 #[derive(Clone, Copy)]
@@ -219,17 +223,32 @@ impl<S: Scalar> Planner<'_, '_, '_, S> {
     }
 }
 
-/// The cost of an errand, found by having a follower run it with the level's machinery at work; or `None` if it does
-/// not get there.
+/// The planes that can have a bearing on an errand, in order. Its line may move any number of others, far away.
+pub(super) fn planes_near<S: Scalar>(site: &Site<'_, S>, places: &[Place], links: &[Link], errand: &Draft) -> Vec<u32> {
+    let mut planes: Vec<_> = errand.conditions.iter().map(|&(plane, _)| plane).collect();
+    for link in errand.steps.iter().map(|&step| &links[step as usize]) {
+        let teleport = link.way.as_ref().filter(|way| way.flags & Way::TELEPORT != 0);
+        planes.extend(link.way.iter().flat_map(|way| &way.conditions).map(|&(plane, _)| plane));
+        for path in [[link.from, teleport.map_or(link.to, |way| way.aim)], [link.to; 2]] {
+            let path = path.map(|place| places[place as usize].at);
+            site.machinery.add_planes(path, site.radius() + SURROUNDINGS, &mut planes);
+        }
+    }
+    planes
+}
+
+/// The cost of an errand, found by having a follower run it with the machinery of the `near` planes at work; or `None`
+/// if it does not get there.
 pub(super) fn time<S: Scalar>(
     surveyor: &mut Surveyor<'_, '_, S>,
     graph: &Graph<'_, S>,
     node: u32,
     edge: &Edge,
     steps: usize,
+    near: &[u32],
 ) -> Option<u32> {
     let mut fired = BTreeSet::new();
-    let cost = run(surveyor, graph, node, edge, steps, &mut fired);
+    let cost = run(surveyor, graph, node, edge, steps, near, &mut fired);
     // Undoing what happened costs less than a fresh state, which grows with the level.
     for line in fired {
         surveyor.state.reset_line(surveyor.site.level, line);
@@ -244,6 +263,7 @@ fn run<S: Scalar>(
     node: u32,
     edge: &Edge,
     steps: usize,
+    near: &[u32],
     fired: &mut BTreeSet<u32>,
 ) -> Option<u32> {
     let Site { level, size, .. } = *surveyor.site;
@@ -255,21 +275,15 @@ fn run<S: Scalar>(
     let state = &mut surveyor.state;
     let mut follower = Follower::new(vec![Waypoint::EMPTY; steps + 1]);
     follower.take(&Navigator::new(graph, level, state), node, edge).ok()?;
-    let mut planes = BTreeSet::new();
     for tic in 0..MAX_TICS {
         let navigator = Navigator::new(graph, level, state);
         let Some(command) = follower.command(&navigator, &World::new(level).with_state(state), &mover, &mut []).ok()?
         else {
             return Some(tic * TIC_COST);
         };
-        state.tic_planes(level, &mut things, planes.iter().copied());
+        state.tic_planes(level, &mut things, near.iter().copied());
         let note = |event: Event| {
-            let special = level.special(event.line).filter(|_| fired.insert(event.line));
-            for action in special.iter().flat_map(Special::actions) {
-                if let Action::Move { sector, part, .. } = action {
-                    planes.insert(2 * sector + part as u32);
-                }
-            }
+            fired.insert(event.line);
             true
         };
         movement.play(level, state, &mut things, &mut mover, &command, note).ok()?;

@@ -129,8 +129,10 @@ impl<S: Scalar> Builder<S> {
         let errands: Vec<_> = errands.into_iter().zip(&whereabouts[walks..]).collect();
         let timed = site.survey(&errands, &mut progress.stage(99), |own, ((link, before), (node, place))| {
             let edge = trial.view().edges(*node).nth(*place)?;
-            let steps = link.way.as_ref()?.steps.len();
-            let cost = own.with(before, |own| errands::time(own, trial.view(), *node, &edge, steps))?;
+            let errand = link.way.as_ref()?;
+            let near = errands::planes_near(&site, &places, &links, errand);
+            let cost =
+                own.with(before, |own| errands::time(own, trial.view(), *node, &edge, errand.steps.len(), &near))?;
             Some(proof::Link { cost, ..link.clone() })
         });
         links.splice(walks.., timed.into_iter().flatten());
