@@ -2,8 +2,8 @@
 
 use crate::folders;
 use anyhow::{Context, Result, ensure};
-use object::elf::{PT_LOAD, SHF_ALLOC, SHF_EXECINSTR};
-use object::read::elf::{ElfFile32, ProgramHeader};
+use object::elf::{PT_LOAD, ProgramHeader32, SHF_ALLOC, SHF_EXECINSTR};
+use object::read::elf::{ElfFile32, ProgramHeader, SectionHeader};
 use object::{Endianness, File, Object, ObjectSection, ObjectSymbol, SectionFlags, SectionKind};
 use std::collections::HashMap;
 use std::fs;
@@ -175,21 +175,37 @@ impl Program {
 
     /// The lowest address of what is stored, and all that is stored from there.
     pub(crate) fn based_image(&self) -> Result<(u32, Vec<u8>)> {
-        let elf = ElfFile32::<Endianness>::parse(self.bytes())?;
-        let endian = elf.endian();
-        let stored = elf.elf_program_headers().iter();
-        let stored = stored.filter(|segment| segment.p_type(endian) == PT_LOAD && segment.p_filesz(endian) > 0);
-        let base = stored.clone().map(|segment| segment.p_paddr(endian)).min().context("the program is empty")?;
+        let stored = self.stored_sections()?;
+        let base = stored.iter().map(|&(address, _)| address).min().context("the program is empty")?;
         let mut image = Vec::new();
-        for segment in stored {
-            let bytes = segment.data(endian, self.bytes()).ok().context("a segment lies outside the file")?;
-            let start = (segment.p_paddr(endian) - base) as usize;
+        for (address, bytes) in stored {
+            let start = (address - base) as usize;
             let end = start + bytes.len();
-            ensure!(end <= MAX_IMAGE, "a segment of {} lies outside ROM", self.path.display());
+            ensure!(end <= MAX_IMAGE, "a section of {} lies outside ROM", self.path.display());
             image.resize(image.len().max(end), 0);
             image[start..end].copy_from_slice(bytes);
         }
         Ok((base, image))
+    }
+
+    /// The load address and the bytes of each section that is stored. A whole segment will not do, since GNU ld may
+    /// put the file's own headers in one.
+    fn stored_sections(&self) -> Result<Vec<(u32, &[u8])>> {
+        let elf = ElfFile32::<Endianness>::parse(self.bytes())?;
+        let endian = elf.endian();
+        let mut stored = Vec::new();
+        for section in elf.elf_section_table().iter().filter(|section| section.sh_flags(endian) & SHF_ALLOC != 0) {
+            let bytes = section.data(endian, self.bytes())?;
+            let load_address = |segment: &ProgramHeader32<Endianness>| {
+                let offset = section.sh_offset(endian).checked_sub(segment.p_offset(endian))?;
+                let is_inside = segment.p_type(endian) == PT_LOAD && offset < segment.p_filesz(endian);
+                segment.p_paddr(endian).checked_add(offset).filter(|_| is_inside)
+            };
+            if !bytes.is_empty() {
+                stored.extend(elf.elf_program_headers().iter().find_map(load_address).map(|address| (address, bytes)));
+            }
+        }
+        Ok(stored)
     }
 }
 

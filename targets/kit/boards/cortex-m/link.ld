@@ -12,7 +12,7 @@ SECTIONS
     .text : { KEEP(*(.start)) *(.text .text.*) } > FLASH
     .rodata : { *(.rodata .rodata.*) . = ALIGN(4); } > FLASH
     .data : ALIGN(4) { data_start = .; *(.data .data.*) . = ALIGN(4); data_end = .; } > RAM AT > FLASH
-    .bss (NOLOAD) : ALIGN(4) { bss_start = .; *(.bss .bss.*) . = ALIGN(4); bss_end = .; } > RAM AT > RAM
+    .bss (NOLOAD) : ALIGN(4) { bss_start = .; *(.bss .bss.*) . = ALIGN(4); bss_end = .; } > RAM
     /DISCARD/ : { *(.ARM.exidx* .ARM.extab*) }
 }
 

@@ -22,7 +22,7 @@ SECTIONS
 
     .text : { *(.text .text.*) } > ROM
     .rodata : { *(.rodata .rodata.*) } > ROM
-    .bss (NOLOAD) : ALIGN(4) { bss_start = .; *(.bss .bss.*) . = ALIGN(4); bss_end = .; } > IWRAM AT > IWRAM
+    .bss (NOLOAD) : ALIGN(4) { bss_start = .; *(.bss .bss.*) . = ALIGN(4); bss_end = .; } > IWRAM
     /DISCARD/ : { *(.ARM.exidx* .ARM.extab*) }
 }
 
