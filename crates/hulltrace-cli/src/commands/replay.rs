@@ -1,9 +1,9 @@
 //! `replay`: a recorded match, played again.
 
 use crate::level::in_backend;
-use crate::output;
 use crate::rule_flags::LocalFlags;
 use crate::serving;
+use crate::{inputs, output};
 use anyhow::{Context, Result};
 use hulltrace::Scalar;
 use hulltrace_ecs::Level;
@@ -75,6 +75,7 @@ pub(crate) fn replay(path: &Path, arena: &Arena, svg: Option<&Path>) -> Result<O
     let outcome = recording.replay(arena, &mut watch).map_err(serving::naming_the_level(arena)).with_context(name)?;
     if let Some(svg) = svg {
         let level = arena.level(&rules)?;
+        level.tile_map().into_iter().flat_map(|map| map.other_files()).for_each(|file| inputs::note(file));
         let title = format!("A match in {}", rules.map.clone().unwrap_or_else(|| arena.name()));
         output::replace_file(svg, in_backend!(rules, draw(&tracks, &level, &title))?.as_bytes())?;
     }
