@@ -110,7 +110,7 @@ fn kinds_in(program: &Program) -> Vec<Kind> {
 
 /// A function of a profile that the examples leave out.
 fn optional_code_in(program: &Program) -> Option<&str> {
-    let words = ["4tile4keen", "obstruct", "trace_as_entity"];
+    let words = ["4tile4keen", "obstruction", "trace_as_entity"];
     program.symbols().unwrap().into_iter().find(|name| words.iter().any(|word| name.contains(word)))
 }
 
