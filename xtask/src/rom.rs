@@ -17,10 +17,11 @@ const LEFT: u16 = 1 << 5;
 const UP: u16 = 1 << 6;
 const DOWN: u16 = 1 << 7;
 const R: u16 = 1 << 8;
+const L: u16 = 1 << 9;
 
 /// Keys, and the video frames to hold them for, that show which of the game's functions are busiest. Each view is
 /// given time to load.
-const TRAINING: [(u16, usize); 12] = [
+const TRAINING: [(u16, usize); 18] = [
     (0, 120),
     (UP | LEFT, 60),
     (DOWN, 60),
@@ -28,6 +29,12 @@ const TRAINING: [(u16, usize); 12] = [
     (RIGHT | A, 60),
     (RIGHT, 120),
     (DOWN | LEFT, 60),
+    (L, 4),
+    (0, 60),
+    (RIGHT, 130),
+    (0, 30),
+    (L, 4),
+    (0, 120),
     (R, 4),
     (0, 60),
     (RIGHT, 120),

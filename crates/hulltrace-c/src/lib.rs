@@ -21,6 +21,7 @@ mod build_options;
 mod common;
 mod engine;
 mod map_tables;
+mod mechanism;
 mod objects;
 mod opaque;
 mod optional;

@@ -50,6 +50,16 @@ pub(crate) unsafe fn inputs<'a, T>(pointer: *const T, count: usize) -> Result<&'
     check(pointer).map(|()| unsafe { core::slice::from_raw_parts(pointer, count) })
 }
 
+/// An array to change. One of no length may be null.
+///
+/// # Safety
+///
+/// As for [`in_out`], with `count` values.
+pub(crate) unsafe fn in_outs<'a, T>(pointer: *mut T, count: usize) -> Result<&'a mut [T], Status> {
+    // SAFETY: the caller vouches for the values, so the room for them is initialised.
+    unsafe { outputs(pointer, count).map(|room| room.assume_init_mut()) }
+}
+
 /// Room for an array. One of no length may be null.
 ///
 /// # Safety

@@ -74,6 +74,8 @@ pub enum Status {
     BadBox = 203,
     /// The contents code is positive.
     BadContents = 204,
+    /// The level has no such mechanism.
+    NoSuchMechanism = 205,
     /// A coordinate or an entity's angle is not finite or is out of range.
     OutOfRange = 300,
     /// A coordinate is out of range when measured from the origin of a model in the way.
@@ -162,6 +164,7 @@ impl Status {
             Self::NoSuchModel => c"the level has no model with that number",
             Self::BadBox => c"the box is inside out or out of range",
             Self::BadContents => c"the contents code is positive",
+            Self::NoSuchMechanism => c"the level has no such mechanism",
             Self::OutOfRange => c"a coordinate or an entity's angle is not finite or is out of range",
             Self::OutOfModelRange => {
                 c"a coordinate is out of range when measured from the origin of a model in the way"

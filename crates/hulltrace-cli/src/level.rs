@@ -6,11 +6,11 @@ use anyhow::{Context, Result, anyhow};
 use hulltrace::Scalar;
 use hulltrace::baked::BakedError;
 use hulltrace_maps::bsp::Order;
-use hulltrace_maps::rules::{LoadedHull, LoadedSector, LoadedTiles, Rules};
+use hulltrace_maps::rules::{LoadedHull, LoadedSector, LoadedTiles, PlacementRule, Rules};
 use hulltrace_maps::{Error, LevelFile, Warning};
 use std::cell::OnceCell;
 use std::fmt::Display;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 /// Calls a generic function with the type of the backend that some [`Rules`] choose.
 macro_rules! in_backend {
@@ -59,6 +59,14 @@ impl LevelArgs {
         let mut rules = self.rules();
         rules.map = rules.map.or(map.map(String::from));
         rules.order.get_or_insert(order);
+        // Quake's game code lowers gravity on the one map of this name.
+        let name = Path::new(rules.map.as_ref().map_or(self.path.as_os_str(), AsRef::as_ref)).file_stem();
+        if name.is_some_and(|name| name.eq_ignore_ascii_case("e1m8"))
+            && rules.placement() == PlacementRule::Spawned
+            && !rules.constants.iter().any(|(constant, _)| constant == "gravity")
+        {
+            rules.constants.set("gravity", 100.0);
+        }
         self.naming_the_file(rules.load_hull(self.file()?)).inspect(|level| self.warn_of(&level.warnings))
     }
 

@@ -2,8 +2,10 @@
 
 mod factory;
 mod game;
+mod lobby;
 mod sketch;
 
 pub use factory::factory;
 pub use game::Game;
+pub use lobby::lobby;
 pub use sketch::{Corners, Sketch};

@@ -5,9 +5,10 @@ mod controls;
 #[path = "../../../targets/gba/game/src/meadow.rs"]
 mod meadow;
 
-use controls::{A, B, DOWN, LEFT, R, RIGHT, SELECT, START, UP};
+use controls::{A, B, DOWN, L, LEFT, R, RIGHT, SELECT, START, UP};
 use hulltrace::Fixed;
 use hulltrace::hull::Hull;
+use hulltrace::mechanism::Rider;
 use hulltrace::movement::{Movement, Player};
 use hulltrace::tile::{self, Footing};
 use hulltrace_maps::bsp::{Bsp, Placement};
@@ -69,6 +70,10 @@ const SIDE_SCRIPT: [(u16, usize); 17] = [
     (START, 1),
 ];
 
+/// The lobby: a run into the door, on through it to the lift, the ride up, and a step onto the ledge.
+const LOBBY_SCRIPT: [(u16, usize); 8] =
+    [(RIGHT, 45), (START, 1), (RIGHT, 60), (0, 15), (START, 1), (0, 50), (RIGHT, 50), (START, 1)];
+
 fn held(script: &[(u16, usize)]) -> impl Iterator<Item = u16> {
     script.iter().flat_map(|&(keys, frames)| iter::repeat_n(keys, frames))
 }
@@ -109,6 +114,43 @@ fn the_side_view_ends_where_the_host_does() {
     let feet: Vec<_> = played.lines.iter().map(|line| ["x", "y"].map(|axis| line.get::<i32>(axis).unwrap())).collect();
     assert_eq!(feet, Vec::from_iter(from_the_side_on_the_host().iter().map(|player| player.actor().bounds().feet())));
     assert!(played.screen.chunks(3).collect::<HashSet<_>>().len() > 6, "the screen is blank");
+}
+
+/// The origin of the lobby's player at each press of START.
+fn in_the_lobby_on_the_host() -> Vec<[Fixed; 3]> {
+    let lobby = Bsp::parse(include_bytes!("../../../tests/fixtures/maps/lobby.bsp")).unwrap();
+    let mut map = HullMap::<Fixed>::from_bsp(&lobby, 0, &Placement::default()).unwrap();
+    let mut riders = [Rider::new(Player::new(map.spawn_points()[0].origin))];
+    let (mut scene, mut logged) = (map.scene(), Vec::new());
+    // The player drops to the floor while the program waits for the first key.
+    for keys in iter::repeat_n(0, 30).chain(held(&LOBBY_SCRIPT)) {
+        logged.extend((keys == START).then_some(riders[0].player.origin()));
+        let command = controls::command(keys);
+        scene.frame(&Movement::default(), &mut riders, 0, &command, false, &mut |_| {}).unwrap();
+        scene.tick(command.msec, &mut riders, &mut |_| {});
+    }
+    logged
+}
+
+#[test]
+fn the_lobby_script_waits_at_the_door_and_rides_the_lift() {
+    let [at_door, riding, on_ledge] = in_the_lobby_on_the_host()[..] else {
+        panic!("START is not pressed three times")
+    };
+    assert!(at_door[0] > -17 && at_door[0] < -16, "{at_door:?}");
+    assert!(riding[2] > 50 && riding[2] < 160, "{riding:?}");
+    assert!(on_ledge[0] > 304 && on_ledge[2] > 164 && on_ledge[2] < 165, "{on_ledge:?}");
+}
+
+#[test]
+#[ignore = "needs mGBA: `cargo xtask setup`"]
+fn the_lobby_ends_where_the_host_does() {
+    let keys: Vec<_> = held(&[(0, LOADING), (L, 1), (0, LOADING)]).chain(held(&LOBBY_SCRIPT)).chain([0]).collect();
+    let played = gba::play(&rom::game().unwrap(), &keys, LIMIT).unwrap();
+    save_screenshot(&played.screen, "gba-lobby.png");
+
+    let origin = |line: &emulate::Line| ["x", "y", "z"].map(|axis| Fixed::from_bits(line.get(axis).unwrap()));
+    assert_eq!(Vec::from_iter(played.lines.iter().map(origin)), in_the_lobby_on_the_host());
 }
 
 /// The player at each press of START.

@@ -100,7 +100,7 @@ pub unsafe extern "C" fn hull_player_locate(
 }
 
 impl Command {
-    fn to_core(&self) -> Result<movement::Command<Scalar>, Status> {
+    pub(super) fn to_core(&self) -> Result<movement::Command<Scalar>, Status> {
         check_flags(self.buttons, HT_BUTTON_JUMP | HT_BUTTON_DUCK)?;
         Ok(movement::Command::new(self.msec.try_into().or(Err(Status::FrameTooLong))?)
             .looking(self.pitch, self.yaw)
@@ -111,7 +111,7 @@ impl Command {
 }
 
 impl Report {
-    fn new(report: &movement::Report<Scalar>) -> Self {
+    pub(super) fn new(report: &movement::Report<Scalar>) -> Self {
         let touch = |touch: &movement::Touch<Scalar>| Touch {
             body: body_to_c(Some(touch.body)),
             clip_node: touch.clip_node.unwrap_or(HT_NO_INDEX),

@@ -7,6 +7,7 @@
 mod engine;
 mod entities;
 mod frame;
+mod mechanism;
 mod objects;
 mod player;
 mod profiles;

@@ -89,7 +89,7 @@ pub unsafe extern "C" fn hull_open(
         // SAFETY: the memory is the world's from here on, by the pointer contract, and `check_memory` has accepted it.
         let world = unsafe { HullWorld::place(memory, slots, level, Some(baked))? };
         for entity in own {
-            world.add(entity, Default::default())?;
+            world.add(entity, entity.aabb().map(|aabb| [aabb.min, aabb.max]).unwrap_or_default())?;
         }
         handle.write(memory.cast());
         Ok(())
@@ -135,18 +135,35 @@ impl HullWorld {
     /// What a query under `rules` sees.
     #[inline]
     pub(super) fn view(&self, rules: Option<&HullRules>) -> Result<World<'_, Scalar, DEPTH>, Status> {
-        let world = World::new(&self.level).with_entities(&self.entities);
+        let filter = self.filter(rules)?;
+        Ok(Self::bare(&self.level, rules)?.with_entities(&self.entities).with_filter(filter))
+    }
+
+    /// Which entities a query under `rules` sees.
+    #[inline]
+    pub(super) fn filter(&self, rules: Option<&HullRules>) -> Result<Filter, Status> {
         let Some(rules) = rules else {
-            return Ok(world);
+            return Ok(Filter::ALL);
         };
         check_flags(rules.flags, HT_RULES_WORLD_ONLY)?;
         let mut filter = if rules.flags & HT_RULES_WORLD_ONLY == 0 { Filter::ALL } else { Filter::WORLD_ONLY };
         if rules.ignore != HT_BODY_NONE {
             filter = filter.ignoring(self.record(rules.ignore)?.id);
         }
-        let mut world = world;
-        profiles::choose(&mut world, profile_from_c(rules.profile)?)?;
-        Ok(world.with_filter(filter.skipping(tags_from_c(rules.skip_tags)?)))
+        Ok(filter.skipping(tags_from_c(rules.skip_tags)?))
+    }
+
+    /// A level with no entities, under the profile of `rules`.
+    #[inline]
+    pub(super) fn bare<'a>(
+        level: &'a Level<'a, Scalar, DEPTH>,
+        rules: Option<&HullRules>,
+    ) -> Result<World<'a, Scalar, DEPTH>, Status> {
+        let mut world = World::new(level);
+        if let Some(rules) = rules {
+            profiles::choose(&mut world, profile_from_c(rules.profile)?)?;
+        }
+        Ok(world)
     }
 }
 

@@ -26,6 +26,8 @@
 
 /** The bytes of memory that a hull world with this many entity slots takes, on any target. */
 #define HT_HULL_WORLD_SIZE(slots) (HT_HULL_WORLD_BASE_SIZE + HT_HULL_SLOT_SIZE * (size_t)(slots))
+/** The bytes of memory that a level's mechanisms take, on any target. */
+#define HT_MECHANISMS_SIZE(state_words) (HT_MECHANISMS_BASE_SIZE + 4 * (size_t)(state_words))
 /** The bytes of memory that the links of this many bodies take, on any target. */
 #define HT_HULL_LINKS_SIZE(bodies) (HT_HULL_LINKS_BASE_SIZE + HT_HULL_LINK_SIZE * (size_t)(bodies))
 /** The bytes of memory that a sector world takes with this many slots for things and words of state, on any target. */

@@ -5,9 +5,10 @@ use std::path::PathBuf;
 use std::{env, fs};
 
 /// Modules, in the order of the header. One that is a folder stands for its files, by name.
-const COMMON: [&str; 8] = ["common", "status", "saved", "build_options", "sector", "engine", "map_tables", "objects"];
-const BACKEND: [&str; 9] =
-    ["world", "entities", "queries", "settings", "player", "frame", "sector", "engine", "objects"];
+const COMMON: [&str; 9] =
+    ["common", "status", "saved", "build_options", "sector", "engine", "map_tables", "objects", "mechanism"];
+const BACKEND: [&str; 10] =
+    ["world", "entities", "queries", "settings", "player", "frame", "sector", "engine", "objects", "mechanism"];
 
 #[test]
 fn the_header_is_current() {

@@ -71,7 +71,10 @@ fn bake_hull<S: Scalar>(args: &Args) -> Result<Baked> {
     }
     let depth = map.level().depth();
     let entities = map.entities().iter().count();
-    let needs = format!("{} backend, DEPTH of at least {depth}, {entities} entity slots", S::NAME);
+    let mut needs = format!("{} backend, DEPTH of at least {depth}, {entities} entity slots", S::NAME);
+    if !map.mechanisms().is_empty() {
+        needs += &format!(", {} words of mechanism state", map.mechanisms().state_words());
+    }
     Ok(Baked { bytes: map.bake(), summary: format!("{index} of them index; needs the {needs}") })
 }
 

@@ -5,6 +5,7 @@ mod baking;
 mod docs;
 mod files;
 mod imports;
+mod mechanisms;
 mod movement;
 mod nav;
 mod sector;

@@ -61,9 +61,9 @@ impl<'a, S: Scalar> Run<'a, S> {
     }
 
     /// Has a mechanism appear as `changed` has it, and pushes nobody. Under the robust profile it stays as it is, and
-    /// returns false, if that would shut a rider in.
+    /// returns false, if that would shut a rider in, or if it cannot tell.
     pub(super) fn appear(&mut self, this: &mut Mechanism<'a, S>, changed: Mechanism<'a, S>) -> bool {
-        if !self.place(&changed) {
+        if (self.is_robust() && !self.sees_riders) || !self.place(&changed) {
             return false;
         }
         let solid = solid_entity(&changed).filter(|_| self.is_robust());
@@ -132,8 +132,8 @@ struct Pusher<'p, 'a, S: Scalar> {
     to: Pose<S>,
     /// The rotations at the two ends, if they differ.
     rotations: Option<[Rotation<S>; 2]>,
-    waiting: Option<usize>,
-    displaced: Option<usize>,
+    waiting: Option<u32>,
+    displaced: Option<u32>,
 }
 
 impl<'p, 'a, S: Scalar> Pusher<'p, 'a, S> {
@@ -161,7 +161,7 @@ impl<'p, 'a, S: Scalar> Pusher<'p, 'a, S> {
             if rider.shove.is_none() && chosen(self.run.bodies, rider) {
                 let origin = rider.player.origin();
                 let by = by.unwrap_or_else(|| carried(origin));
-                rider.shove = Some(Shove { from: origin, by, next: waiting.replace(index) });
+                rider.shove = Some(Shove { from: origin, by, next: waiting.replace(index as u32) });
             }
         });
     }
@@ -226,9 +226,9 @@ impl<S: Scalar> Push for Pusher<'_, '_, S> {
     }
 
     fn next_enlisted(&mut self) -> Option<usize> {
-        let index = self.waiting?;
+        let index = self.waiting? as usize;
         let shove = self.run.riders.get(index)?.shove.as_mut()?;
-        self.waiting = core::mem::replace(&mut shove.next, self.displaced.replace(index));
+        self.waiting = core::mem::replace(&mut shove.next, self.displaced.replace(index as u32));
         Some(index)
     }
 
@@ -247,7 +247,7 @@ impl<S: Scalar> Push for Pusher<'_, '_, S> {
 
     fn squeezed(&mut self) -> Option<usize> {
         let mut next = self.displaced;
-        while let Some(index) = next {
+        while let Some(index) = next.map(|index| index as usize) {
             let rider = *self.run.riders.get(index)?;
             if !self.has_room(index, &rider) {
                 return Some(index);
@@ -264,7 +264,7 @@ impl<S: Scalar> Push for Pusher<'_, '_, S> {
         let turns = keep && self.rotations.is_some();
         let yaw = if turns { turn_between(self.from.angles[1], self.to.angles[1]) } else { S::ZERO };
         for mut next in [self.waiting.take(), self.displaced.take()] {
-            while let Some(index) = next {
+            while let Some(index) = next.map(|index| index as usize) {
                 let Some(rider) = self.run.riders.get(index) else { break };
                 let Some(shove) = rider.shove.take() else { break };
                 next = shove.next;

@@ -30,13 +30,19 @@ pub(super) struct Shove<S> {
     /// How far it is to go.
     pub(super) by: [S; 3],
     /// The next rider in the same list.
-    pub(super) next: Option<usize>,
+    pub(super) next: Option<u32>,
 }
 
 impl<S: Scalar> Rider<S> {
     /// A rider that faces +x, and that other riders pass through.
     pub const fn new(player: Player<S>) -> Self {
         Self { player, yaw: S::ZERO, use_held: false, layers: 0, blocked_by: 0, shove: None }
+    }
+
+    /// Whether its origin is in a box, for [`Riders::near`].
+    pub fn is_in(&self, area: &Aabb<S>) -> bool {
+        let origin = self.player.origin();
+        touch(area, &Aabb { min: origin, max: origin })
     }
 
     pub(super) fn collides_with(&self, other: &Self) -> bool {
@@ -70,8 +76,7 @@ impl<S: Scalar, T: AsMut<[Rider<S>]>> Riders<S> for T {
 
     fn near(&mut self, area: &Aabb<S>, visit: &mut dyn FnMut(usize, &mut Rider<S>)) {
         for (index, rider) in self.as_mut().iter_mut().enumerate() {
-            let origin = rider.player.origin();
-            if touch(area, &Aabb { min: origin, max: origin }) {
+            if rider.is_in(area) {
                 visit(index, rider);
             }
         }

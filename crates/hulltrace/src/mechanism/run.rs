@@ -24,6 +24,8 @@ pub(super) struct Run<'a, S: Scalar> {
     pub(super) state: Tables<'a>,
     pub(super) bodies: &'a mut dyn Bodies<S>,
     pub(super) riders: &'a mut dyn Riders<S>,
+    /// Whether the call was given the riders. If not, there seem to be none.
+    pub(super) sees_riders: bool,
     pub(super) rules: Rules,
     events: &'a mut dyn FnMut(Event<S>),
     deliveries_left: usize,
@@ -42,7 +44,7 @@ impl<'a, S: Scalar> Run<'a, S> {
         events: &'a mut dyn FnMut(Event<S>),
     ) -> Self {
         let deliveries_left = SPARE_DELIVERIES + DELIVERIES_EACH * mechanisms.len();
-        Self { mechanisms, state, bodies, riders, rules, events, deliveries_left }
+        Self { mechanisms, state, bodies, riders, sees_riders: true, rules, events, deliveries_left }
     }
 
     pub(super) fn is_quake(&self) -> bool {

@@ -49,6 +49,14 @@ where
         self
     }
 
+    /// Takes the profile of a world of this level that has no entities, so that a caller decides which are linked.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_profile_of(mut self, bare: World<'a, S, DEPTH>) -> Self {
+        self.geometry.bare = bare;
+        self
+    }
+
     /// Follows another game where Half-Life and Counter-Strike part. The map decides between GoldSrc's classes and
     /// Quake's.
     #[must_use]
@@ -79,7 +87,7 @@ where
     }
 
     /// Plays one command of one rider: [`Scene::use_key`], [`Movement::frame`] and [`Scene::touch`]. The scene takes
-    /// on the movement's rules. A number that no rider has plays nothing.
+    /// on the movement's rules. After an error, or for a number that no rider has, nothing has changed.
     pub fn frame(
         &mut self,
         movement: &Movement<S>,
@@ -89,11 +97,15 @@ where
         use_held: bool,
         events: &mut dyn FnMut(Event<S>),
     ) -> Result<Report<S>, MoveError> {
+        let Some(&mut Rider { player: before, .. }) = riders.get(rider) else { return Ok(Report::default()) };
+        // The use key moves nothing at once, so it can wait until the command is known to be sound.
+        let mut after = before;
+        let report = movement.frame(&self.world(), &mut after, command)?;
         self.rules = movement.rules();
         self.use_key(riders, rider, command, use_held, events);
-        let Some(Rider { player, .. }) = riders.get(rider) else { return Ok(Report::default()) };
-        let before = *player;
-        let report = movement.frame(&self.world(), player, command)?;
+        if let Some(own) = riders.get(rider) {
+            own.player = after;
+        }
         riders.moved(rider);
         self.touch(riders, rider, &before, command, &report, events);
         Ok(report)
@@ -112,7 +124,7 @@ where
         let was_held = core::mem::replace(&mut own.use_held, held);
         if held {
             own.yaw = command.yaw;
-            self.run(riders, events, &mut |run| run.press(rider, command, !was_held));
+            self.run(Some(riders), events, &mut |run| run.press(rider, command, !was_held));
         }
     }
 
@@ -130,7 +142,7 @@ where
         let Some(own) = riders.get(rider) else { return };
         own.yaw = command.yaw;
         if !self.mechanisms.is_empty() {
-            self.run(riders, events, &mut |run| run.touch(rider, before, report));
+            self.run(Some(riders), events, &mut |run| run.touch(rider, before, report));
         }
     }
 
@@ -140,19 +152,21 @@ where
         let mut left = msec;
         while left > 0 && !self.state.is_idle() {
             let part = left.min(LONGEST_TICK_MSEC);
-            self.run(riders, events, &mut |run| run.tick(part));
+            self.run(Some(&mut *riders), events, &mut |run| run.tick(part));
             left -= part;
         }
     }
 
     /// Uses a mechanism, or all of a name, as a trigger would. Returns how many there are.
+    ///
+    /// Under [`Profile::Robust`] a wall that this switches on appears in the next tick, which knows where the riders are.
     pub fn fire<'t>(
         &mut self,
         target: impl Into<Target<'t>>,
         switch: Switch,
         events: &mut dyn FnMut(Event<S>),
     ) -> usize {
-        self.send(target.into(), Signal::new(Message::Use(switch), None), &mut no_riders(), events)
+        self.send(target.into(), Signal::new(Message::Use(switch), None), None, events)
     }
 
     /// [`Scene::fire`] on behalf of a rider, from whom a turning door then swings away.
@@ -164,7 +178,7 @@ where
         rider: usize,
         events: &mut dyn FnMut(Event<S>),
     ) -> usize {
-        self.send(target.into(), Signal::new(Message::Use(switch), Some(rider)), riders, events)
+        self.send(target.into(), Signal::new(Message::Use(switch), Some(rider)), Some(riders), events)
     }
 
     /// Sends a door, a button or a lift, or all of a name, to its open or its closed [end](Mechanisms::ends), even if it
@@ -229,7 +243,7 @@ where
     pub fn move_to(&mut self, id: MechanismId, goal: Pose<S>, msec: u32) -> bool {
         let is_valid = self.mechanisms.kind(id) == Some(Kind::Prop) && goal.is_valid();
         if is_valid {
-            self.run(&mut no_riders(), &mut |_| {}, &mut |run| {
+            self.run(None, &mut |_| {}, &mut |run| {
                 run.act(id, &mut |_, _, this| this.begin_move(goal, msec.saturating_mul(STEPS_PER_MSEC)));
             });
         }
@@ -260,7 +274,7 @@ where
     }
 
     fn place_all(&mut self) {
-        self.run(&mut no_riders(), &mut |_| {}, &mut |run| {
+        self.run(None, &mut |_| {}, &mut |run| {
             let mechanisms = run.mechanisms;
             let has_entity =
                 |&id: &MechanismId| mechanisms.record(id).and_then(|record| index(record.entity)).is_some();
@@ -276,7 +290,7 @@ where
         &mut self,
         target: Target<'_>,
         signal: Signal,
-        riders: &mut dyn Riders<S>,
+        riders: Option<&mut dyn Riders<S>>,
         events: &mut dyn FnMut(Event<S>),
     ) -> usize {
         let mechanisms = self.mechanisms;
@@ -304,7 +318,7 @@ where
             Target::Name(name) => (None, name),
         };
         let mut count = 0;
-        self.run(&mut no_riders(), events, &mut |run| {
+        self.run(None, events, &mut |run| {
             for id in run.mechanisms.named(name).chain(one) {
                 action(run, id);
                 count += 1;
@@ -316,16 +330,19 @@ where
     #[inline(never)]
     fn run(
         &mut self,
-        riders: &mut dyn Riders<S>,
+        riders: Option<&mut dyn Riders<S>>,
         events: &mut dyn FnMut(Event<S>),
         body: &mut dyn FnMut(&mut Run<'_, S>),
     ) {
-        if let Some(tables) = self.state.tables() {
-            body(&mut Run::new(self.mechanisms, tables, &mut self.geometry, riders, self.rules, events));
-        }
+        let Some(tables) = self.state.tables() else { return };
+        let sees_riders = riders.is_some();
+        let mut nobody: [Rider<S>; 0] = [];
+        let riders: &mut dyn Riders<S> = match riders {
+            Some(riders) => riders,
+            None => &mut nobody,
+        };
+        let mut run = Run::new(self.mechanisms, tables, &mut self.geometry, riders, self.rules, events);
+        run.sees_riders = sees_riders;
+        body(&mut run);
     }
-}
-
-const fn no_riders<S>() -> [Rider<S>; 0] {
-    []
 }

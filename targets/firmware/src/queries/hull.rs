@@ -24,6 +24,7 @@ pub(super) fn keep<S: Scalar>() {
         World::<S, DEPTH>::trace,
         World::<S, DEPTH>::trace_batch,
         World::<S, DEPTH>::test_position,
+        World::<S, DEPTH>::is_inside,
         World::<S, DEPTH>::contents,
         Movement::<S>::new,
         // With unknown rules, these link every game's code.

@@ -8,6 +8,7 @@ macro_rules! keep {
 mod engine;
 mod extension;
 mod hull;
+mod mechanism;
 mod nav;
 mod sector;
 mod shape;
@@ -18,6 +19,7 @@ pub fn keep_every_query<S: hulltrace::Scalar>() {
     extension::keep::<S>();
     hull::keep::<S>();
     engine::keep::<S>();
+    mechanism::keep::<S>();
     nav::keep::<S>();
     sector::keep::<S>();
     shape::keep::<S>();

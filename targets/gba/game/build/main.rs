@@ -7,6 +7,9 @@ mod side;
 
 use anyhow::{Result, ensure};
 use art::{FIRST_CHARACTER, LIFT_TILE, MAP_PIXELS, MEADOW_PIXELS, RUNNER_TILE};
+use hulltrace::Fixed;
+use hulltrace_maps::bake::Baker;
+use hulltrace_maps::bsp::Bsp;
 use hulltrace_maps::tiles::Options;
 use hulltrace_maps::{TileMap, builtin};
 use std::path::PathBuf;
@@ -14,6 +17,9 @@ use std::{array, env, fs};
 
 /// Eight rows of eight pixels, at four bits each.
 type Tile = [u8; 32];
+
+/// The map with a door and a lift.
+const LOBBY: &str = "../../../tests/fixtures/maps/lobby.bsp";
 
 /// A background can name no more than this.
 const MAX_TILES: usize = 1024;
@@ -35,11 +41,18 @@ fn main() -> Result<()> {
     println!("cargo::rustc-link-arg=--no-gc-sections");
     println!("cargo::rustc-link-arg=-Tdefmt.x");
 
-    let (tiles, layout) = background(&plan::draw()?, MAP_PIXELS, in_blocks())?;
+    let (tiles, layout) = background(&plan::draw(&Bsp::parse(builtin::COURSE)?)?, MAP_PIXELS, in_blocks())?;
     let out = PathBuf::from(env::var("OUT_DIR")?);
     fs::write(out.join("map-tiles"), tiles.as_flattened())?;
     fs::write(out.join("map-layout"), layout)?;
     fs::write(out.join("map-palette"), palette(&plan::COLOURS))?;
+
+    println!("cargo::rerun-if-changed={LOBBY}");
+    let lobby = Bsp::open(LOBBY)?;
+    let (tiles, layout) = background(&plan::draw(&lobby)?, MAP_PIXELS, in_blocks())?;
+    fs::write(out.join("lobby.baked"), Baker::default().with_budget(0).bake::<Fixed>(&lobby)?)?;
+    fs::write(out.join("lobby-tiles"), tiles.as_flattened())?;
+    fs::write(out.join("lobby-layout"), layout)?;
 
     let meadow = TileMap::parse(builtin::MEADOW, &Options::default())?;
     let [columns, rows] = MEADOW_PIXELS.map(|pixels| pixels / 8);

@@ -1,10 +1,10 @@
-//! `course` from above, drawn by tracing down at each pixel.
+//! A hull level from above, drawn by tracing down at each pixel.
 
 use crate::art::{MAP_PIXELS, UNITS_PER_PIXEL};
 use anyhow::Result;
 use hulltrace::hull::{Contents, Hull, Query, World};
+use hulltrace_maps::HullMap;
 use hulltrace_maps::bsp::{Bsp, Placement};
-use hulltrace_maps::{HullMap, builtin};
 
 /// Just below the ceiling, and below the bottom of the pool.
 const TOP: f32 = 500.0;
@@ -42,11 +42,17 @@ pub const COLOURS: [[u8; 3]; 16] = [
     [248, 240, 224],
 ];
 
-/// A place in [`COLOURS`] for each pixel, row by row from the north.
-pub fn draw() -> Result<Vec<u8>> {
-    let bsp = Bsp::parse(builtin::COURSE)?;
-    let map = HullMap::<f32>::from_bsp(&bsp, 0, &Placement::default())?;
-    let with_ladders = HullMap::<f32>::from_bsp(&bsp, 0, &Placement::default().with_solid_class("func_ladder"))?;
+/// A place in [`COLOURS`] for each pixel, row by row from the north. What moves is left to the sprites.
+pub fn draw(bsp: &Bsp) -> Result<Vec<u8>> {
+    let still = |placement: Placement| {
+        let mut map = HullMap::<f32>::from_bsp(bsp, 0, &placement)?;
+        for id in map.mechanisms().ids() {
+            map.scene().destroy(id, &mut |_| {});
+        }
+        anyhow::Ok(map)
+    };
+    let map = still(Placement::default())?;
+    let with_ladders = still(Placement::default().with_solid_class("func_ladder"))?;
     let centre = |pixel: i32| ((pixel - MAP_PIXELS / 2) as f32 + 0.5) * UNITS_PER_PIXEL as f32;
     let pixel = |at| colour(&map.world(), &with_ladders.world(), centre(at % MAP_PIXELS), -centre(at / MAP_PIXELS));
     (0..MAP_PIXELS * MAP_PIXELS).map(pixel).collect()

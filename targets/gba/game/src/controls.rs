@@ -13,6 +13,7 @@ pub(crate) const LEFT: u16 = 1 << 5;
 pub(crate) const UP: u16 = 1 << 6;
 pub(crate) const DOWN: u16 = 1 << 7;
 pub(crate) const R: u16 = 1 << 8;
+pub(crate) const L: u16 = 1 << 9;
 
 /// A video frame lasts 16.74 ms.
 const FRAME_MSEC: u16 = 17;

@@ -4,10 +4,10 @@ use crate::art::{FIRST_CHARACTER, LIFT_TILE, MAP_PIXELS, MEADOW_PIXELS, RUNNER_T
 use crate::hardware::{address, write};
 use crate::meadow::Meadow;
 use core::iter;
-use hulltrace::Fixed;
 use hulltrace::hull::Hull;
 use hulltrace::movement::Player;
 use hulltrace::tile::{Facing, Hits, PIXEL};
+use hulltrace::{Aabb, Fixed};
 
 const WIDTH: i32 = 240;
 const HEIGHT: i32 = 160;
@@ -53,11 +53,22 @@ pub fn start_course() {
         write(address::VIDEO_RAM, picture!("map-tiles"));
         write(layout(MAP_LAYOUT), picture!("map-layout"));
         text(20, 1, *b"HEIGHT");
-        text(0, 19, *b"A JUMP  B DUCK  R SIDE VIEW   ");
+        text(0, 19, *b"A JUMP B DUCK L LIFT R SIDE   ");
     });
 }
 
-/// The same for the side view.
+/// Fills video memory for the room with a door and a lift, and turns the display on.
+pub fn start_lobby() {
+    start(FOUR_BLOCKS, || {
+        write(address::PALETTES, picture!("map-palette"));
+        write(address::VIDEO_RAM, picture!("lobby-tiles"));
+        write(layout(MAP_LAYOUT), picture!("lobby-layout"));
+        text(20, 1, *b"HEIGHT");
+        text(0, 19, *b"A JUMP  B DUCK  L BACK        ");
+    });
+}
+
+/// Fills video memory for the side view, and turns the display on.
 pub fn start_meadow() {
     start(0, || {
         write(address::PALETTES, picture!("meadow-palette"));
@@ -90,8 +101,9 @@ pub fn show_cost(cycles: u32, most: u32) {
     text(5, 1, digits::<6>(most));
 }
 
-/// Scrolls to the player. Its sprite rises above its shadow as it rises above `floor`.
-pub fn show_player(player: &Player<Fixed>, floor: Fixed) {
+/// Scrolls to the player. Its sprite rises above its shadow as it rises above `floor`. Returns the pixel of the
+/// map that is at the top left of the screen.
+pub fn show_player(player: &Player<Fixed>, floor: Fixed) -> [i32; 2] {
     let [x, y, z] = player.origin().map(|coordinate| coordinate.to_bits() >> Fixed::FRAC_NBITS);
     let (x, y) = (MAP_PIXELS / 2 + x / UNITS_PER_PIXEL, MAP_PIXELS / 2 - y / UNITS_PER_PIXEL);
     let left = (x - WIDTH / 2).clamp(0, MAP_PIXELS - WIDTH);
@@ -107,6 +119,25 @@ pub fn show_player(player: &Player<Fixed>, floor: Fixed) {
     let feet = z - half_height;
     text(COLUMNS - 4, 1, [if feet < 0 { b'-' } else { b' ' }]);
     text(COLUMNS - 3, 1, digits::<3>(feet.unsigned_abs()));
+    [left, top]
+}
+
+/// Covers with sprites each of some boxes, given with its origin. They lie under the player's two.
+pub fn show_movers([left, top]: [i32; 2], movers: impl Iterator<Item = (Aabb<Fixed>, [Fixed; 3])>) {
+    let pixels = |coordinate: Fixed| (coordinate.to_bits() >> Fixed::FRAC_NBITS) / UNITS_PER_PIXEL;
+    let mut next = address::SPRITES + 2 * size_of_val(&HIDDEN_SPRITE);
+    for (bounds, [x, y, _]) in movers {
+        let [west, east] = [bounds.min[0], bounds.max[0]].map(|side| MAP_PIXELS / 2 - left + pixels(x) + pixels(side));
+        let [north, south] = [bounds.max[1], bounds.min[1]].map(|side| MAP_PIXELS / 2 - top - pixels(y) - pixels(side));
+        for y in (north..south).step_by(SPRITE_SIZE as usize) {
+            for x in (west..east).step_by(SPRITE_SIZE as usize) {
+                let in_view = (-SPRITE_SIZE..WIDTH).contains(&x) && (-SPRITE_SIZE..HEIGHT).contains(&y);
+                let sprite = [y as u16 & 0xFF, x as u16 & 0x1FF, BEHIND_TEXT << 10 | LIFT_TILE, 0];
+                write(next, if in_view { sprite } else { HIDDEN_SPRITE });
+                next += size_of_val(&sprite);
+            }
+        }
+    }
 }
 
 /// Scrolls to the player. The level is wider than a background can be, so the part in view is copied each frame.

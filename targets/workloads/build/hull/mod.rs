@@ -23,6 +23,9 @@ const COURSE_BUDGET: usize = 96_000;
 /// The same for another map, which only the GBA runs: a quarter of a small cartridge.
 const OTHER_BUDGET: usize = 1_000_000;
 
+/// The map of the mechanisms' workload.
+const FACTORY: &str = "../../tests/fixtures/maps/factory.bsp";
+
 /// Spare slots sharpen the broad phase, but each takes RAM.
 const MIN_SLOTS: usize = 16;
 
@@ -70,6 +73,9 @@ fn write_backend<S: Literal>(
         depth = depth.max(level.map_err(|cause| anyhow!("the {name} level: {cause}"))?.depth());
         fs::write(out.join(format!("{}-{name}.baked", S::NAME)), &bytes)?;
     }
+    println!("cargo::rerun-if-changed={FACTORY}");
+    let factory = Baker::default().with_budget(0).bake::<S>(&Bsp::open(FACTORY)?)?;
+    fs::write(out.join(format!("{}-factory.baked", S::NAME)), factory)?;
     fs::write(out.join(format!("{}.rs", S::NAME)), source::inputs::<S>(queries, play))?;
     Ok(depth)
 }

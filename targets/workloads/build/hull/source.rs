@@ -9,9 +9,10 @@ use hulltrace::hull::Query;
 pub fn inputs<S: Literal>(queries: &Queries, play: &[Stretch]) -> String {
     let level = |name| format!(r#"hulltrace::include_baked!(concat!(env!("OUT_DIR"), "/{}-{name}.baked"))"#, S::NAME);
     format!(
-        "Inputs {{ indexed: {}, plain: {}, short_moves: {}, long_moves: {}, points: {}, play: {} }}",
+        "Inputs {{ indexed: {}, plain: {}, factory: {}, short_moves: {}, long_moves: {}, points: {}, play: {} }}",
         level("indexed"),
         level("plain"),
+        level("factory"),
         slice(&queries.short_moves, query::<S>),
         slice(&queries.long_moves, query::<S>),
         slice(&queries.points, vector::<S>),

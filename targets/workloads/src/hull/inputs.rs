@@ -17,6 +17,8 @@ pub struct Inputs<S: 'static> {
     pub indexed: &'static [u8],
     /// The same level with no index, for the plain walk.
     pub plain: &'static [u8],
+    /// A baked level with one of each kind of mechanism.
+    pub(crate) factory: &'static [u8],
     pub(crate) short_moves: &'static [Query<S>],
     pub(crate) long_moves: &'static [Query<S>],
     pub(crate) points: &'static [[S; 3]],

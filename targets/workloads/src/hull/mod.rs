@@ -3,6 +3,7 @@
 mod answers;
 mod games;
 mod inputs;
+pub mod mechanisms;
 pub mod operations;
 pub mod rules;
 mod scene;

@@ -2,7 +2,7 @@
 //! They have a program of their own, so that the usual ones show what the defaults cost.
 
 use super::inputs::MAP;
-use super::{Backend, Error, Scene, World, frames, games, operations, traces};
+use super::{Backend, Error, Scene, World, frames, games, mechanisms, operations, traces};
 use crate::checksum::Checksum;
 use crate::{Job, Meter};
 use hulltrace::hull::{Body, Entity, EntityId, Profile, Trace};
@@ -18,8 +18,14 @@ const PROFILES: [(Profile, [&str; 3]); Profile::ALL.len() - 1] = [
     ),
 ];
 
-/// Runs each workload on the indexed level.
+/// Runs each workload.
 pub fn run<S: Backend>(meter: &mut impl Meter) -> Result<(), Error> {
+    run_on_indexed_level::<S>(meter)?;
+    mechanisms::run::<S>(meter)
+}
+
+#[inline(never)]
+fn run_on_indexed_level<S: Backend>(meter: &mut impl Meter) -> Result<(), Error> {
     let job = |workload| Job { workload, map: MAP, plain: false };
     let mut slots = Scene::<S>::EMPTY_SLOTS;
     let mut scene = Scene::load(S::INPUTS.indexed, &mut slots)?;

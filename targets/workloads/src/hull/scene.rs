@@ -4,6 +4,7 @@ use super::inputs::{DEPTH, SLOTS};
 use hulltrace::Scalar;
 use hulltrace::baked::{Baked, BakedError};
 use hulltrace::hull::{self, Entities, Entity, EntityError, EntityId, Level, QueryError, Slot};
+use hulltrace::mechanism::StateError;
 use hulltrace::movement::MoveError;
 
 /// A world with just enough stack for the level.
@@ -53,6 +54,8 @@ pub enum Error {
     Baked(BakedError),
     /// An entity was refused.
     Entity(EntityError),
+    /// The mechanisms' state has too little room.
+    Mechanisms(StateError),
     /// A query was refused.
     Query(QueryError),
     /// A frame was refused.

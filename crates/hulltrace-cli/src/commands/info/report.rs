@@ -25,6 +25,10 @@ pub(super) fn print(report: &Value, as_json: bool) -> Result<()> {
             // Their text has gone to standard error.
             Value::Array(warnings) if key == "warnings" => warnings.len().to_string(),
             Value::Array(items) => items.iter().map(ToString::to_string).collect::<Vec<_>>().join(", "),
+            Value::Object(counts) if counts.is_empty() => continue,
+            Value::Object(counts) => {
+                Vec::from_iter(counts.iter().map(|(name, count)| format!("{name} {count}"))).join(", ")
+            }
             Value::String(text) => printable(text),
             other => other.to_string(),
         };

@@ -1,6 +1,7 @@
 //! `move`: a start, and then a player's inputs for each frame, in any kind of level.
 
 mod args;
+mod events;
 mod hull;
 mod modifiers;
 mod sector;

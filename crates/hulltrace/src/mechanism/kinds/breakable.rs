@@ -27,7 +27,7 @@ impl Breakable {
     pub const BREAKS_ON_IMPACT: u32 = Record::OWN;
     /// It breaks a while after it is stood on.
     pub const BREAKS_UNDER_WEIGHT: u32 = Record::OWN << 1;
-    /// Nothing in the map breaks it.
+    /// A use does not break it.
     pub const UNBREAKABLE: u32 = Record::OWN << 2;
 }
 
@@ -49,6 +49,10 @@ impl<S: Scalar> Behaviour<S> for Breakable {
         if !this.has(Self::UNBREAKABLE) {
             shatter(run, this, signal.activator);
         }
+    }
+
+    fn shot<'a>(&self, run: &mut Run<'a, S>, this: &mut Mechanism<'a, S>, attacker: Option<usize>) {
+        shatter(run, this, attacker);
     }
 
     fn destroyed<'a>(&self, run: &mut Run<'a, S>, this: &mut Mechanism<'a, S>) {

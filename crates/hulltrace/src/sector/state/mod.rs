@@ -3,6 +3,7 @@
 mod machinery;
 mod outlook;
 mod polyobject;
+mod pusher;
 mod shove;
 
 pub use machinery::Activation;

@@ -1,10 +1,12 @@
 //! Polyobjects that push and carry things.
 
+use super::pusher::{Scene, Stride};
 use super::shove::footing;
-use super::{Crush, ShiftError, State};
+use super::{ShiftError, State};
 use crate::geometry::{raised, sub};
 use crate::motion::{Clipping, Motion, slide};
 use crate::scalar::{Number, Scalar};
+use crate::sector::grid::Area;
 use crate::sector::level::pose_is_valid;
 use crate::sector::raw::{self, number, pair, word};
 use crate::sector::search::{Contact, Search, endless};
@@ -99,30 +101,15 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
 
         let start = Pose::of(&first);
         let strides = start.travel(&pose, own.radius.get()).div_ceil(STRIDE).min(MAX_STRIDES) as i16;
-        let mut old = first;
-        let outcome = (1..strides + 1).try_for_each(|stride| {
+        let (mut scene, mut old) = (Scene { state: self, level, things }, first);
+        for stride in 1..strides + 1 {
             let part = || start.towards(&pose, S::from_int(stride).ratio(S::from_int(strides))).record();
-            let new = if stride == strides { last } else { part() };
-            let area = new.area::<S>(own);
-            for id in things.ids() {
-                if let Some(thing) = things.movable_in(id, &area) {
-                    self.put_pose(index, old);
-                    let under = raised(thing.origin, -footing::<S>());
-                    let ground = only(&self.lenient_world(level), index, thing.size, thing.origin, under);
-                    self.put_pose(index, new);
-                    let carried = ground.map(|_| carried(&old, &new, thing.origin));
-                    things.displace(id, self.make_way(level, things, index, id, carried).ok_or(id)?);
-                }
-            }
-            self.put_pose(index, new);
+            let is_last = stride == strides;
+            let new = if is_last { last } else { part() };
+            scene.take(&PolyobjectStride { polyobject, area: new.area::<S>(own), first, old, new, is_last })?;
             old = new;
-            self.pass_on(level, things)
-        });
-        things.conclude(outcome.is_ok());
-        outcome.map_err(|thing| {
-            self.put_pose(index, first);
-            ShiftError::Crush(Crush { thing, by: Body::Polyobject(polyobject) })
-        })
+        }
+        Ok(())
     }
 
     pub(super) fn put_pose(&mut self, index: usize, pose: raw::Pose) {
@@ -161,6 +148,46 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
             origin = approach(origin, overlap.way_out(origin)?)?;
         }
         None
+    }
+}
+
+/// A polyobject's stride from `old` to `new`, in a move that began at `first`.
+struct PolyobjectStride {
+    polyobject: u32,
+    area: Area,
+    first: raw::Pose,
+    old: raw::Pose,
+    new: raw::Pose,
+    is_last: bool,
+}
+
+impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Stride<S, B, T>
+    for PolyobjectStride
+{
+    fn body(&self) -> Body {
+        Body::Polyobject(self.polyobject)
+    }
+
+    fn area(&self) -> Area {
+        self.area
+    }
+
+    fn is_last(&self) -> bool {
+        self.is_last
+    }
+
+    fn put(&self, state: &mut State<S, B>, done: bool) {
+        state.put_pose(self.polyobject as usize, if done { self.new } else { self.first });
+    }
+
+    fn make_way(&self, Scene { state, level, things }: &mut Scene<'_, S, B, T>, id: ThingId, thing: &Thing<S>) -> bool {
+        let index = self.polyobject as usize;
+        state.put_pose(index, self.old);
+        let under = raised(thing.origin, -footing::<S>());
+        let ground = only(&state.lenient_world(level), index, thing.size, thing.origin, under);
+        state.put_pose(index, self.new);
+        let carried = ground.map(|_| carried(&self.old, &self.new, thing.origin));
+        state.make_way(level, things, index, id, carried).map(|origin| things.displace(id, origin)).is_some()
     }
 }
 

@@ -1,6 +1,7 @@
 //! Floors and ceilings that push and carry things.
 
-use super::{Crush, ShiftError, State};
+use super::pusher::{Scene, Stride};
+use super::{ShiftError, State};
 use crate::geometry::each;
 use crate::scalar::{Number, Scalar};
 use crate::sector::grid::{Area, around, overlap};
@@ -39,27 +40,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         if !height.in_range() {
             return Err(ShiftError::OutOfRange);
         }
-        let put = |state: &mut Self, height| {
-            state.tables().heights.get_mut(sector as usize).map(|heights| heights[part as usize] = height)
-        };
-
-        let mut outcome = Ok(());
-        for id in things.ids() {
-            let Some(thing) = things.movable_in(id, &area) else { continue };
-            put(self, old);
-            let world = World { focus: Some(sector), ..self.lenient_world(level) };
-            let shove = shove(&world, &thing, part, number(old), height);
-            put(self, word(height));
-            outcome = shove.map_or(Ok(()), |shove| self.displace(level, things, id, shove));
-            if outcome.is_err() {
-                break;
-            }
-        }
-        let outcome = outcome.and_then(|()| self.pass_on(level, things));
-        things.conclude(outcome.is_ok());
-        put(self, if outcome.is_ok() { word(height) } else { old });
-        let by = if part == Part::Floor { Body::Floor(sector) } else { Body::Ceiling(sector) };
-        outcome.map_err(|thing| ShiftError::Crush(Crush { thing, by }))
+        Scene { state: self, level, things }.take(&PlaneMove { sector, part, area, old: number(old), new: height })
     }
 
     /// A world in which a thing is free of whatever it is already inside, as many are where their map puts them.
@@ -116,6 +97,45 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
             }
         }
         Ok(())
+    }
+}
+
+/// The move of a floor or a ceiling, which is one stride.
+struct PlaneMove<S> {
+    sector: u32,
+    part: Part,
+    area: Area,
+    old: S,
+    new: S,
+}
+
+impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Stride<S, B, T>
+    for PlaneMove<S>
+{
+    fn body(&self) -> Body {
+        if self.part == Part::Floor { Body::Floor(self.sector) } else { Body::Ceiling(self.sector) }
+    }
+
+    fn area(&self) -> Area {
+        self.area
+    }
+
+    fn is_last(&self) -> bool {
+        true
+    }
+
+    fn put(&self, state: &mut State<S, B>, done: bool) {
+        if let Some(heights) = state.tables().heights.get_mut(self.sector as usize) {
+            heights[self.part as usize] = word(if done { self.new } else { self.old });
+        }
+    }
+
+    fn make_way(&self, Scene { state, level, things }: &mut Scene<'_, S, B, T>, id: ThingId, thing: &Thing<S>) -> bool {
+        Stride::<S, B, T>::put(self, state, false);
+        let world = World { focus: Some(self.sector), ..state.lenient_world(level) };
+        let shove = shove(&world, thing, self.part, self.old, self.new);
+        Stride::<S, B, T>::put(self, state, true);
+        shove.is_none_or(|shove| state.displace(level, things, id, shove).is_ok())
     }
 }
 

@@ -3,6 +3,7 @@
 use crate::bsp::spawn::draft::Pose;
 use crate::bsp::spawn::spawner::{Spawner, view_vectors};
 use glam::DVec3;
+use hulltrace::hull::Contents;
 use hulltrace::mechanism::raw::{Button, Door, LinkedDoor, MomentaryButton, MomentaryDoor, NONE, Record, SecretDoor};
 use hulltrace::records::Word;
 
@@ -64,7 +65,8 @@ fn door(spawner: &mut Spawner<'_, '_>, ends: [Pose; 2]) {
     if answers_use_key {
         spawner.usable_between(ends);
     }
-    spawner.mark(Record::TOUCHABLE, !answers_use_key && !spawner.is_named());
+    let is_solid = spawner.draft.contents[0] == Contents::SOLID;
+    spawner.mark(Record::TOUCHABLE, is_solid && !answers_use_key && !spawner.is_named());
     spawner.mark(Record::RESTARTS, true);
     spawner.mark(Door::TOGGLES, spawner.flag(TOGGLES));
     spawner.mark(Door::DRAWN_OPEN, spawner.flag(STARTS_OPEN));
