@@ -111,7 +111,8 @@ pub unsafe extern "C" fn ht_tile_open(
                 outputs(first_change, changes as usize)?,
             )
         };
-        let (changes, platforms) = (Changes::new(filled(changes, Change::EMPTY)), filled(platforms, vacant()));
+        let changes = Changes::new(filled(changes, Change::EMPTY));
+        let platforms = filled(platforms, vacant());
         place.write(TileWorld { baked, level, changes, platforms, used: 0 });
         handle.write(memory.cast());
         Ok(())

@@ -82,7 +82,8 @@ impl<'a> Board<'a> {
     /// Moves the object to `position`, or else along y alone, or else along x alone, and then keeps it on the
     /// board. Only destinations are tested, so a long move jumps a thin wall.
     pub fn trymove(&self, object: &mut Object, position: [i32; 2]) -> Result<Moved, QueryError> {
-        let ([x, y], [new_x, new_y]) = (object.position, position);
+        let [x, y] = object.position;
+        let [new_x, new_y] = position;
         let wanted = Self::PASSABLE | if new_y > y { Self::NOT_STAIR } else { 0 };
         for (to, moved) in [(position, Moved::Both), ([x, new_y], Moved::Vertically), ([new_x, y], Moved::Horizontally)]
         {

@@ -73,7 +73,8 @@ impl Faces {
             return if shape == 0 { size } else { 0 };
         }
         // A bit for each shape: those that are gentle, and those of them that lie in the lower half.
-        let (gentle, low) = (0b0110_1100 >> shape & 1, 0b0100_1000 >> shape & 1 != 0);
+        let gentle = 0b0110_1100 >> shape & 1;
+        let low = 0b0100_1000 >> shape & 1 != 0;
         let pixel = x & -PIXEL;
         let run = if shape > 4 { size.wrapping_sub(PIXEL).wrapping_sub(pixel) } else { pixel };
         run.wrapping_add(if low { size } else { 0 }) >> gentle

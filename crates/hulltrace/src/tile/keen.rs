@@ -21,12 +21,13 @@ const fn cell(value: i32) -> i32 {
 
 /// The step of a box that keeps its size and is far enough from the level's edge never to look past it.
 #[inline(never)]
-pub(super) fn step_inland(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
+pub(super) fn step_quickly(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
     /// A ledge catch shifts a box by up to half of this.
     const LARGEST: u32 = 4 * TILE as u32;
     const MARGIN: i32 = 3 * TILE;
 
-    let (level, at) = (&world.level, world.level.local(&actor.bounds));
+    let level = &world.level;
+    let at = world.level.local(&actor.bounds);
     let is_within = |low: i32, high: i32, cells: u32| {
         low >= MARGIN && (high.wrapping_sub(low) as u32) < LARGEST && (high as u32 >> 8) + 3 < cells
     };
@@ -49,7 +50,7 @@ pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) {
 }
 
 #[inline(always)]
-fn clip<const INLAND: bool>(cells: Cells<'_, '_, INLAND>, actor: &mut Actor, step: &Step, old: &Rect, new: &Rect) {
+fn clip<const INTERIOR: bool>(cells: Cells<'_, '_, INTERIOR>, actor: &mut Actor, step: &Step, old: &Rect, new: &Rect) {
     let (stick, dy) = match (step.stick, actor.hits.north) {
         (false, _) => (false, step.dy.clamp(-MAX_MOVE, MAX_FALL)),
         (true, Faces::PLATFORM) => (false, RIDING_FALL),
@@ -60,31 +61,36 @@ fn clip<const INLAND: bool>(cells: Cells<'_, '_, INLAND>, actor: &mut Actor, ste
     // A slope can have risen by as much as the centre travelled, and a pixel.
     let slack = (new.mid() - old.mid() + dx + actor.pushed).abs() + PIXEL;
 
-    let (mut hits, mut push) = (Hits::NONE, [0; 2]);
+    let mut hits = Hits::NONE;
+    let mut push = [0; 2];
     if let Some(floor) = cells.floor(&moved, old.bottom, slack) {
         (hits.north, push[1]) = floor;
     } else if let Some(ceiling) = cells.ceiling(&moved, old.top, slack, dy) {
         (hits.south, push[1]) = ceiling;
     }
     if let Some(facing) = step.player {
-        let (fall, rise) = (moved.bottom - old.bottom, old.top - moved.top);
+        let fall = moved.bottom - old.bottom;
+        let rise = old.top - moved.top;
         if hits.north == 0
             && fall > 0
             && let Some([x, y]) = cells.ledge(&moved.shifted(0, push[1]), facing, fall)
         {
-            (hits.north, push) = (1, [x, push[1] + y]);
+            hits.north = 1;
+            push = [x, push[1] + y];
         }
         if hits.south == 0
             && rise > 0
             && let Some((south, y)) = cells.bump(&moved.shifted(push[0], push[1]), facing, rise)
         {
-            (hits.south, push[1]) = (south, push[1] + y);
+            hits.south = south;
+            push[1] += y;
         }
     }
 
     // One push at most, and east wins: the cause of zipping. The row of a slope is left out, and so is that of any
     // flat face with a high bit.
-    let (Rect { left, top, right, bottom }, properties) = (moved.shifted(push[0], push[1]), &cells.0.level.properties);
+    let Rect { left, top, right, bottom } = moved.shifted(push[0], push[1]);
+    let properties = &cells.0.level.properties;
     let rows = [cell(top) + i32::from(hits.south > 1), cell(bottom) - i32::from(hits.north > 1)];
     hits.east = cells.first_face(&properties.east, cell(left), rows);
     if hits.east != 0 {
@@ -98,27 +104,27 @@ fn clip<const INLAND: bool>(cells: Cells<'_, '_, INLAND>, actor: &mut Actor, ste
     if stick && hits.north == 0 {
         push = [0, -dy];
     }
-    let bounds = if INLAND { actor.bounds.shifted(dx, dy) } else { cells.0.level.global(&moved) };
+    let bounds = if INTERIOR { actor.bounds.shifted(dx, dy) } else { cells.0.level.global(&moved) };
     *actor = Actor { hits, pushed: push[0], ..Actor::new(bounds.shifted(push[0], push[1])) };
 }
 
-/// A world's cells. `INLAND` promises that each one asked for is in the level and unchanged, and that the box kept
+/// A world's cells. `INTERIOR` promises that each one asked for is in the level and unchanged, and that the box kept
 /// its size.
 #[derive(Clone, Copy)]
-struct Cells<'w, 'a, const INLAND: bool>(&'w World<'a>);
+struct Cells<'w, 'a, const INTERIOR: bool>(&'w World<'a>);
 
-impl<const INLAND: bool> Cells<'_, '_, INLAND> {
+impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
     /// Most cells hold tile 0, whose bytes need not be fetched.
     #[inline(always)]
     fn face(self, faces: &&[u8], column: i32, row: i32) -> u8 {
         let level = &self.0.level;
-        let inland = || {
+        let interior = || {
             level
                 .cells
                 .get((row * self.0.plain_width as i32 + column) as usize)
                 .map_or(0, |&stored| level.number(stored))
         };
-        match if INLAND { inland() } else { self.0.number(column, row) } {
+        match if INTERIOR { interior() } else { self.0.number(column, row) } {
             0 => 0,
             tile => byte(faces, tile),
         }
@@ -126,14 +132,13 @@ impl<const INLAND: bool> Cells<'_, '_, INLAND> {
 
     #[inline(always)]
     fn first_face(self, faces: &&[u8], column: i32, [first, last]: [i32; 2]) -> u8 {
-        if !INLAND {
+        if !INTERIOR {
             return (first..last + 1).map(|row| self.face(faces, column, row)).find(|&face| face != 0).unwrap_or(0);
         }
-        let (level, width) = (&self.0.level, self.0.plain_width as usize);
-        let (cells, mut index) = (
-            level.cells.get(..(last + 1) as usize * width).unwrap_or_default(),
-            first as usize * width + column as usize,
-        );
+        let level = &self.0.level;
+        let width = self.0.plain_width as usize;
+        let cells = level.cells.get(..(last + 1) as usize * width).unwrap_or_default();
+        let mut index = first as usize * width + column as usize;
         while let Some(&stored) = cells.get(index) {
             if stored != 0
                 && let face @ 1.. = byte(faces, level.number(stored))
@@ -149,7 +154,7 @@ impl<const INLAND: bool> Cells<'_, '_, INLAND> {
     /// a small CPU is quicker without a loop.
     #[inline(always)]
     fn find(count: i32, test: impl Fn(i32) -> Option<(u8, i32)>) -> Option<(u8, i32)> {
-        for index in 0..if INLAND { 3 } else { count } {
+        for index in 0..if INTERIOR { 3 } else { count } {
             if index >= count {
                 break;
             }
@@ -164,7 +169,8 @@ impl<const INLAND: bool> Cells<'_, '_, INLAND> {
     #[inline(always)]
     fn floor(self, at: &Rect, old_bottom: i32, slack: i32) -> Option<(u8, i32)> {
         // The floor must be no higher than this, so Keen's rows above it need not be read.
-        let (mid, highest) = (at.mid(), old_bottom - slack);
+        let mid = at.mid();
+        let highest = old_bottom - slack;
         let first = cell(highest).max(cell(old_bottom) - 1);
         Self::find(
             cell(at.bottom) + 1 - first,
@@ -178,10 +184,11 @@ impl<const INLAND: bool> Cells<'_, '_, INLAND> {
         )
     }
 
-    /// The same for a ceiling.
+    /// The ceiling that the box has risen into, and the push that puts it below.
     #[inline(always)]
     fn ceiling(self, at: &Rect, old_top: i32, slack: i32, dy: i32) -> Option<(u8, i32)> {
-        let (mid, lowest) = (at.mid(), old_top + slack);
+        let mid = at.mid();
+        let lowest = old_top + slack;
         if lowest <= at.top {
             return None;
         }
@@ -202,8 +209,11 @@ impl<const INLAND: bool> Cells<'_, '_, INLAND> {
     /// The push that puts a falling player's centre on a plain floor that only his front has passed.
     #[inline(always)]
     fn ledge(self, at: &Rect, facing: Facing, fall: i32) -> Option<[i32; 2]> {
-        let (front, north) = (front(at, facing), &self.0.level.properties.north);
-        let (column, row, lift) = (cell(front), cell(at.bottom), 1 + (at.bottom & (TILE - 1)));
+        let front = front(at, facing);
+        let north = &self.0.level.properties.north;
+        let column = cell(front);
+        let row = cell(at.bottom);
+        let lift = 1 + (at.bottom & (TILE - 1));
         let catches = lift <= fall
             && self.face(north, column, row) == 1
             && is_open(self.0, north, facing, column, [row - 1, row - 2]);
@@ -213,7 +223,9 @@ impl<const INLAND: bool> Cells<'_, '_, INLAND> {
     /// The ceiling that only a rising player's front has met, and the push that stops him under it.
     #[inline(always)]
     fn bump(self, at: &Rect, facing: Facing, rise: i32) -> Option<(u8, i32)> {
-        let (column, row, faces) = (cell(front(at, facing)), cell(at.top), &self.0.level.properties.south);
+        let column = cell(front(at, facing));
+        let row = cell(at.top);
+        let faces = &self.0.level.properties.south;
         let south = Some(self.face(faces, column, row)).filter(|&south| south != 0)?;
         let near_end = if facing == Facing::East { 0 } else { TILE - 1 };
         let push = (row + 1) * TILE - Faces::depth(south, near_end, TILE) - at.top;
@@ -232,7 +244,8 @@ fn front(at: &Rect, facing: Facing) -> i32 {
 #[cold]
 #[inline(never)]
 fn is_open(world: &World<'_>, faces: &&[u8], facing: Facing, column: i32, [row, walls]: [i32; 2]) -> bool {
-    let (cells, properties) = (Cells::<false>(world), &world.level.properties);
+    let cells = Cells::<false>(world);
+    let properties = &world.level.properties;
     let opposing = if facing == Facing::East { &properties.west } else { &properties.east };
     cells.face(faces, column, row) == 0 && cells.first_face(opposing, column, [walls, walls + 1]) == 0
 }

@@ -33,7 +33,10 @@ impl Properties<'_> {
     #[inline]
     pub fn get(&self, tile: u16) -> Option<Faces> {
         let byte = |slice: &[u8]| slice.get(usize::from(tile)).copied();
-        let (north, east, south, west) = (byte(self.north)?, byte(self.east)?, byte(self.south)?, byte(self.west)?);
+        let north = byte(self.north)?;
+        let east = byte(self.east)?;
+        let south = byte(self.south)?;
+        let west = byte(self.west)?;
         Some(Faces { north, east, south, west, misc: byte(self.misc)? })
     }
 }
@@ -203,7 +206,8 @@ impl<'a> Level<'a> {
     /// The place in `cells` of a cell that is counted from the first.
     #[inline(always)]
     pub(super) fn index(&self, column: i32, row: i32) -> Option<u32> {
-        let (column, row) = (column as u32, row as u32);
+        let column = column as u32;
+        let row = row as u32;
         (column < self.width && row < self.height).then(|| row * self.width + column)
     }
 

@@ -34,7 +34,8 @@ impl World<'_> {
     /// [`climb`](Self::climb) instead of stepping. The robust profile stops the lining up at a wall.
     pub fn grab_pole(&self, actor: &mut Actor, reach: Reach) -> Result<bool, QueryError> {
         check(&actor.bounds, [0; 2])?;
-        let (at, size) = (self.level.local(&actor.bounds), self.level.size);
+        let at = self.level.local(&actor.bounds);
+        let size = self.level.size;
         let y = if reach == Reach::Up { at.top + size * 3 / 8 } else { at.bottom + size };
         let Some(column) = self.pole_at(&at, y) else { return Ok(false) };
         let dx = ((2 * column + 1) * size - 1 - at.left - at.right) / 2;
@@ -126,7 +127,8 @@ impl World<'_> {
         let size = self.level.size;
         mover.passing = Passing::Pole;
         loop {
-            let (from, mut part) = (mover.at, dy.max(-size / 4).min(size / 4));
+            let from = mover.at;
+            let mut part = dy.max(-size / 4).min(size / 4);
             let at_top = part < 0 && self.pole_at(&from, from.top + part).is_none();
             if at_top {
                 let holds = self.pole_at(&from, from.top).is_some();

@@ -45,7 +45,7 @@ pub struct World<'a> {
     pub(super) plain_width: u32,
     /// Where a step may take a shortcut: a tile or more from the edge of a level that is unchanged, and whose tile size
     /// is a power of two.
-    inland: Rect,
+    interior: Rect,
     /// What to take from `row * width + column` of a cell of the map to get its place in the level.
     pub(super) first_index: i32,
     changes: &'a [Change],
@@ -61,19 +61,18 @@ impl<'a> World<'a> {
     /// The level alone, under [`Profile::Robust`] and with an open edge.
     #[inline]
     pub fn new(level: &Level<'a>) -> Self {
-        let (profile, edge) = Default::default();
         let [column, row] = level.first_cell();
         Self {
             level: *level,
             plain_width: level.width,
-            inland: inland(level),
+            interior: interior(level),
             first_index: row * level.width as i32 + column,
             changes: &[],
             platforms: &[],
             ignored: usize::MAX,
-            profile,
+            profile: Profile::default(),
             other_step: None,
-            edge,
+            edge: Edge::default(),
         }
     }
 
@@ -83,7 +82,7 @@ impl<'a> World<'a> {
     pub fn with_profile(self, profile: Profile) -> Self {
         let other_step: Option<StepMethod> = match profile {
             Profile::Robust => None,
-            Profile::Keen4 => Some(keen::step_inland),
+            Profile::Keen4 => Some(keen::step_quickly),
             Profile::FullBox => Some(|world, actor, step| world.step_as_keen(actor, step, keen::step_full_box)),
         };
         Self { profile, other_step, ..self }
@@ -98,9 +97,9 @@ impl<'a> World<'a> {
     /// Adds the changes that were made to this level.
     #[must_use]
     pub fn with_changes<B: AsRef<[Change]>>(self, changes: &'a Changes<B>) -> Self {
-        let (plain_width, inland) =
-            if changes.is_empty() { (self.level.width, inland(&self.level)) } else { (0, NOWHERE) };
-        Self { changes: changes.as_slice(), plain_width, inland, ..self }
+        let plain_width = if changes.is_empty() { self.level.width } else { 0 };
+        let interior = if changes.is_empty() { interior(&self.level) } else { NOWHERE };
+        Self { changes: changes.as_slice(), plain_width, interior, ..self }
     }
 
     /// Adds platforms, which only the robust profile sees. Each step looks at all of them, so of thousands pass
@@ -131,7 +130,7 @@ impl<'a> World<'a> {
     #[inline]
     pub fn step(&self, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
         match self.other_step {
-            None => robust::step_inland(self, actor, step),
+            None => robust::step_quickly(self, actor, step),
             Some(other_step) => other_step(self, actor, step),
         }
     }
@@ -193,8 +192,8 @@ impl<'a> World<'a> {
 
     /// Whether a valid step may take a shortcut.
     #[inline(always)]
-    pub(super) fn is_inland(&self, at: &Rect, step: &Step) -> bool {
-        let Rect { left, top, right, bottom } = self.inland;
+    pub(super) fn is_interior(&self, at: &Rect, step: &Step) -> bool {
+        let Rect { left, top, right, bottom } = self.interior;
         at.left >= left
             && at.top >= top
             && at.right <= right
@@ -236,8 +235,9 @@ impl<'a> World<'a> {
 const NOWHERE: Rect = Rect::new(i32::MAX, i32::MAX, i32::MIN, i32::MIN);
 
 #[inline]
-fn inland(level: &Level<'_>) -> Rect {
-    let (Rect { left, top, right, bottom }, size) = (level.bounds(), level.size);
+fn interior(level: &Level<'_>) -> Rect {
+    let Rect { left, top, right, bottom } = level.bounds();
+    let size = level.size;
     if level.shift == 0 { NOWHERE } else { Rect::new(left + size, top + size, right - size, bottom - size) }
 }
 

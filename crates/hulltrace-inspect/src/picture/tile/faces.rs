@@ -17,15 +17,16 @@ const STYLES: [(&str, &str); 6] = [
 /// Draws them, and returns the legend of those that there are.
 pub(super) fn draw(svg: &mut Svg, world: &World<'_>, view: &View) -> Vec<(String, &'static str)> {
     let size = world.level().tile_size();
-    let (mut filled, mut lines) = (String::new(), STYLES.map(|_| String::new()));
+    let mut filled = String::new();
+    let mut lines = STYLES.map(|_| String::new());
     let scale = view.panel.size.x / f64::from(view.area.size()[0]) * f64::from(size);
     for ([column, row], _) in world.touching(&view.area) {
         let faces = world.faces([column, row]);
         let at = |x: f64, y: f64| {
             view.place([f64::from(column) + x, f64::from(row) + y].map(|tiles| tiles * f64::from(size)))
         };
-        let ([floor_west, floor_east], ceiling) =
-            (ends(faces.north, size), ends(faces.south, size).map(|depth| 1.0 - depth));
+        let [floor_west, floor_east] = ends(faces.north, size);
+        let ceiling = ends(faces.south, size).map(|depth| 1.0 - depth);
         let corners = [at(0.0, floor_west), at(1.0, floor_east), at(1.0, ceiling[1]), at(0.0, ceiling[0])];
         let is_slope = |face: u8| face & 7 > 1;
         if (faces.north != 0 && faces.south != 0)
@@ -37,7 +38,8 @@ pub(super) fn draw(svg: &mut Svg, world: &World<'_>, view: &View) -> Vec<(String
         }
         let sides = [(faces.north, [0, -1]), (faces.east, [1, 0]), (faces.south, [0, 1]), (faces.west, [-1, 0])];
         for (side, (face, [dx, dy])) in sides.into_iter().enumerate() {
-            let (from, to) = (corners[side], corners[(side + 1) % 4]);
+            let from = corners[side];
+            let to = corners[(side + 1) % 4];
             let is_inner = !(dx == 0 && is_slope(face)) && covers(world.faces([column + dx, row + dy]), side);
             if face != 0 && !is_inner && from != to {
                 let middle = from.midpoint(to);

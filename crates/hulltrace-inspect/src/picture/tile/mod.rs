@@ -46,7 +46,8 @@ impl Path {
         }
         self.count += 1;
         if self.kept.len() > MAX_MOVES {
-            (self.kept, self.halvings) = (self.kept.iter().step_by(2).copied().collect(), self.halvings + 1);
+            self.kept = self.kept.iter().step_by(2).copied().collect();
+            self.halvings += 1;
         }
     }
 
@@ -60,7 +61,8 @@ impl Path {
     fn draw(&self, svg: &mut Svg, view: &View) {
         let feet =
             |bounds: Rect| view.place([f64::from(bounds.left + bounds.right + 1) / 2.0, f64::from(bounds.bottom + 1)]);
-        let (mut line, mut marks) = (String::new(), String::new());
+        let mut line = String::new();
+        let mut marks = String::new();
         for run in self.kept.chunk_by(|_, next| next.follows) {
             line += &polyline([run[0].from].into_iter().chain(run.iter().map(|found| found.to)).map(feet));
         }
@@ -108,10 +110,12 @@ struct View {
 impl View {
     /// The cells about `near`, or all of them. If those are too many, the ones about `start` are kept.
     fn new(world: &World<'_>, near: Option<Rect>, start: Option<Rect>) -> Self {
-        let (all, size) = (world.level().bounds(), world.level().tile_size());
+        let all = world.level().bounds();
+        let size = world.level().tile_size();
         let near =
             near.map(|at| Rect::new(at.left - 5 * size, at.top - 4 * size, at.right + 5 * size, at.bottom + 4 * size));
-        let (near, start) = (near.filter(|near| near.overlaps(&all)).unwrap_or(all), start.unwrap_or(all));
+        let near = near.filter(|near| near.overlaps(&all)).unwrap_or(all);
+        let start = start.unwrap_or(all);
         let cells = |low: i32, high: i32, [first, last]: [i32; 2], start: i32| {
             let [low, high] = [low.max(first), high.min(last)].map(|units| units.div_euclid(size));
             let low = (start.div_euclid(size) - MAX_CELLS / 2).min(high + 1 - MAX_CELLS).max(low);
@@ -160,7 +164,8 @@ pub(super) fn draw_level(svg: &mut Svg, world: &World<'_>, near: Rect) -> (Panel
 /// The part of a level about a path, or all of it if the path is empty. A tick on each face points the way that it
 /// pushes.
 pub fn draw_path(world: &World<'_>, path: &Path, title: &str) -> String {
-    let (view, mut svg) = (View::new(world, path.extent(), path.kept.first().map(|first| first.from)), Svg::default());
+    let view = View::new(world, path.extent(), path.kept.first().map(|first| first.from));
+    let mut svg = Svg::default();
     let moves = if path.count == 0 { String::new() } else { format!("An actor's feet over {} moves. ", path.count) };
     svg.heading(
         title,

@@ -9,7 +9,8 @@ pub(super) fn carmack(stored: &[u8]) -> Result<Vec<u16>, String> {
     let length = usize::from(u16::from_le_bytes([next()?, next()?])) / 2;
     let mut words = Vec::with_capacity(length);
     while words.len() < length {
-        let (count, tag) = (next()?, next()?);
+        let count = next()?;
+        let tag = next()?;
         let start = match tag {
             NEAR | FAR if count == 0 => {
                 words.push(u16::from_le_bytes([next()?, tag]));

@@ -46,7 +46,8 @@ impl Movement {
         if may_grab && command.up != command.down && (command.up || next.footing == Footing::Ground) {
             let reach = if command.up { Reach::Up } else { Reach::Down };
             if world.grab_pole(&mut next.actor, reach)? {
-                (next.footing, next.velocity) = (Footing::Pole, [0; 2]);
+                next.footing = Footing::Pole;
+                next.velocity = [0; 2];
             }
         }
         let steps_off = run != 0 && command.up == command.down;
@@ -68,7 +69,8 @@ impl Movement {
             (false, true) => self.settings.slide_speed.into(),
             _ => 0,
         };
-        (player.late_jump, player.jumping) = (0, false);
+        player.late_jump = 0;
+        player.jumping = false;
         (player.footing, player.velocity[1]) = match world.climb(&mut player.actor, dy)? {
             Climb::Holding => (Footing::Pole, dy),
             Climb::Top => (Footing::Pole, 0),
@@ -88,16 +90,18 @@ impl Movement {
     ) -> Result<(), QueryError> {
         let settings = &self.settings;
         let on_ground = player.footing == Footing::Ground;
-        let grip = i32::from(if on_ground { settings.ground_acceleration } else { settings.air_acceleration });
+        let acceleration = i32::from(if on_ground { settings.ground_acceleration } else { settings.air_acceleration });
         let [mut vx, mut vy] = player.velocity;
-        vx += (run * i32::from(settings.run_speed) - vx).min(grip).max(-grip);
+        vx += (run * i32::from(settings.run_speed) - vx).min(acceleration).max(-acceleration);
 
         let lets_go = pressed && command.down;
         let jumps = pressed && !lets_go && (player.footing != Footing::Air || player.late_jump > 0);
         if jumps {
-            (vy, player.jumping) = (-i32::from(settings.jump_speed), true);
+            vy = -i32::from(settings.jump_speed);
+            player.jumping = true;
         } else if player.jumping && !command.jump {
-            (vy, player.jumping) = (vy / 2, false);
+            vy /= 2;
+            player.jumping = false;
         }
         // A full box knows nothing of sticking, and stops short of the floor: gravity presses it down.
         let walks = on_ground && !jumps && world.profile() != Profile::FullBox;
@@ -123,7 +127,8 @@ impl Movement {
             () if landed => settings.late_jump_frames,
             () => player.late_jump.saturating_sub(1),
         };
-        (player.velocity, player.jumping) = ([vx, vy], player.jumping && vy < 0);
+        player.velocity = [vx, vy];
+        player.jumping = player.jumping && vy < 0;
         Ok(())
     }
 }

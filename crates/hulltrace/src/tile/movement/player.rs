@@ -75,7 +75,9 @@ pub struct Player {
 impl Player {
     /// A player at rest with this box, facing east. Its first frame finds out whether it stands on a floor.
     pub const fn new(bounds: Rect) -> Self {
-        let (actor, footing, facing) = (Actor::new(bounds), Footing::Air, Facing::East);
+        let actor = Actor::new(bounds);
+        let footing = Footing::Air;
+        let facing = Facing::East;
         Self { actor, velocity: [0; 2], footing, facing, late_jump: 0, jump_was_held: false, jumping: false }
     }
 

@@ -22,7 +22,8 @@ impl Actor {
     /// Every bit of the state, as the body of a [saved state](crate::saved).
     #[doc(hidden)]
     pub fn to_words(&self) -> [u32; 7] {
-        let (Rect { left, top, right, bottom }, Hits { north, east, south, west }) = (self.bounds, self.hits);
+        let Rect { left, top, right, bottom } = self.bounds;
+        let Hits { north, east, south, west } = self.hits;
         let [left, top, right, bottom, pushed] = [left, top, right, bottom, self.pushed].map(i32::cast_unsigned);
         [
             left,
@@ -39,7 +40,8 @@ impl Actor {
     #[doc(hidden)]
     pub fn from_words(words: &[u32; 7]) -> Option<Self> {
         let [left, top, right, bottom, _, pushed, _] = words.map(u32::cast_signed);
-        let (bounds, [north, east, south, west]) = (Rect { left, top, right, bottom }, words[4].to_le_bytes());
+        let bounds = Rect { left, top, right, bottom };
+        let [north, east, south, west] = words[4].to_le_bytes();
         let actor = Self {
             bounds,
             hits: Hits { north, east, south, west },
@@ -55,7 +57,8 @@ impl Player {
     /// Every bit of the state, as the body of a [saved state](crate::saved).
     #[doc(hidden)]
     pub fn to_words(&self) -> [u32; 10] {
-        let ([left, top, right, bottom, hits, pushed, platform], [vx, vy]) = (self.actor.to_words(), self.velocity);
+        let [left, top, right, bottom, hits, pushed, platform] = self.actor.to_words();
+        let [vx, vy] = self.velocity;
         let flags =
             u8::from(self.facing == Facing::West) | u8::from(self.jump_was_held) << 1 | u8::from(self.jumping) << 2;
         let rest = u32::from_le_bytes([self.footing as u8, flags, self.late_jump, 0]);
@@ -66,7 +69,8 @@ impl Player {
     #[doc(hidden)]
     pub fn from_words(words: &[u32; 10]) -> Option<Self> {
         let [actor @ .., vx, vy, rest] = *words;
-        let ([footing, flags @ 0..8, late_jump, 0], velocity) = (rest.to_le_bytes(), [vx as i32, vy as i32]) else {
+        let velocity = [vx as i32, vy as i32];
+        let [footing, flags @ 0..8, late_jump, 0] = rest.to_le_bytes() else {
             return None;
         };
         let player = Self {

@@ -45,7 +45,8 @@ impl Mover<'_, '_> {
             let Faces { north, east, south, west, .. } = self.world.level.properties.get(tile).unwrap_or(Faces::SOLID);
             let Walls { columns: [first, last], faces } = walls;
             let greater = |new: u8, old: u8| if rank(new) > rank(old) { new } else { old };
-            let (north, south) = (greater(north, faces.north), greater(south, faces.south));
+            let north = greater(north, faces.north);
+            let south = greater(south, faces.south);
             let faces = Hits { north, east: east.max(faces.east), south, west: west.max(faces.west) };
             walls = Walls { columns: [first.min(column), last.max(column)], faces };
             false
@@ -59,12 +60,13 @@ impl Mover<'_, '_> {
     #[inline(never)]
     pub(super) fn eject(&mut self, dx: i32) -> bool {
         let Some(walls) = self.walls() else { return true };
-        let (at, level) = (self.at, self.world.level.local(&self.world.level.bounds()));
+        let at = self.at;
+        let level = self.world.level.local(&self.world.level.bounds());
         let stays = |[dx, dy]: [i32; 2]| at.shifted(dx, dy).overlaps(&level);
         let choices: [&dyn Fn([i32; 2]) -> bool; 3] = [&|shift| stays(shift) && walls.allow(shift), &stays, &|_| true];
         let Some(shift) = choices.iter().find_map(|choice| self.nearest_exit(REACH, dx, choice)) else { return false };
         self.shift(shift[0], shift[1]);
-        self.suspect = true;
+        self.may_be_inside = true;
         walls.report(shift, &mut self.hits);
         true
     }
@@ -73,7 +75,8 @@ impl Mover<'_, '_> {
     /// tile at most `reach` tiles away.
     #[inline(never)]
     fn nearest_exit(&self, reach: i32, dx: i32, allowed: &dyn Fn([i32; 2]) -> bool) -> Option<[i32; 2]> {
-        let (Rect { left, top, right, bottom }, size) = (self.at, self.size());
+        let Rect { left, top, right, bottom } = self.at;
+        let size = self.size();
         let offset = |tiles: i32, low: i32, high: i32| match tiles {
             0 => 0,
             1.. => (self.cell(low) + tiles) * size - low,
@@ -137,7 +140,7 @@ impl Mover<'_, '_> {
     /// Ends a move from `before` outside every wall.
     #[inline(always)]
     pub(super) fn stay_free(&mut self, before: &Rect, dx: i32) {
-        if self.suspect {
+        if self.may_be_inside {
             self.shove(before, dx);
         }
     }
@@ -188,11 +191,14 @@ impl Mover<'_, '_> {
         if up < taller && trial.look::<true>(taller - up).face != 0 {
             return false;
         }
-        (trial.at.top, trial.at.bottom) = (trial.at.top - up, trial.at.bottom + taller - up);
+        trial.at.top -= up;
+        trial.at.bottom += taller - up;
         if trial.is_in_wall() || (trial.is_in_platform() && !self.is_in_platform()) {
             return false;
         }
-        (self.at, self.wing, self.suspect) = (trial.at, trial.wing, trial.suspect);
+        self.at = trial.at;
+        self.wing = trial.wing;
+        self.may_be_inside = trial.may_be_inside;
         true
     }
 }

@@ -42,9 +42,9 @@ impl Top {
 }
 
 #[inline(never)]
-pub(in crate::tile) fn step_inland(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
+pub(in crate::tile) fn step_quickly(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
     // With Keen's size as a constant, a small CPU has registers to spare.
-    let is_done = world.is_inland(&actor.bounds, step)
+    let is_done = world.is_interior(&actor.bounds, step)
         && !step.drop
         && (world.platforms.is_empty() || !is_near_platform(world, &actor.bounds))
         && if world.level.shift == 8 {
@@ -63,8 +63,10 @@ fn try_other_size(world: &World<'_>, actor: &mut Actor, step: &Step) -> bool {
 /// Makes the step if it is of the usual kind, in tiles of `1 << shift` units.
 #[inline(always)]
 fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Option<()> {
-    let (Rect { left, top, right, bottom }, size) = (actor.bounds, 1 << shift);
-    let (mut dx, wing) = (step.dx, (right - left) >> 1);
+    let Rect { left, top, right, bottom } = actor.bounds;
+    let size = 1 << shift;
+    let mut dx = step.dx;
+    let wing = (right - left) >> 1;
     let is_stride = |part: i32| (part.wrapping_add(size - PIXEL - 1) as u32) < (2 * (size - PIXEL) - 1) as u32;
     let (rise, reach) = match step.stick {
         true if (-RANGE..RANGE).contains(&step.dy) => (0, dx.wrapping_abs().wrapping_add(PIXEL + 1)),
@@ -76,9 +78,14 @@ fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Op
     }
 
     // From here on, x counts from the first column and y from the first row.
-    let (column, row) = ((left + dx.min(0)) >> shift, (top + rise) >> shift);
-    let (left, right, bottom) = (left - (column << shift), right - (column << shift), bottom - (row << shift));
-    let (mut first, mut last, width) = (0, (right + dx.max(0)) >> shift, world.level.width as i32);
+    let column = (left + dx.min(0)) >> shift;
+    let row = (top + rise) >> shift;
+    let left = left - (column << shift);
+    let right = right - (column << shift);
+    let bottom = bottom - (row << shift);
+    let mut first = 0;
+    let mut last = (right + dx.max(0)) >> shift;
+    let width = world.level.width as i32;
     let start = row * width + column - world.first_index;
     let cells =
         world.level.cells.get(start as usize..(start + ((bottom + reach) >> shift) * width + last + 1) as usize)?;
@@ -100,9 +107,11 @@ fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Op
             wall = plain_wall(world, tile, dx);
         }
         if wall != 0 && dx > 0 {
-            (dx, last) = (size - 1 - (right & (size - 1)), last - 1);
+            dx = size - 1 - (right & (size - 1));
+            last -= 1;
         } else if wall != 0 {
-            (dx, first) = (-(left & (size - 1)), 1);
+            dx = -(left & (size - 1));
+            first = 1;
         }
         // A break in the ground is harmless if it is out of reach.
         let mut column = first;
@@ -117,13 +126,16 @@ fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Op
     }
 
     // The foot is one unit if the width is odd, and two if it is even.
-    let (foot, spread) = (left + wing, (right - left) & 1);
-    let (from, to) = (top_at(foot >> shift), top_at((foot + dx) >> shift));
+    let foot = left + wing;
+    let spread = (right - left) & 1;
+    let from = top_at(foot >> shift);
+    let to = top_at((foot + dx) >> shift);
     let straddles = spread != 0 && ((foot + 1) & (size - 1) == 0 || (foot + dx + 1) & (size - 1) == 0);
     if straddles || (bottom >> shift >= from.row && from.surface(foot, spread, shift) <= bottom) {
         return None;
     }
-    let (surface, is_across) = (to.surface(foot + dx, spread, shift), foot >> shift != (foot + dx) >> shift);
+    let surface = to.surface(foot + dx, spread, shift);
+    let is_across = foot >> shift != (foot + dx) >> shift;
     // It may pass a peak, which is at most this high.
     let peak = if is_across && is_slope(from.north) { (from.end(dx > 0) << (shift - 1)) - GRACE } else { surface };
     let lift = (bottom + rise + 1 - surface.min(peak)).max(0);
@@ -166,9 +178,13 @@ fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Op
 /// their floors are all there and all meet.
 #[inline(never)]
 fn survey(world: &World<'_>, cells: &[u16], tops: &mut [Top; COLUMNS], last: i32) -> bool {
-    let (mut column, mut joint, mut is_unbroken) = (0, 0, true);
+    let mut column = 0;
+    let mut joint = 0;
+    let mut is_unbroken = true;
     loop {
-        let (mut index, mut row, top) = (column, 0, &mut tops[column % COLUMNS]);
+        let mut index = column;
+        let mut row = 0;
+        let top = &mut tops[column % COLUMNS];
         while let Some(&stored) = cells.get(index) {
             if stored != 0 {
                 let tile = world.level.number(stored);
@@ -178,13 +194,15 @@ fn survey(world: &World<'_>, cells: &[u16], tops: &mut [Top; COLUMNS], last: i32
                     break;
                 }
             }
-            (index, row) = (index + world.level.width as usize, row + 1);
+            index += world.level.width as usize;
+            row += 1;
         }
         is_unbroken &= top.north & 7 != 0 && (column == 0 || top.end(false) == joint);
         if column as i32 >= last {
             return is_unbroken;
         }
-        (column, joint) = (column + 1, top.end(true));
+        column += 1;
+        joint = top.end(true);
     }
 }
 
@@ -219,7 +237,8 @@ fn is_near_platform(world: &World<'_>, bounds: &Rect) -> bool {
     let size = world.level.size;
     let around = bounds.shifted(-size, -2 * size).union(&bounds.shifted(size, 2 * size));
     world.platforms.iter().enumerate().any(|(index, platform)| {
-        let ([dx, dy], now) = (platform.motion(), platform.bounds());
+        let [dx, dy] = platform.motion();
+        let now = platform.bounds();
         index != world.ignored && now.union(&now.shifted(-dx, -dy)).overlaps(&around)
     })
 }

@@ -14,7 +14,7 @@ mod surface;
 mod sweep;
 mod trace;
 
-pub(super) use ground::step_inland;
+pub(super) use ground::step_quickly;
 pub use trace::{Query, Trace};
 
 use super::{Actor, Hits, PIXEL, Rect, Step, World};
@@ -33,7 +33,7 @@ pub(super) struct Mover<'w, 'a> {
     pusher: u32,
     pub(super) passing: Passing,
     /// Whether it has come near a wall that is sloped or lacks a face, and so could get inside without being stopped.
-    suspect: bool,
+    may_be_inside: bool,
 }
 
 /// The floors and ceilings that a box goes through.
@@ -48,7 +48,9 @@ pub(super) enum Passing {
 #[inline(always)]
 pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) {
     let mut mover = Mover::new(world, &actor.bounds);
-    let (mut dx, mut dy, mut stuck) = (step.dx, step.dy, false);
+    let mut dx = step.dx;
+    let mut dy = step.dy;
+    let mut stuck = false;
     if mover.is_in_wall() && !mover.eject(dx) {
         *actor = Actor { stuck: true, ..Actor::new(actor.bounds) };
         return;
@@ -79,8 +81,9 @@ pub(super) fn is_free(world: &World<'_>, bounds: &Rect) -> bool {
 impl<'w, 'a> Mover<'w, 'a> {
     #[inline(always)]
     pub(super) fn new(world: &'w World<'a>, bounds: &Rect) -> Self {
-        let (at, wing) = (world.level.local(bounds), wing(bounds, world.level.size));
-        Self { world, at, wing, hits: Hits::NONE, platform: 0, pusher: 0, passing: Passing::None, suspect: false }
+        let at = world.level.local(bounds);
+        let wing = wing(bounds, world.level.size);
+        Self { world, at, wing, hits: Hits::NONE, platform: 0, pusher: 0, passing: Passing::None, may_be_inside: false }
     }
 
     #[inline(always)]
@@ -121,7 +124,8 @@ impl<'w, 'a> Mover<'w, 'a> {
             // Rounding towards zero treats both directions alike.
             let reached = whole.map(|part| ((i64::from(part.abs()) * stride) >> halvings) as i32 * part.signum());
             if stick {
-                (self.hits.north, self.platform) = (0, 0);
+                self.hits.north = 0;
+                self.platform = 0;
             }
             self.stride(reached[0] - done[0], reached[1] - done[1], stick, nudge);
             done = reached;

@@ -25,7 +25,9 @@ impl Mover<'_, '_> {
                 break;
             }
             let still_left = lower.slide(left);
-            (gone, left, *self) = (left - still_left, still_left, lower);
+            gone = left - still_left;
+            left = still_left;
+            *self = lower;
         }
         left
     }
@@ -66,7 +68,8 @@ impl Mover<'_, '_> {
 
     fn without_side_hits(&self) -> Self {
         let mut mover = *self;
-        (mover.hits.east, mover.hits.west) = (0, 0);
+        mover.hits.east = 0;
+        mover.hits.west = 0;
         mover
     }
 }

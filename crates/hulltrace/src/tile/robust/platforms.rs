@@ -8,8 +8,9 @@ impl<'w> Mover<'w, '_> {
     /// Each platform that counts, with its index and its box in the mover's frame.
     #[inline(always)]
     pub(super) fn platforms(&self) -> impl Iterator<Item = (usize, &'w Platform, Rect)> + use<'w> {
-        let (platforms, ignored, [x, y]): (&'w [Platform], _, _) =
-            (self.world.platforms, self.world.ignored, self.world.level.corner);
+        let platforms: &'w [Platform] = self.world.platforms;
+        let ignored = self.world.ignored;
+        let [x, y] = self.world.level.corner;
         let pusher = self.pusher as usize;
         let counted = platforms.iter().enumerate().filter(move |&(index, _)| index != ignored && index + 1 != pusher);
         counted.map(move |(index, platform)| (index, platform, platform.bounds().shifted(-x, -y)))
@@ -45,7 +46,8 @@ impl<'w> Mover<'w, '_> {
     /// Lets the platforms' last moves carry, lift and push the box. Returns false if they crush it.
     #[inline(never)]
     pub(super) fn follow_platforms(&mut self) -> bool {
-        let (start, hits) = (self.at, self.hits);
+        let start = self.at;
+        let hits = self.hits;
         let previous = |platform: &Platform, bounds: Rect| bounds.shifted(-platform.motion()[0], -platform.motion()[1]);
         let carrier = self.platforms().find(|&(_, platform, bounds)| {
             let was = previous(platform, bounds);
@@ -66,7 +68,8 @@ impl<'w> Mover<'w, '_> {
             }
         }
         // Being carried against a wall is not the actor's own hit.
-        (self.hits, self.platform) = (hits, 0);
+        self.hits = hits;
+        self.platform = 0;
         !self.is_in_platform()
     }
 
@@ -91,7 +94,8 @@ impl<'w> Mover<'w, '_> {
         let [near, far] = self.by_preference(sideways, 0);
         let mut best: Option<(i32, Rect)> = None;
         for push in [[0, up], [near, 0], [far, 0], [0, down]] {
-            let (mut trial, length) = (*self, (push[0] + push[1]).abs());
+            let mut trial = *self;
+            let length = (push[0] + push[1]).abs();
             if best.is_none_or(|best| length < best.0) {
                 trial.be_moved(push);
                 best = if trial.at.overlaps(platform) { best } else { Some((length, trial.at)) };

@@ -68,7 +68,8 @@ impl Mover<'_, '_> {
     /// Whether a point at `depth` in a cell beside the foot is hidden by a surface that the foot is on or clear of.
     #[inline(never)]
     pub(super) fn is_buried<const DOWN: bool>(&self, column: i32, row: i32, depth: i32, towards_foot: i32) -> bool {
-        let (column, size) = (column + towards_foot, self.size());
+        let column = column + towards_foot;
+        let size = self.size();
         let joint = if towards_foot > 0 { 0 } else { size - 1 };
         let buries = |row, depth| {
             let face = self.surface::<DOWN>(self.world.number(column, row), column, row);
@@ -91,9 +92,11 @@ impl Mover<'_, '_> {
     fn is_clear<const DOWN: bool>(&mut self, tile: u16, column: i32, row: i32) -> bool {
         let gap = self.gap::<DOWN>(row);
 
-        let (face, mut depth) = (self.surface::<DOWN>(tile, column, row), 0);
+        let face = self.surface::<DOWN>(tile, column, row);
+        let mut depth = 0;
         if is_slope(face) {
-            (depth, self.suspect) = (self.depth(face, column), true);
+            depth = self.depth(face, column);
+            self.may_be_inside = true;
             if gap + depth >= -GRACE {
                 return true;
             }
@@ -107,14 +110,16 @@ impl Mover<'_, '_> {
     /// that would be a jolt.
     #[inline(always)]
     fn is_behind(&mut self, tile: u16, column: i32, row: i32) -> bool {
-        let (properties, west_side) = (&self.world.level.properties, column * self.size());
-        let (Rect { left, right, .. }, east_side) = (self.at, west_side + self.size() - 1);
+        let properties = &self.world.level.properties;
+        let west_side = column * self.size();
+        let Rect { left, right, .. } = self.at;
+        let east_side = west_side + self.size() - 1;
         let back = match () {
             () if left >= west_side && left + right > 2 * east_side + 1 && byte(properties.east, tile) == 0 => 1,
             () if right <= east_side && left + right < 2 * west_side - 1 && byte(properties.west, tile) == 0 => -1,
             () => return false,
         };
-        self.suspect = true;
+        self.may_be_inside = true;
         !self.has_wall(self.world.number(column + back, row))
     }
 

@@ -20,7 +20,8 @@ impl Mover<'_, '_> {
     /// Looks `distance` down or up. A surface that the box would only just touch is not in its way.
     #[inline(never)]
     pub(super) fn look<const DOWN: bool>(&mut self, distance: i32) -> Stop {
-        let (mut stop, mut stop_column) = (Stop { room: distance, face: 0, platform: 0 }, 0);
+        let mut stop = Stop { room: distance, face: 0, platform: 0 };
+        let mut stop_column = 0;
         let [left, right] = [self.cell(self.at.left), self.cell(self.at.right)];
         let (near, far) = if DOWN {
             (self.at.bottom - GRACE, self.at.bottom + distance)
@@ -35,7 +36,7 @@ impl Mover<'_, '_> {
                 }
                 let face = self.surface::<DOWN>(tile, column, row);
                 if face & 7 != 1 {
-                    self.suspect |= self.has_wall(tile);
+                    self.may_be_inside |= self.has_wall(tile);
                     if face == 0 {
                         continue;
                     }
@@ -63,7 +64,9 @@ impl Mover<'_, '_> {
                     _ => room >= 0 && !self.is_buried::<DOWN>(column, row, depth, towards_foot),
                 };
                 if stops {
-                    (stop.room, stop.face, stop_column) = (room, face, column);
+                    stop.room = room;
+                    stop.face = face;
+                    stop_column = column;
                 }
             }
         }
@@ -118,7 +121,10 @@ impl Mover<'_, '_> {
         }
         match stop.face {
             0 => {}
-            face if DOWN => (self.hits.north, self.platform) = (face, stop.platform),
+            face if DOWN => {
+                self.hits.north = face;
+                self.platform = stop.platform;
+            }
             face => self.hits.south = face,
         }
     }
@@ -147,7 +153,8 @@ impl Mover<'_, '_> {
     /// Goes in runs that each keep the leading edge in one column, and the front of the foot in one.
     #[inline(never)]
     fn slide_to<const EAST: bool>(&mut self, mut distance: i32) -> i32 {
-        let (size, sign) = (self.size(), if EAST { 1 } else { -1 });
+        let size = self.size();
+        let sign = if EAST { 1 } else { -1 };
         // The column that a point is about to be in, and how far it can go without leaving that.
         let ahead = |mover: &Self, x: i32| {
             let column = mover.cell(x + sign);
@@ -155,8 +162,8 @@ impl Mover<'_, '_> {
         };
         while distance > 0 {
             let edge = if EAST { self.at.right } else { self.at.left };
-            let ((column, edge_room), (foot_column, foot_room)) =
-                (ahead(self, edge), ahead(self, edge - sign * self.wing));
+            let (column, edge_room) = ahead(self, edge);
+            let (foot_column, foot_room) = ahead(self, edge - sign * self.wing);
             let mut wall = if edge_room == size { self.wall_ahead(column, sign) } else { 0 };
             let mut run = distance.min(edge_room).min(foot_room);
             if !self.world.platforms.is_empty() {
@@ -190,7 +197,7 @@ impl Mover<'_, '_> {
                 if wall != 0 {
                     break;
                 }
-                self.suspect = true;
+                self.may_be_inside = true;
             }
         }
         self.shift(-sign, 0);
@@ -201,8 +208,8 @@ impl Mover<'_, '_> {
     #[inline(always)]
     fn run<const EAST: bool>(&mut self, dx: i32, column: i32) -> bool {
         let [bottom, top] = [self.cell(self.at.bottom), self.cell(self.at.top)];
-        let (floor, ceiling) =
-            (self.slope_ahead::<EAST, true>(column, bottom), self.slope_ahead::<EAST, false>(column, top));
+        let floor = self.slope_ahead::<EAST, true>(column, bottom);
+        let ceiling = self.slope_ahead::<EAST, false>(column, top);
         self.shift(dx, 0);
         floor | ceiling == 0 || self.follow_slopes(dx, column, (floor, bottom), (ceiling, top))
     }
@@ -225,7 +232,10 @@ impl Mover<'_, '_> {
         let under = if ceiling == 0 { i32::MAX } else { self.gap::<false>(top) + self.depth(ceiling, column) };
         match (over < 0, under < 0) {
             (false, false) => {}
-            (true, false) if self.make_way(false, -over) => (self.hits.north, self.platform) = (floor, 0),
+            (true, false) if self.make_way(false, -over) => {
+                self.hits.north = floor;
+                self.platform = 0;
+            }
             (false, true) if self.make_way(true, -under) => self.hits.south = ceiling,
             _ => {
                 self.shift(-dx, 0);

@@ -65,7 +65,9 @@ impl World<'_> {
     /// Moves a box along a line until it meets anything. It does not slide. This follows the robust rules under
     /// every profile.
     pub fn trace(&self, query: &Query) -> Result<Trace, QueryError> {
-        let (bounds, dx, dy) = (&query.bounds, query.dx, query.dy);
+        let bounds = &query.bounds;
+        let dx = query.dx;
+        let dy = query.dy;
         check(bounds, [dx, dy])?;
         let mut mover = Mover::new(self, bounds);
         if mover.is_in_wall() || mover.is_in_platform() {
@@ -76,13 +78,16 @@ impl World<'_> {
                 start_solid: true,
             });
         }
-        let (start, length) = (mover.at, dx.abs().max(dy.abs()));
+        let start = mover.at;
+        let length = dx.abs().max(dy.abs());
         let along = |part: i32, done: i32| (i64::from(part) * i64::from(done) / i64::from(length.max(1))) as i32;
         // A stride goes round a corner of its own size, so strides are tried only where nothing is near.
-        let (mut done, mut stride) = (0, mover.longest_stride());
+        let mut done = 0;
+        let mut stride = mover.longest_stride();
         while done < length {
             let part = stride.min(length - done);
-            let (from, to) = (mover.at, start.shifted(along(dx, done + part), along(dy, done + part)));
+            let from = mover.at;
+            let to = start.shifted(along(dx, done + part), along(dy, done + part));
             let mut trial = mover;
             if part > 1 && !mover.is_open(&from.union(&to)) {
                 stride = part / 2;
@@ -94,7 +99,9 @@ impl World<'_> {
                     return Ok(Trace { end: self.level.global(&from), hits: trial.hits, platform, start_solid: false });
                 }
             }
-            (mover.at, done, stride) = (to, done + part, (2 * stride).min(mover.longest_stride()));
+            mover.at = to;
+            done += part;
+            stride = (2 * stride).min(mover.longest_stride());
         }
         Ok(Trace { end: self.level.global(&mover.at), hits: Hits::NONE, platform: None, start_solid: false })
     }
