@@ -74,9 +74,6 @@ fn argument(choice: &'static Choice) -> Arg {
     let lasting = |text: String| &*text.leak();
     let heading = if choice.kinds == [LevelKind::Tile] { "Tile levels" } else { "Rules" };
     let mut argument = Arg::new(choice.key).long(lasting(choice.flag())).help(choice.help).help_heading(heading);
-    if choice.key == "pole" {
-        argument = argument.alias("ladder");
-    }
     argument = match choice.form() {
         Form::Switch => return argument.action(ArgAction::SetTrue),
         Form::One => argument.default_values(choice.get(&Rules::default()).into_iter().map(lasting)),

@@ -38,7 +38,8 @@ pub(super) fn plain(field: &str, mark: char) -> Option<(Cow<'_, str>, f64)> {
     };
     let (whole, fraction) = field.split_once(mark).unwrap_or((&field, ""));
     let (sign, digits) = whole.split_at(usize::from(whole.starts_with(['-', '+'])));
-    let groups: Vec<_> = digits.split(|c: char| c.is_whitespace() || ".,'’".contains(c)).collect();
+    let separator = digits.chars().find(|&c| c.is_whitespace() || ".,'’".contains(c));
+    let groups: Vec<_> = digits.split(|c: char| Some(c) == separator).collect();
     let is_group = |group: &&str| group.len() == 3 && group.bytes().all(|byte| byte.is_ascii_digit());
     let leads = (1..=3).contains(&groups[0].len()) && !groups[0].starts_with('0');
     if groups.len() > 1 && !(leads && groups[1..].iter().all(is_group)) {
