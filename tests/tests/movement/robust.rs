@@ -182,7 +182,10 @@ fn random_walks<S: Scalar>(map: &HullMap<S>, starts: &[[f32; 3]], frames: usize,
 
             // A player who hangs in the air must have something really under it: it cannot fall on letting go.
             let airborne = !player.on_ground() && player.water_level() < 2 && report.ladder().is_none();
-            hovering = if airborne && player.origin()[2] == before.origin()[2] { hovering + msec } else { 0 };
+            // A QuakeWorld player who jumps out of water keeps its upward speed while a ceiling holds it down.
+            let is_rising = player.velocity()[2] > S::default();
+            hovering =
+                if airborne && !is_rising && player.origin()[2] == before.origin()[2] { hovering + msec } else { 0 };
             if hovering >= 100 {
                 let resting = player.with_velocity(narrow([0.0; 3]));
                 let released = play_by(&movement, &world, &resting, Command::new(10).ducking(command.duck), 5)[4];
