@@ -21,7 +21,7 @@ pub(super) fn keep<S: Scalar>() {
         Linked::<S>::link,
         Linked::<S>::unlink,
     );
-    black_box::<fn(&BspFile<'static>) -> _>(|map| build::memory_needed(map));
+    black_box::<fn(&BspFile<'static>) -> _>(build::memory_needed);
     black_box::<fn(&BspFile<'static>, &'static mut [u8]) -> _>(|map, memory| build::level::<S, MAX_DEPTH>(map, memory));
     black_box::<fn(&Walker<'static, S>, &Linked<S>, _, State<S>) -> _>(|walker, links, wanted, state| {
         walker.trace(links, wanted, state)
