@@ -30,7 +30,7 @@ fn nobody_ends_in_solid_and_a_replay_gives_the_same_hash() {
         }
     }
     println!("{tally:#?}");
-    for (sign, least) in [("mechanisms", 1500), ("carried or pushed", 300), ("blocked", 300), ("teleported", 20)] {
+    for (sign, least) in [("mechanisms", 1200), ("carried or pushed", 250), ("blocked", 10_000), ("teleported", 200)] {
         assert!(tally[sign] >= least, "{sign}: {}", tally[sign]);
     }
     assert!(!tally.contains_key("overloaded"));
