@@ -16,7 +16,7 @@ use hulltrace_tests::sector::draft::{Draft, load, rectangle, wad};
 use hulltrace_tests::sector::{each_real_map, exact};
 use serde_json::json;
 
-in_both_backends!(a_bsps_entities_are_its_objects, a_wads_things_are_its_objects);
+in_both_backends!(a_bsps_entities_are_its_objects, a_wads_things_are_its_objects, golden_files_keep_their_objects);
 
 fn bsp() -> Bsp {
     let mut map = RawMap::empty();
@@ -184,6 +184,29 @@ fn ldtks_entities_are_moved_by_their_pivots_and_their_layers_offset() {
     assert_eq!(chest.keys().collect::<Vec<_>>(), [("layer", "Things"), ("tags", "loot wood")]);
     assert_eq!((player.yaw(), player.get("target"), player.get("unset")), (180, Some(r#"{"cx": 1,"cy": 2}"#), None));
     assert_eq!(map.spawn_points(), [[72 * 16, 112 * 16 - 1]]);
+}
+
+/// The class of each object of a golden file, and the origin and the last key of the second.
+fn golden<N: Coordinate>(name: &str) -> String {
+    let file = Aligned::new(&std::fs::read(fixture(&format!("baked/{name}.baked"))).unwrap());
+    let objects = Baked::new(file.bytes()).unwrap().objects::<N>().unwrap();
+    let classes: Vec<_> = objects.iter().map(|object| object.class()).collect();
+    let second = objects.get(1).unwrap();
+    let (name, value) = second.keys().last().unwrap();
+    format!("{}; {:?}; {name}={value}", classes.join(","), exact(second.origin()))
+}
+
+fn golden_files_keep_their_objects<S: Scalar>() {
+    assert_eq!(
+        golden::<S>(&format!("entities.v2.{}", S::NAME)),
+        "worldspawn,func_wall,info_player_deathmatch,item_health,info_player_start; [100.0, 0.0, 0.0]; origin=100 0 0"
+    );
+    assert_eq!(golden::<S>(&format!("things.v2.{}", S::NAME)), "11,3001,2012,1; [300.0, 300.0, 24.0]; arg1=9");
+}
+
+#[test]
+fn the_golden_tile_level_keeps_its_objects() {
+    assert_eq!(golden::<i32>("tiled-objects.v2"), "Slug,Player,,Sign; [384.0, 511.0, 0.0]; facing=left");
 }
 
 #[test]
