@@ -1,6 +1,6 @@
-//! Matches that the first release's `serve` recorded, with its own `bots`. The files never change.
+//! Matches that `serve` recorded in each version of the format, with its own `bots`. The files never change.
 
-use crate::arena_of;
+use crate::{arena_of, config};
 use hulltrace_maps::builtin;
 use hulltrace_server::{Arena, Outcome, Player, Recording};
 use hulltrace_tests::data::{fixture, own_map};
@@ -104,4 +104,19 @@ fn an_old_match_on_a_corrected_doom_level_plays_on_and_says_from_which_tick() {
     let arena = arena_of(&std::fs::read(fixture("maps/boom-lift-wait.wad")).unwrap());
     let outcome = Recording::open(&*bytes).unwrap().replay(&arena, &mut |_, _| {}).unwrap();
     assert_eq!((outcome.first_difference, outcome.ticks, outcome.is_complete), (Some(30), 300, true));
+}
+
+#[test]
+fn matches_of_version_2_replay_under_their_own_rules() {
+    let matches = [
+        ("course", "rules = 'halflife'\nconstants = { gravity = 612.5 }"),
+        ("works", "scalar = 'fixed'\nprofile = 'robust'"),
+    ];
+    for (level, settings) in matches {
+        let bytes = std::fs::read(fixture(&format!("server/{level}.v2.rec"))).unwrap();
+        let recording = Recording::open(&*bytes).unwrap();
+        assert_eq!(recording.rules(), &config(settings).rules());
+        let outcome = recording.replay(&arena_of(&own_map(level)), &mut |_, _| {}).unwrap();
+        assert!(outcome.is_complete && outcome.ticks == 200 && outcome.shots > 0, "{level}: {outcome:?}");
+    }
 }
