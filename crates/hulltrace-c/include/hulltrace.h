@@ -26,6 +26,8 @@
 
 /** The bytes of memory that a hull world with this many entity slots takes, on any target. */
 #define HT_HULL_WORLD_SIZE(slots) (HT_HULL_WORLD_BASE_SIZE + HT_HULL_SLOT_SIZE * (size_t)(slots))
+/** The bytes of memory that a level's mechanisms take, on any target. */
+#define HT_MECHANISMS_SIZE(state_words) (HT_MECHANISMS_BASE_SIZE + 4 * (size_t)(state_words))
 /** The bytes of memory that the links of this many bodies take, on any target. */
 #define HT_HULL_LINKS_SIZE(bodies) (HT_HULL_LINKS_BASE_SIZE + HT_HULL_LINK_SIZE * (size_t)(bodies))
 /** The bytes of memory that a sector world takes with this many slots for things and words of state, on any target. */
@@ -415,6 +417,146 @@
 #define HT_OBJECT_NOT_IN_MODE 2
 
 /**
+ * The bytes that a level's mechanisms take before the words of their state.
+ */
+#define HT_MECHANISMS_BASE_SIZE 256
+
+/**
+ * The use key is held. Only a scene's frame takes it.
+ */
+#define HT_BUTTON_USE 4
+
+/**
+ * What a use asks for. Only wall toggles, toggling lifts, track trains and tracks tell the three apart.
+ */
+#define HT_SWITCH_TOGGLE 0
+
+#define HT_SWITCH_OFF 1
+
+#define HT_SWITCH_ON 2
+
+/**
+ * For restarting a scene: put back only what a new round of Counter-Strike does.
+ */
+#define HT_RESTART_ROUND 1
+
+/**
+ * The mechanism is neither switched off, nor broken, nor removed.
+ */
+#define HT_MECHANISM_ON 1
+
+/**
+ * The mechanism is on its way somewhere, or turns.
+ */
+#define HT_MECHANISM_MOVING 2
+
+/**
+ * The game has locked the mechanism.
+ */
+#define HT_MECHANISM_LOCKED 4
+
+/**
+ * The mechanism is gone for good.
+ */
+#define HT_MECHANISM_REMOVED 8
+
+/**
+ * An event of a kind that this header has no number for.
+ */
+#define HT_EVENT_OTHER 0
+
+/**
+ * The mechanism has set out.
+ */
+#define HT_EVENT_STARTED 1
+
+/**
+ * The mechanism has reached the end of a move, or has stopped.
+ */
+#define HT_EVENT_ARRIVED 2
+
+/**
+ * The mechanism has been switched. `value` is 1 if it is now on.
+ */
+#define HT_EVENT_SWITCHED 3
+
+/**
+ * Everything with the event's `name` is being used. Use your own entities of that name.
+ */
+#define HT_EVENT_FIRED 4
+
+/**
+ * Everything with the event's `name` is being removed. Remove your own entities of that name.
+ */
+#define HT_EVENT_KILLED 5
+
+/**
+ * The rider's use key has picked the mechanism.
+ */
+#define HT_EVENT_USED 6
+
+/**
+ * The rider has set off a trigger, or is in a zone such as `trigger_hurt`.
+ */
+#define HT_EVENT_TOUCHED 7
+
+/**
+ * The mechanism ignored a use or a touch, as the game or its master has locked it.
+ */
+#define HT_EVENT_LOCKED 8
+
+/**
+ * The rider has touched a door that needs a key. `value` is 1 for silver and 2 for gold. If the rider has it, fire
+ * the door.
+ */
+#define HT_EVENT_NEEDS_KEY 9
+
+/**
+ * The rider is in the mechanism's way and has nowhere to go. `value` is the crushing damage that is due.
+ */
+#define HT_EVENT_BLOCKED 10
+
+/**
+ * The rider has touched something that spins, and has been flung away. `value` is the damage that is due.
+ */
+#define HT_EVENT_HURT 11
+
+/**
+ * The rider is in a push field.
+ */
+#define HT_EVENT_PUSHED 12
+
+/**
+ * The rider has been teleported, and its view must take the event's `angles`.
+ */
+#define HT_EVENT_TELEPORTED 13
+
+/**
+ * Another rider has been teleported into this one, which in Quake kills it.
+ */
+#define HT_EVENT_TELEFRAGGED 14
+
+/**
+ * The mechanism has carried the rider round. Add the event's `angles` to its view.
+ */
+#define HT_EVENT_TURNED 15
+
+/**
+ * The mechanism has broken.
+ */
+#define HT_EVENT_BROKE 16
+
+/**
+ * The mechanism has been removed.
+ */
+#define HT_EVENT_REMOVED 17
+
+/**
+ * Signals or touches were dropped, as there were more than the limits allow. A loop of relays does that.
+ */
+#define HT_EVENT_OVERLOADED 18
+
+/**
  * What a call returns: zero, or why it failed. Later releases may add codes.
  */
 enum HtStatus
@@ -546,6 +688,10 @@ enum HtStatus
      * The contents code is positive.
      */
     HT_STATUS_BAD_CONTENTS = 204,
+    /**
+     * The level has no such mechanism.
+     */
+    HT_STATUS_NO_SUCH_MECHANISM = 205,
     /**
      * A coordinate or an entity's angle is not finite or is out of range.
      */
@@ -877,6 +1023,21 @@ typedef struct HtObjectInfo {
     uint32_t reserved[4];
 } HtObjectInfo;
 
+/**
+ * What a level's mechanisms need.
+ */
+typedef struct HtMechanismsInfo {
+    /**
+     * Mechanisms are numbered from 0, in the order of the map's entities.
+     */
+    uint32_t count;
+    /**
+     * For HT_MECHANISMS_SIZE.
+     */
+    uint32_t state_words;
+    uint32_t reserved[6];
+} HtMechanismsInfo;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -946,6 +1107,12 @@ typedef struct HtF32HullLinks HtF32HullLinks;
  * An open hull level and its entities. It lives in the memory that it was opened in, and needs no closing.
  */
 typedef struct HtF32HullWorld HtF32HullWorld;
+
+/**
+ * The doors, lifts and triggers of an open hull world, and their state. It lives in the memory that it was opened in,
+ * and needs no closing.
+ */
+typedef struct HtF32Mechanisms HtF32Mechanisms;
 
 /**
  * An open sector level, its moving geometry and its things. It lives in the memory that it was opened in, and
@@ -1632,6 +1799,121 @@ typedef struct HtF32Object {
     uint32_t reserved[4];
 } HtF32Object;
 
+/**
+ * What can be read of a mechanism.
+ */
+typedef struct HtF32MechanismState {
+    /**
+     * Its `targetname`, which is not terminated, or null. It comes from the map: escape it before showing it.
+     */
+    const char *name;
+    uint32_t name_length;
+    /**
+     * The code of its kind, as the baked format has it.
+     */
+    uint32_t kind;
+    /**
+     * Any of HT_MECHANISM_*.
+     */
+    uint32_t flags;
+    /**
+     * Its brush model, or HT_NO_INDEX.
+     */
+    uint32_t model;
+    /**
+     * The entity that it moves or switches, or HT_BODY_NONE.
+     */
+    HtBody body;
+    /**
+     * Its place among the entities of its map file, from 0.
+     */
+    uint32_t source;
+    HtF32Scalar origin[3];
+    /**
+     * Pitch, yaw and roll, in degrees.
+     */
+    HtF32Scalar angles[3];
+    uint32_t reserved[4];
+} HtF32MechanismState;
+
+/**
+ * A player, with the little else that mechanisms keep of it. Copy it to save it, as you would a player.
+ */
+typedef struct HtF32Rider {
+    uint32_t opaque[48];
+} HtF32Rider;
+
+/**
+ * Something that happened in a scene.
+ */
+typedef struct HtF32Event {
+    /**
+     * The name that was fired or killed, which is not terminated, or null. It comes from the map: escape it before
+     * showing it.
+     */
+    const char *name;
+    uint32_t name_length;
+    /**
+     * One of HT_EVENT_*.
+     */
+    uint32_t kind;
+    /**
+     * The mechanism that did it, or HT_NO_INDEX if the game did.
+     */
+    uint32_t mechanism;
+    /**
+     * The rider to whom it happened, or else the one who set it off, or HT_NO_INDEX.
+     */
+    uint32_t rider;
+    /**
+     * What its kind says, or 0.
+     */
+    int32_t value;
+    /**
+     * Pitch, yaw and roll in degrees, if its kind has them.
+     */
+    HtF32Scalar angles[3];
+    uint32_t reserved[2];
+} HtF32Event;
+
+/**
+ * All that mechanisms need to run. Fill one in, and keep it or make it anew for each call.
+ */
+typedef struct HtF32Scene {
+    struct HtF32HullWorld *world;
+    /**
+     * They must have been opened for that world.
+     */
+    struct HtF32Mechanisms *mechanisms;
+    /**
+     * May be null.
+     */
+    const HtHullRules *rules;
+    /**
+     * It moves the riders, and says which game to follow where Half-Life and Counter-Strike part.
+     */
+    const struct HtF32Movement *movement;
+    /**
+     * `rider_count` riders. One that is zeroed is an empty seat.
+     */
+    struct HtF32Rider *riders;
+    /**
+     * Room for `event_capacity` events. Each call adds its own after the first `event_count`.
+     */
+    struct HtF32Event *events;
+    uint32_t rider_count;
+    uint32_t event_capacity;
+    /**
+     * Set this to 0 once you have read the events.
+     */
+    uint32_t event_count;
+    /**
+     * How many events have found no room. Nothing else comes of that.
+     */
+    uint32_t events_lost;
+    uint32_t reserved[8];
+} HtF32Scene;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -2111,6 +2393,129 @@ HtStatus ht_f32_objects_open(const void *baked, size_t baked_size, HtObjects *ob
  */
 HtStatus ht_f32_object(const HtObjects *objects, uint32_t index, struct HtF32Object *object);
 
+/**
+ * Checks the mechanisms of a baked hull level and says what they need. A level may have none.
+ */
+HtStatus ht_f32_mechanisms_inspect(const void *baked, size_t baked_size, HtMechanismsInfo *info);
+
+/**
+ * Starts the mechanisms of a world that was opened from a baked level, with its entities. Do not remove those.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least HT_MECHANISMS_SIZE(state_words) bytes. It may not move or
+ * be written to while the mechanisms are in use.
+ */
+HtStatus ht_f32_mechanisms_open(const struct HtF32HullWorld *world,
+                                void *memory,
+                                size_t memory_size,
+                                struct HtF32Mechanisms **mechanisms);
+
+/**
+ * Points at every bit of the state, to save, hash or send. The words change as the mechanisms run.
+ */
+HtStatus ht_f32_mechanisms_words(const struct HtF32Mechanisms *mechanisms, const uint32_t **words, size_t *count);
+
+/**
+ * Reads the mechanism with this number.
+ */
+HtStatus ht_f32_mechanism_get(const struct HtF32Mechanisms *mechanisms,
+                              uint32_t number,
+                              struct HtF32MechanismState *found);
+
+/**
+ * The number of the mechanism that a body belongs to, such as one that a shot has hit, or else HT_NO_INDEX.
+ */
+HtStatus ht_f32_mechanism_of_body(const struct HtF32HullWorld *world,
+                                  const struct HtF32Mechanisms *mechanisms,
+                                  HtBody body,
+                                  uint32_t *number);
+
+/**
+ * A rider that is a copy of a player. It is in the `layers`, a bit for each, and when it is pushed it pushes on the
+ * riders in the layers that it is `blocked_by`. With zeros, riders pass through each other.
+ */
+HtStatus ht_f32_rider_init(struct HtF32Rider *rider,
+                           const struct HtF32Player *player,
+                           uint32_t layers,
+                           uint32_t blocked_by);
+
+/**
+ * Copies a rider's player out, to read or to change it.
+ */
+HtStatus ht_f32_rider_get_player(const struct HtF32Rider *rider, struct HtF32Player *player);
+
+/**
+ * Replaces a rider's player.
+ */
+HtStatus ht_f32_rider_set_player(struct HtF32Rider *rider, const struct HtF32Player *player);
+
+/**
+ * Plays one command of one rider: its use key, its movement, and then what it touches and the triggers that it is in.
+ * `report` may be null.
+ */
+HtStatus ht_f32_scene_frame(struct HtF32Scene *scene,
+                            uint32_t rider,
+                            const struct HtF32Command *command,
+                            struct HtF32Report *report);
+
+/**
+ * Runs one server frame of at most 65,535 ms: what moves pushes and carries the riders, and delays run out.
+ */
+HtStatus ht_f32_scene_tick(struct HtF32Scene *scene, uint32_t msec);
+
+/**
+ * Takes on a copy of the words of a saved state, and puts every entity where they say. After an error nothing has
+ * changed.
+ */
+HtStatus ht_f32_scene_restore(struct HtF32Scene *scene, const uint32_t *words, size_t count);
+
+/**
+ * Puts the mechanisms as the map starts them, wherever the riders are. `flags` is any of HT_RESTART_*.
+ */
+HtStatus ht_f32_scene_restart(struct HtF32Scene *scene, uint32_t flags);
+
+/**
+ * Uses every mechanism of a name or, if `name` is null, the one with that `number`, as a trigger would. `mode` is one
+ * of HT_SWITCH_*, and `rider` is who did it, or HT_NO_INDEX.
+ */
+HtStatus ht_f32_scene_fire(struct HtF32Scene *scene, const char *name, uint32_t number, uint32_t mode, uint32_t rider);
+
+/**
+ * Has every mechanism of a name or, if `name` is null, the one with that `number` ignore every use, touch and hit.
+ * If `locked` is 0, it ends that.
+ */
+HtStatus ht_f32_scene_lock(struct HtF32Scene *scene, const char *name, uint32_t number, uint32_t locked);
+
+/**
+ * Sends every door, button and lift of a name or, if `name` is null, the one with that `number` to its open end, or
+ * to its closed one if `open` is 0.
+ */
+HtStatus ht_f32_scene_set_open(struct HtF32Scene *scene, const char *name, uint32_t number, uint32_t open);
+
+/**
+ * Breaks every mechanism of a name or, if `name` is null, the one with that `number`. A breakable fires its targets,
+ * and anything else is removed.
+ */
+HtStatus ht_f32_scene_destroy(struct HtF32Scene *scene, const char *name, uint32_t number);
+
+/**
+ * Deals damage to every mechanism of a name or, if `name` is null, to the one with that `number`. `rider` is who did
+ * it, or HT_NO_INDEX.
+ */
+HtStatus ht_f32_scene_damage(struct HtF32Scene *scene,
+                             const char *name,
+                             uint32_t number,
+                             uint32_t amount,
+                             uint32_t rider);
+
+/**
+ * Has the next ticks take a vehicle, a pushable crate or a gun to a pose in `msec`, pushing and carrying riders.
+ */
+HtStatus ht_f32_scene_move_to(struct HtF32Scene *scene,
+                              uint32_t number,
+                              const HtF32Scalar origin[3],
+                              const HtF32Scalar angles[3],
+                              uint32_t msec);
+
 #ifdef __cplusplus
 }  // extern "C"
 #endif  // __cplusplus
@@ -2137,6 +2542,12 @@ typedef struct HtFixedHullLinks HtFixedHullLinks;
  * An open hull level and its entities. It lives in the memory that it was opened in, and needs no closing.
  */
 typedef struct HtFixedHullWorld HtFixedHullWorld;
+
+/**
+ * The doors, lifts and triggers of an open hull world, and their state. It lives in the memory that it was opened in,
+ * and needs no closing.
+ */
+typedef struct HtFixedMechanisms HtFixedMechanisms;
 
 /**
  * An open sector level, its moving geometry and its things. It lives in the memory that it was opened in, and
@@ -2823,6 +3234,121 @@ typedef struct HtFixedObject {
     uint32_t reserved[4];
 } HtFixedObject;
 
+/**
+ * What can be read of a mechanism.
+ */
+typedef struct HtFixedMechanismState {
+    /**
+     * Its `targetname`, which is not terminated, or null. It comes from the map: escape it before showing it.
+     */
+    const char *name;
+    uint32_t name_length;
+    /**
+     * The code of its kind, as the baked format has it.
+     */
+    uint32_t kind;
+    /**
+     * Any of HT_MECHANISM_*.
+     */
+    uint32_t flags;
+    /**
+     * Its brush model, or HT_NO_INDEX.
+     */
+    uint32_t model;
+    /**
+     * The entity that it moves or switches, or HT_BODY_NONE.
+     */
+    HtBody body;
+    /**
+     * Its place among the entities of its map file, from 0.
+     */
+    uint32_t source;
+    HtFixedScalar origin[3];
+    /**
+     * Pitch, yaw and roll, in degrees.
+     */
+    HtFixedScalar angles[3];
+    uint32_t reserved[4];
+} HtFixedMechanismState;
+
+/**
+ * A player, with the little else that mechanisms keep of it. Copy it to save it, as you would a player.
+ */
+typedef struct HtFixedRider {
+    uint32_t opaque[48];
+} HtFixedRider;
+
+/**
+ * Something that happened in a scene.
+ */
+typedef struct HtFixedEvent {
+    /**
+     * The name that was fired or killed, which is not terminated, or null. It comes from the map: escape it before
+     * showing it.
+     */
+    const char *name;
+    uint32_t name_length;
+    /**
+     * One of HT_EVENT_*.
+     */
+    uint32_t kind;
+    /**
+     * The mechanism that did it, or HT_NO_INDEX if the game did.
+     */
+    uint32_t mechanism;
+    /**
+     * The rider to whom it happened, or else the one who set it off, or HT_NO_INDEX.
+     */
+    uint32_t rider;
+    /**
+     * What its kind says, or 0.
+     */
+    int32_t value;
+    /**
+     * Pitch, yaw and roll in degrees, if its kind has them.
+     */
+    HtFixedScalar angles[3];
+    uint32_t reserved[2];
+} HtFixedEvent;
+
+/**
+ * All that mechanisms need to run. Fill one in, and keep it or make it anew for each call.
+ */
+typedef struct HtFixedScene {
+    struct HtFixedHullWorld *world;
+    /**
+     * They must have been opened for that world.
+     */
+    struct HtFixedMechanisms *mechanisms;
+    /**
+     * May be null.
+     */
+    const HtHullRules *rules;
+    /**
+     * It moves the riders, and says which game to follow where Half-Life and Counter-Strike part.
+     */
+    const struct HtFixedMovement *movement;
+    /**
+     * `rider_count` riders. One that is zeroed is an empty seat.
+     */
+    struct HtFixedRider *riders;
+    /**
+     * Room for `event_capacity` events. Each call adds its own after the first `event_count`.
+     */
+    struct HtFixedEvent *events;
+    uint32_t rider_count;
+    uint32_t event_capacity;
+    /**
+     * Set this to 0 once you have read the events.
+     */
+    uint32_t event_count;
+    /**
+     * How many events have found no room. Nothing else comes of that.
+     */
+    uint32_t events_lost;
+    uint32_t reserved[8];
+} HtFixedScene;
+
 #ifdef __cplusplus
 extern "C" {
 #endif // __cplusplus
@@ -3315,6 +3841,133 @@ HtStatus ht_fixed_objects_open(const void *baked, size_t baked_size, HtObjects *
  * The object at this index, from 0, of a hull or sector level.
  */
 HtStatus ht_fixed_object(const HtObjects *objects, uint32_t index, struct HtFixedObject *object);
+
+/**
+ * Checks the mechanisms of a baked hull level and says what they need. A level may have none.
+ */
+HtStatus ht_fixed_mechanisms_inspect(const void *baked, size_t baked_size, HtMechanismsInfo *info);
+
+/**
+ * Starts the mechanisms of a world that was opened from a baked level, with its entities. Do not remove those.
+ *
+ * `memory` is aligned to HT_WORLD_ALIGN and holds at least HT_MECHANISMS_SIZE(state_words) bytes. It may not move or
+ * be written to while the mechanisms are in use.
+ */
+HtStatus ht_fixed_mechanisms_open(const struct HtFixedHullWorld *world,
+                                  void *memory,
+                                  size_t memory_size,
+                                  struct HtFixedMechanisms **mechanisms);
+
+/**
+ * Points at every bit of the state, to save, hash or send. The words change as the mechanisms run.
+ */
+HtStatus ht_fixed_mechanisms_words(const struct HtFixedMechanisms *mechanisms, const uint32_t **words, size_t *count);
+
+/**
+ * Reads the mechanism with this number.
+ */
+HtStatus ht_fixed_mechanism_get(const struct HtFixedMechanisms *mechanisms,
+                                uint32_t number,
+                                struct HtFixedMechanismState *found);
+
+/**
+ * The number of the mechanism that a body belongs to, such as one that a shot has hit, or else HT_NO_INDEX.
+ */
+HtStatus ht_fixed_mechanism_of_body(const struct HtFixedHullWorld *world,
+                                    const struct HtFixedMechanisms *mechanisms,
+                                    HtBody body,
+                                    uint32_t *number);
+
+/**
+ * A rider that is a copy of a player. It is in the `layers`, a bit for each, and when it is pushed it pushes on the
+ * riders in the layers that it is `blocked_by`. With zeros, riders pass through each other.
+ */
+HtStatus ht_fixed_rider_init(struct HtFixedRider *rider,
+                             const struct HtFixedPlayer *player,
+                             uint32_t layers,
+                             uint32_t blocked_by);
+
+/**
+ * Copies a rider's player out, to read or to change it.
+ */
+HtStatus ht_fixed_rider_get_player(const struct HtFixedRider *rider, struct HtFixedPlayer *player);
+
+/**
+ * Replaces a rider's player.
+ */
+HtStatus ht_fixed_rider_set_player(struct HtFixedRider *rider, const struct HtFixedPlayer *player);
+
+/**
+ * Plays one command of one rider: its use key, its movement, and then what it touches and the triggers that it is in.
+ * `report` may be null.
+ */
+HtStatus ht_fixed_scene_frame(struct HtFixedScene *scene,
+                              uint32_t rider,
+                              const struct HtFixedCommand *command,
+                              struct HtFixedReport *report);
+
+/**
+ * Runs one server frame of at most 65,535 ms: what moves pushes and carries the riders, and delays run out.
+ */
+HtStatus ht_fixed_scene_tick(struct HtFixedScene *scene, uint32_t msec);
+
+/**
+ * Takes on a copy of the words of a saved state, and puts every entity where they say. After an error nothing has
+ * changed.
+ */
+HtStatus ht_fixed_scene_restore(struct HtFixedScene *scene, const uint32_t *words, size_t count);
+
+/**
+ * Puts the mechanisms as the map starts them, wherever the riders are. `flags` is any of HT_RESTART_*.
+ */
+HtStatus ht_fixed_scene_restart(struct HtFixedScene *scene, uint32_t flags);
+
+/**
+ * Uses every mechanism of a name or, if `name` is null, the one with that `number`, as a trigger would. `mode` is one
+ * of HT_SWITCH_*, and `rider` is who did it, or HT_NO_INDEX.
+ */
+HtStatus ht_fixed_scene_fire(struct HtFixedScene *scene,
+                             const char *name,
+                             uint32_t number,
+                             uint32_t mode,
+                             uint32_t rider);
+
+/**
+ * Has every mechanism of a name or, if `name` is null, the one with that `number` ignore every use, touch and hit.
+ * If `locked` is 0, it ends that.
+ */
+HtStatus ht_fixed_scene_lock(struct HtFixedScene *scene, const char *name, uint32_t number, uint32_t locked);
+
+/**
+ * Sends every door, button and lift of a name or, if `name` is null, the one with that `number` to its open end, or
+ * to its closed one if `open` is 0.
+ */
+HtStatus ht_fixed_scene_set_open(struct HtFixedScene *scene, const char *name, uint32_t number, uint32_t open);
+
+/**
+ * Breaks every mechanism of a name or, if `name` is null, the one with that `number`. A breakable fires its targets,
+ * and anything else is removed.
+ */
+HtStatus ht_fixed_scene_destroy(struct HtFixedScene *scene, const char *name, uint32_t number);
+
+/**
+ * Deals damage to every mechanism of a name or, if `name` is null, to the one with that `number`. `rider` is who did
+ * it, or HT_NO_INDEX.
+ */
+HtStatus ht_fixed_scene_damage(struct HtFixedScene *scene,
+                               const char *name,
+                               uint32_t number,
+                               uint32_t amount,
+                               uint32_t rider);
+
+/**
+ * Has the next ticks take a vehicle, a pushable crate or a gun to a pose in `msec`, pushing and carrying riders.
+ */
+HtStatus ht_fixed_scene_move_to(struct HtFixedScene *scene,
+                                uint32_t number,
+                                const HtFixedScalar origin[3],
+                                const HtFixedScalar angles[3],
+                                uint32_t msec);
 
 #ifdef __cplusplus
 }  // extern "C"

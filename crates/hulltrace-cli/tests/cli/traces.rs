@@ -54,11 +54,24 @@ fn options_choose_the_entities_and_the_columns() {
     };
     assert_eq!(answer("trace course.bsp --queries -")["model"], 2.0);
     assert_eq!(answer("trace course.bsp --queries - --world-only")["model"], 0.0);
-    assert_eq!(answer("trace trains.bsp --queries -")["model"], 0.0);
+    assert_eq!(answer("trace trains.bsp --queries -")["model"], 2.0);
+    assert_eq!(answer("trace trains.bsp --queries - --placement drawn")["model"], 0.0);
 
-    let row = answer("trace trains.bsp --queries - --solid func_train --details");
+    let row = answer("trace trains.bsp --queries - --placement drawn --solid func_train --details");
     assert_eq!((row["model"], row["in_open"], row["in_water"]), (2.0, 1.0, 0.0));
     assert_eq!(map.planes[map.clip_nodes[row["clip_node"] as usize].plane as usize].dist, row["dist"]);
+}
+
+#[test]
+fn the_entity_profiles_report_the_flags_of_a_miss() {
+    let sandbox = Sandbox::new();
+    for profile in ["netquake", "goldsrc-entity"] {
+        let line = format!("trace course.bsp --queries - --profile {profile}");
+        let output = sandbox.run(&line, "hull,x0,y0,z0,x1,y1,z1\n1,-896,256,100,-896,256,50").success();
+        assert!(output.ends_with(
+            "all_solid,model,in_open,in_water\n1,-896,256,100,-896,256,50,1,-896,256,50,0,0,0,0,0,0,-1,1,0\n"
+        ));
+    }
 }
 
 #[test]
@@ -133,6 +146,8 @@ fn a_bad_level_is_named_with_its_cause() {
     sandbox.write("quake.bsp", quake.bytes());
     for command in ["trace", "trace --batch", "bench"] {
         let table = "hull,x0,y0,z0,x1,y1,z1\n1,0,0,0,0,0,0\n\n3,0,0,0,0,0,0\n";
-        sandbox.run(&format!("{command} quake.bsp --queries -"), table).refusal(&["line 4", "no hull 3"]);
+        sandbox
+            .run(&format!("{command} quake.bsp --placement drawn --queries -"), table)
+            .refusal(&["line 4", "no hull 3"]);
     }
 }

@@ -112,7 +112,7 @@ fn a_keyed_server_admits_a_token_exits_cleanly_and_its_recording_replays() {
     sandbox.run("replay a.rec", "").refusal(&["a.rec", "the match is in \"works.bsp\""]);
     sandbox.run("replay a.rec works.bsp --svg a.rec", "").refusal(&["would replace an input"]);
     sandbox
-        .run("serve --config server.toml --listen 127.0.0.1:0 --seconds 1", "")
+        .run("serve --config server.toml --listen 127.0.0.1:0 --seconds 1 --log warn", "")
         .refusal(&["record: a.rec", "exists"]);
 }
 
