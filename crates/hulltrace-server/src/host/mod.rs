@@ -125,6 +125,9 @@ impl Host {
         let public = config.public_address.unwrap_or(config.listen);
         tracing::info!(address = %config.listen, %public, tick_rate = config.tick_rate, "listening");
         config.metrics.inspect(|address| tracing::info!(%address, "serving /metrics and /healthz"));
+        if let Some(flags) = server.flags_for_version_1() {
+            tracing::info!("clients of release 0.1 cannot follow these rules; they need {flags}");
+        }
         // A full buffer or an unreachable client is just a lost datagram.
         let mut send = |address, datagram: &[u8]| _ = socket.send_to(datagram, address);
         let in_ticks =

@@ -62,9 +62,6 @@ impl Server {
         let setup = Setup::new(config, arena);
         let game = Game::new(&setup, &arena.clone().with_local_rules(&config.rules()), config.threads)?;
         let setup_v1 = setup.for_version_1(game.level());
-        if let Err(flags) = &setup_v1 {
-            tracing::info!("clients of release 0.1 cannot follow these rules; they need {flags}");
-        }
         let netcode = NetcodeServer::new(ServerConfig {
             current_time: now,
             max_clients: config.max_players as usize,
@@ -119,6 +116,11 @@ impl Server {
         }
         self.recorder = Some(Recorder::new(out, &self.setup).map_err(Error::io("writing the recording"))?);
         Ok(())
+    }
+
+    /// The flags that a client of version 1 would need, if it cannot play without them.
+    pub(crate) fn flags_for_version_1(&self) -> Option<&String> {
+        self.setup_v1.as_ref().err()
     }
 
     /// The time between two ticks.
