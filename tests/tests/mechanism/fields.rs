@@ -101,6 +101,13 @@ fn a_goldsrc_push_is_a_base_velocity<S: Scalar>() {
     assert_near(feet(game.until(500), 0), [0.0; 3]);
     assert_near(feet(game.fire("wind").until(610), 0), [10.0, 0.0, 0.0]);
 
+    // Upwards it is an acceleration. It lifts a player who comes down into it, and not one who stands there.
+    let rises = |speed: u32, height: f32| {
+        let sketch = Sketch::goldsrc().brush(FIELD, &format!("trigger_push angles=-90,0,0 speed={speed}"));
+        feet(play::<S>(sketch).with_player([0.0, 0.0, height]).until(500), 0)[2] > 40.0
+    };
+    assert_eq!([rises(1200, 1.0), rises(1200, 0.0), rises(700, 1.0)], [true, false, false]);
+
     let mut game = inside::<S>(Sketch::goldsrc(), "trigger_push spawnflags=1 angles=-90,0,0 speed=400");
     assert_near(velocity(game.until(10)), [0.0, 0.0, 400.0]);
     assert!(game.until(3000).times(1, "pushed") == [10] && game.map.state().is_removed(game.id(1)));

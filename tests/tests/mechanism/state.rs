@@ -46,10 +46,6 @@ fn a_restored_state_plays_on_to_the_same_bits<S: Scalar>() {
 
 /// These files were written by version 1 of the state, and must never be written again.
 fn a_state_of_version_one_still_opens<S: Scalar>() {
-    if let Some(folder) = std::env::var_os("HULLTRACE_WRITE_STATE") {
-        let bytes = Vec::from_iter(busy::<S>().map.state().words().iter().flat_map(|word| word.to_le_bytes()));
-        std::fs::write(std::path::Path::new(&folder).join(format!("factory.v1.{}.state", S::NAME)), bytes).unwrap();
-    }
     let bytes = std::fs::read(fixture(&format!("mechanisms/factory.v1.{}.state", S::NAME))).unwrap();
     let words = Vec::from_iter(bytes.as_chunks().0.iter().map(|&word| u32::from_le_bytes(word)));
     let mut game = Game::<S>::new(&factory());

@@ -8,7 +8,7 @@ use super::run::Run;
 use super::status::Mechanism;
 use super::{EventKind, Kind, MechanismId};
 use crate::geometry::{Aabb, Rotation, each, raised, stretch};
-use crate::hull::{Body, Entity};
+use crate::hull::{Body, Entity, Query};
 use crate::movement::{Command, Player, Report, Rules};
 use crate::scalar::{Number, Scalar};
 
@@ -20,6 +20,12 @@ const USE_REACH: i16 = 64;
 
 /// The use key picks nothing whose cosine with the line of sight is less than this, in thousandths.
 const USE_COSINE: u16 = 700;
+
+/// The games' gravity, in units a second each second.
+const GRAVITY: i16 = 800;
+
+/// A floor this close below holds a player.
+const GROUND_REACH: i16 = 2;
 
 /// No component of a player's velocity may pass this.
 const MAX_SPEED: i16 = 4096;
@@ -52,6 +58,27 @@ impl<'a, S: Scalar> Run<'a, S> {
             }
         }
         self.enter_triggers(rider);
+        self.keep_aloft(rider, before);
+    }
+
+    /// An upward push that beats gravity does not let a rider come down onto the floor: it is put back just out of the
+    /// floor's reach. One who already stands there stays, as in GoldSrc.
+    fn keep_aloft(&mut self, rider: usize, before: &Player<S>) {
+        let Some(player) = self.player(rider) else { return };
+        let [x, y, z] = player.origin();
+        let weight = S::from_int(GRAVITY).times(player.gravity_scale()).at_least(S::ZERO);
+        let has_landed = player.on_ground() && player.hull() == before.hull() && z.plus(S::TOUCH) < before.origin()[2];
+        if !has_landed || player.base_velocity()[2] <= weight {
+            return;
+        }
+        let aloft = [x, y, z.plus(S::from_int(GROUND_REACH)).plus(S::SKIN + S::SKIN)];
+        let way_up = self.bodies.trace(&Query::new(player.hull(), player.origin(), aloft), None);
+        if way_up.is_some_and(|trace| trace.hit().is_none())
+            && let Some(own) = self.riders.get(rider)
+        {
+            own.player = player.with_origin(aloft);
+            self.riders.moved(rider);
+        }
     }
 
     /// The mechanism that a body belongs to, if it has one of `flags`.
