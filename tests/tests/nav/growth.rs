@@ -43,7 +43,13 @@ fn errands_leave_no_trace_on_one_another<S: Scalar>() {
         });
         assert!(alone.graph.bake(&alone.map) == shared.graph.bake(&shared.map), "{feature:?}");
         let needs = alone.walk([96, 64, 0], [1120, 256, 0]);
-        assert!(needs.len() >= 4 || matches!(feature, Feature::Slab), "{feature:?}: {needs:?}");
+        let least = match feature {
+            Feature::Door | Feature::Lift => 4,
+            // One line opens every door on the way.
+            Feature::SharedDoor => 1,
+            Feature::Slab => 0,
+        };
+        assert!(needs.len() >= least, "{feature:?}: {needs:?}");
     }
 }
 
