@@ -87,84 +87,67 @@ impl<'a, 'b> Pruner<'a, 'b> {
     }
 
     /// A tree that answers like `tree` for every piece of a move inside `region`. It may be a draft.
-    pub(super) fn prune<S: Scalar>(&mut self, tree: i32, region: &Aabb<S>) -> Option<i32> {
-        let descend = |pruner: &mut Self, mut tree: i32| {
-            let nodes = pruner.arena.nodes();
-            while let Some(draft) = pruner.draft(tree) {
-                pruner.work += 1;
-                match side(nodes.get(draft.original as usize)?, region) {
-                    Some(back) => tree = draft.children[usize::from(back)],
-                    None => return Some((tree, Some(draft.children))),
-                }
-            }
-            Some((tree, None))
-        };
-        self.rewrite(tree, descend, |pruner, tree, children| {
-            // Between equal leaves a split changes nothing, except for a move that starts in solid.
-            // Between equal subtrees it still changes the rounding.
-            if children[0] == children[1] && children[0] < 0 {
-                return Some(children[0]);
-            }
-            let draft = pruner.draft(tree)?;
-            if children == draft.children {
-                return Some(tree);
-            }
-            pruner.drafts.push(Draft { children, ..draft })?;
-            Some(DRAFT + pruner.drafts.len() as i32 - 1)
-        })
-    }
-
-    /// Makes a tree part of the level.
-    pub(super) fn keep(&mut self, tree: i32) -> Option<i32> {
-        let descend = |pruner: &mut Self, tree| {
-            Some((tree, if tree < DRAFT { None } else { Some(pruner.draft(tree)?.children) }))
-        };
-        self.rewrite(tree, descend, |pruner, tree, children| {
-            pruner.work += 2;
-            let size = Size::above(pruner.size(children[0]), pruner.size(children[1]));
-            let original = pruner.arena.nodes().get(pruner.draft(tree)?.original as usize)?;
-            pruner.find_or_add(&original.with_children(children, size))
-        })
-    }
-
-    /// Rewrites a tree from its leaves up. `descend` gives what takes the place of a subtree, with its two sides if
-    /// those are to be rewritten too. `join` then gives what takes its place, from its new sides.
-    #[inline(always)]
-    fn rewrite(
-        &mut self,
-        mut tree: i32,
-        descend: impl Fn(&mut Self, i32) -> Option<(i32, Option<[i32; 2]>)>,
-        join: impl Fn(&mut Self, i32, [i32; 2]) -> Option<i32>,
-    ) -> Option<i32> {
+    pub(super) fn prune<S: Scalar>(&mut self, mut tree: i32, region: &Aabb<S>) -> Option<i32> {
+        let nodes = self.arena.nodes();
         self.frames.truncate(0);
         loop {
-            let (mut done, sides) = descend(self, tree)?;
-            if let Some([front, back]) = sides {
-                self.frames.push(Frame { tree: done, back, front: UNKNOWN })?;
-                tree = front;
-                continue;
+            while let Some(draft) = top_of(tree, nodes, &self.drafts) {
+                self.work += 1;
+                let [front, back] = draft.children;
+                tree = match side(nodes.get(draft.original as usize)?, region) {
+                    Some(is_behind) => {
+                        if is_behind {
+                            back
+                        } else {
+                            front
+                        }
+                    }
+                    None => self.frames.push(Frame { tree, back, front: UNKNOWN }).map(|()| front)?,
+                };
             }
             tree = loop {
-                let Some(frame) = self.frames.pop() else {
-                    return Some(done);
+                let (whole, children) = match climb(&mut self.frames, tree) {
+                    Climb::Done => return Some(tree),
+                    Climb::Back(back) => break back,
+                    Climb::Join(whole, children) => (whole, children),
                 };
-                if frame.front == UNKNOWN {
-                    self.frames.push(Frame { front: done, ..frame })?;
-                    break frame.back;
-                }
-                done = join(self, frame.tree, [frame.front, done])?;
+                let draft = top_of(whole, nodes, &self.drafts)?;
+                // Between equal leaves a split changes nothing, except for a move that starts in solid.
+                // Between equal subtrees it still changes the rounding.
+                tree = if children[0] == children[1] && children[0] < 0 {
+                    children[0]
+                } else if children == draft.children {
+                    whole
+                } else {
+                    self.drafts.push(Draft { children, ..draft })?;
+                    DRAFT + self.drafts.len() as i32 - 1
+                };
             };
         }
     }
 
-    /// The top of a subtree, whether it is a draft or a node. A leaf has none.
-    #[inline(always)]
-    fn draft(&self, tree: i32) -> Option<Draft> {
-        if tree >= DRAFT {
-            return self.drafts.get((tree - DRAFT) as usize);
+    /// Makes a tree part of the level.
+    pub(super) fn keep(&mut self, mut tree: i32) -> Option<i32> {
+        self.frames.truncate(0);
+        loop {
+            while tree >= DRAFT {
+                let [front, back] = self.drafts.get((tree - DRAFT) as usize)?.children;
+                self.frames.push(Frame { tree, back, front: UNKNOWN })?;
+                tree = front;
+            }
+            tree = loop {
+                let (whole, children) = match climb(&mut self.frames, tree) {
+                    Climb::Done => return Some(tree),
+                    Climb::Back(back) => break back,
+                    Climb::Join(whole, children) => (whole, children),
+                };
+                self.work += 2;
+                let nodes = self.arena.nodes();
+                let size = Size::above(Size::of(children[0], nodes)?, Size::of(children[1], nodes)?);
+                let original = nodes.get(self.drafts.get((whole - DRAFT) as usize)?.original as usize)?;
+                tree = self.find_or_add(&original.with_children(children, size))?;
+            };
         }
-        let node = self.arena.nodes().get(tree as u32 as usize)?;
-        Some(Draft { original: tree, children: [node.child(false), node.child(true)] })
     }
 
     /// The number of the added node that equals this one, which is added if there is none.
@@ -197,11 +180,51 @@ impl<'a, 'b> Pruner<'a, 'b> {
         const SPREAD: u32 = 0x9E37_79B9;
         let words = [node.plane_words()[3], node.child(false) as u32, node.child(true) as u32, node.tag()];
         let hash = words.iter().fold(0u32, |hash, word| (hash.rotate_left(13) ^ word).wrapping_mul(SPREAD));
-        let home = ((u64::from(hash) * self.buckets as u64) >> 32) as usize;
+        let mut slot = ((u64::from(hash) * self.buckets as u64) >> 32) as usize;
         let nodes = self.arena.nodes();
-        (home..self.buckets).chain(0..home).find(|&slot| {
-            self.kept.get(slot).is_some_and(|&kept| kept == VACANT || nodes.get(kept as usize) == Some(node))
-        })
+        for _ in 0..self.buckets {
+            let kept = *self.kept.get(slot)?;
+            if kept == VACANT || nodes.get(kept as usize) == Some(node) {
+                return Some(slot);
+            }
+            slot = if slot + 1 == self.buckets { 0 } else { slot + 1 };
+        }
+        None
+    }
+}
+
+/// The top of a subtree, whether it is a draft or a node. A leaf has none.
+#[inline(always)]
+fn top_of(tree: i32, nodes: &[Node], drafts: &Stack<'_, Draft>) -> Option<Draft> {
+    if tree >= DRAFT {
+        return drafts.get((tree - DRAFT) as usize);
+    }
+    let node = nodes.get(tree as u32 as usize)?;
+    Some(Draft { original: tree, children: [node.child(false), node.child(true)] })
+}
+
+/// What comes after a subtree has been rewritten.
+enum Climb {
+    /// It was the whole tree.
+    Done,
+    /// It was a front side, and this back side is next.
+    Back(i32),
+    /// It was the back side of this subtree, which now has these two sides.
+    Join(i32, [i32; 2]),
+}
+
+#[inline(always)]
+fn climb(frames: &mut Stack<'_, Frame>, rewritten: i32) -> Climb {
+    match frames.items().last_mut() {
+        None => Climb::Done,
+        Some(Frame { back, front: front @ UNKNOWN, .. }) => {
+            *front = rewritten;
+            Climb::Back(*back)
+        }
+        Some(&mut Frame { tree, front, .. }) => {
+            frames.pop();
+            Climb::Join(tree, [front, rewritten])
+        }
     }
 }
 
@@ -213,11 +236,15 @@ fn side<S: Scalar>(node: &Node, region: &Aabb<S>) -> Option<bool> {
     let plane = node.plane::<S>();
     // The robust profile heeds planes within 1/64 unit.
     let clearance = S::HALF_MARGIN + S::HALF_MARGIN;
-    let corners = [region.min, region.max];
-    let furthest = |forward: bool| {
-        let corner = each(|axis| corners[usize::from((plane.normal[axis] < S::Unit::ZERO) != forward)][axis]);
-        S::dot(corner, plane.normal)
+    let (least, most) = match node.axis() {
+        Some(axis) => (region.min[axis], region.max[axis]),
+        None => {
+            let rises = each(|axis| plane.normal[axis] >= S::Unit::ZERO);
+            let lowest = each(|axis| if rises[axis] { region.min[axis] } else { region.max[axis] });
+            let highest = each(|axis| if rises[axis] { region.max[axis] } else { region.min[axis] });
+            (S::dot(lowest, plane.normal), S::dot(highest, plane.normal))
+        }
     };
-    let is_behind = furthest(true) < plane.dist - clearance;
-    (is_behind | (furthest(false) > plane.dist + clearance)).then_some(is_behind)
+    let is_behind = most < plane.dist - clearance;
+    (is_behind | (least > plane.dist + clearance)).then_some(is_behind)
 }
