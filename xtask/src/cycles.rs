@@ -31,7 +31,7 @@ pub struct Options {
     #[command(flatten)]
     keeping: Keeping,
     /// Take an emulator to have hung after this long
-    #[arg(long, value_name = "SECONDS", default_value_t = 120)]
+    #[arg(long, value_name = "SECONDS", default_value_t = 600)]
     time_limit: u64,
 }
 
