@@ -92,12 +92,12 @@
 /**
  * The one server trace of the original Quake.
  */
-#define HT_PROFILE_NETQUAKE 3
+#define HT_PROFILE_NETQUAKE 16
 
 /**
  * GoldSrc's trace for bullets, monsters and plugins.
  */
-#define HT_PROFILE_GOLDSRC_ENTITY 4
+#define HT_PROFILE_GOLDSRC_ENTITY 17
 
 /**
  * Contents have the numbers of a map file. -9 to -14 are water with a current.

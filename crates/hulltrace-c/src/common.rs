@@ -29,9 +29,9 @@ pub const HT_PROFILE_QUAKEWORLD: u32 = 1;
 /// No seam holds a player, and a move that starts free ends free.
 pub const HT_PROFILE_ROBUST: u32 = 2;
 /// The one server trace of the original Quake.
-pub const HT_PROFILE_NETQUAKE: u32 = 3;
+pub const HT_PROFILE_NETQUAKE: u32 = 16;
 /// GoldSrc's trace for bullets, monsters and plugins.
-pub const HT_PROFILE_GOLDSRC_ENTITY: u32 = 4;
+pub const HT_PROFILE_GOLDSRC_ENTITY: u32 = 17;
 
 /// Contents have the numbers of a map file. -9 to -14 are water with a current.
 pub const HT_CONTENTS_EMPTY: i32 = -1;

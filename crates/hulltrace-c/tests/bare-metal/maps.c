@@ -8,6 +8,9 @@ extern const uint32_t level_size;
 
 enum { MOVES = 300, INDEX_BYTES = 60000 };
 
+static const uint32_t PROFILES[5] = {HT_PROFILE_GOLDSRC, HT_PROFILE_QUAKEWORLD, HT_PROFILE_ROBUST, HT_PROFILE_NETQUAKE,
+                                     HT_PROFILE_GOLDSRC_ENTITY};
+
 static _Alignas(HT_WORLD_ALIGN) unsigned char memory[800000];
 static uint32_t checksum, seed, hits;
 
@@ -34,7 +37,7 @@ static void mix(const void *answer, size_t size) {
                 query.end[axis] = (Prefix##Scalar)coordinate() * (one);                                             \
             }                                                                                                       \
             query.hull = move % 3;                                                                                  \
-            rules.profile = move % 5;                                                                               \
+            rules.profile = PROFILES[move % 5];                                                                     \
             if (prefix##_hull_trace(world, &rules, &query, &trace) != HT_STATUS_OK) return 0;                       \
             hits += trace.clip_node != HT_NO_INDEX;                                                                 \
             mix(&trace, sizeof trace);                                                                              \

@@ -41,6 +41,14 @@ static const Ht(Event) *heard(uint32_t kind) {
     return NULL;
 }
 
+/* The first event that the player sets off. Some of the factory starts by itself before that. */
+static const Ht(Event) *first_by_player(void) {
+    uint32_t index = 0;
+    while (index < scene.event_count && events[index].rider != 1) index++;
+    CHECK(index < scene.event_count);
+    return &events[index];
+}
+
 /* The first seat stays empty. */
 static void start_at(const Scalar origin[3]) {
     Ht(Player) player;
@@ -88,7 +96,7 @@ static void a_run_through_the_factory(void) {
         play((Ht(Command)){.forward = S(250)}, 1);
         CHECK(++frames < 400);
     }
-    CHECK(events[0].kind == HT_EVENT_STARTED && events[0].mechanism == DOOR && events[0].rider == 1);
+    CHECK(first_by_player()->kind == HT_EVENT_STARTED && first_by_player()->mechanism == DOOR);
     CHECK(is_named(heard(HT_EVENT_FIRED)->name, heard(HT_EVENT_FIRED)->name_length, "start"));
     CHECK(heard(HT_EVENT_TELEPORTED)->angles[1] == S(180));
 
@@ -116,7 +124,7 @@ static void a_run_through_the_factory(void) {
 static void the_use_key(void) {
     start_at((Scalar[])XYZ(0, 60, 37));
     play((Ht(Command)){.yaw = S(90), .buttons = HT_BUTTON_USE}, 30);
-    CHECK(events[0].kind == HT_EVENT_USED && heard(HT_EVENT_SWITCHED)->value == 1);
+    CHECK(first_by_player()->kind == HT_EVENT_USED && heard(HT_EVENT_SWITCHED)->value == 1);
     CHECK(heard(HT_EVENT_SWITCHED)->mechanism == named("power"));
 }
 
