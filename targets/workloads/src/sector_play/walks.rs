@@ -145,9 +145,10 @@ fn new_state<'a, S: Backend>(level: &Level<'_, S>, words: &'a mut [u32]) -> Resu
     State::new(level, &mut words[..needed]).map_err(Error::State)
 }
 
+/// The checksum of a state, whose words are little-endian on every machine.
 fn hash(words: &[u32]) -> u32 {
     let mut checksum = Checksum::new();
-    checksum.add_all(words.iter().copied());
+    checksum.add_all(words.iter().copied().map(u32::from_le));
     checksum.finish()
 }
 
