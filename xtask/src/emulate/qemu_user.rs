@@ -3,7 +3,7 @@
 use super::MARKERS;
 use crate::process::{Finished, run_limited};
 use crate::program::Program;
-use crate::tools;
+use crate::{symbols, tools};
 use anyhow::{Context, Result};
 use std::collections::HashMap;
 use std::io::BufRead;
@@ -12,10 +12,31 @@ use std::time::Duration;
 pub(super) fn run(program: &Program, limit: Duration) -> Result<(Finished<String>, Vec<u64>)> {
     let markers = [program.address_of(MARKERS[0])?, program.address_of(MARKERS[1])?];
     let mut qemu = tools::qemu("qemu-mips")?;
-    qemu.args(["-d", "in_asm,exec,nochain"]).arg(program.path());
+    qemu.args(["-d", "in_asm,exec,nochain", "-dfilter", &logged_addresses(program)?]).arg(program.path());
     let Finished { status, stdout, stderr: (counts, stderr) } =
         run_limited(&mut qemu, limit, |log| count(log, markers))?;
     Ok((Finished { status, stdout, stderr }, counts))
+}
+
+/// The module of the bot's walks. Its timed calls are all in its `operations`.
+const WALKS: &str = "hulltrace_workloads::sector_play::walks::";
+
+/// Every address but those of the loops of [`WALKS`], in QEMU's form. Those loops paint and search the stack around
+/// each call that is not timed, which would be most of the log.
+fn logged_addresses(program: &Program) -> Result<String> {
+    let mut ranges = Vec::new();
+    let mut start = 0;
+    for function in program.functions()? {
+        let name = symbols::readable(&function.symbol);
+        if name.starts_with(WALKS) && !name.contains("operations") {
+            if start < function.addresses.start {
+                ranges.push(format!("{start:#x}..{:#x}", function.addresses.start - 1));
+            }
+            start = function.addresses.end;
+        }
+    }
+    ranges.push(format!("{start:#x}..{:#x}", u32::MAX));
+    Ok(ranges.join(","))
 }
 
 /// The instructions from each start marker to the next stop marker, and QEMU's own messages.
