@@ -6,7 +6,7 @@ use crate::figures::{CORPUS_MAP, Figures, Row, budgets, mean, table};
 use crate::firmware;
 use crate::program::Sizes;
 use crate::target::{Target, Unit, World};
-use crate::{folders, tools};
+use crate::{folders, games, tools};
 use anyhow::{Context, Result, ensure};
 use std::io::{self, Write};
 use std::path::PathBuf;
@@ -25,9 +25,11 @@ pub struct Options {
     /// Print the rows as a JSON array
     #[arg(long)]
     json: bool,
-    /// Also run lq_dm2 on the GBA, from $HULLTRACE_CORPUS/bsp/maps
+    /// Also run third-party maps on the GBA, from $HULLTRACE_CORPUS
     #[arg(long)]
     corpus: bool,
+    #[command(flatten)]
+    games: games::Options,
     #[command(flatten)]
     keeping: Keeping,
     /// Take an emulator to have hung after this long
@@ -39,19 +41,30 @@ pub struct Options {
 pub fn run(targets: &[Target], options: &Options) -> Result<()> {
     // Whatever can fail quickly comes before the builds.
     Project::Hulltrace.prepare(options.keeping)?;
-    let corpus_map = options.corpus.then(|| corpus_map(targets)).transpose()?;
-    let limit = Duration::from_secs(options.time_limit);
-
-    let mut figures = Figures { rustc: tools::rustc_version()?, trace_code_bytes: None, rows: Vec::new() };
-    let worlds = if options.worlds.is_empty() { &World::ALL[..] } else { &options.worlds };
+    let worlds = match &options.worlds[..] {
+        [] if options.games.names_any() => &[World::Games],
+        [] => &World::ALL[..],
+        chosen => chosen,
+    };
     let programs = |worlds: &[World]| -> Vec<_> {
         let all = worlds.iter().flat_map(|world| world.programs()).copied();
         all.filter(|(scalar, _)| options.scalar.as_ref().is_none_or(|chosen| chosen == scalar)).collect()
     };
     let names = |worlds: &[World]| programs(worlds).into_iter().map(|(_, name)| name).collect::<Vec<_>>();
-    ensure!(!names(worlds).is_empty(), "tile levels use only integers, which count as `fixed`");
-    tools::require(targets)?;
-    firmware::build(targets, &names(worlds), None)?;
+    let has_firmware = !names(worlds).is_empty();
+    let has_games = (worlds.contains(&World::Games) || options.games.names_any())
+        && targets.contains(&Target::Gba)
+        && options.scalar.as_deref() != Some("f32");
+    ensure!(has_firmware || has_games, "nothing is left to run: tiles and games are `fixed`, and games need the gba");
+    ensure!(!options.corpus || targets.contains(&Target::Gba), "--corpus needs the target gba");
+    let corpus_map = (options.corpus && worlds.contains(&World::Hull)).then(corpus_map).transpose()?;
+    let limit = Duration::from_secs(options.time_limit);
+
+    let mut figures = Figures { rustc: tools::rustc_version()?, trace_code_bytes: None, rows: Vec::new() };
+    if has_firmware {
+        tools::require(targets)?;
+        firmware::build(targets, &names(worlds), None)?;
+    }
     for &world in worlds {
         for &target in targets {
             figures.rows.extend(measure(target, &programs(&[world]), limit)?);
@@ -65,6 +78,9 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
         firmware::build(&[Target::Gba], &names(&[World::Hull]), Some(&map))?;
         figures.rows.extend(measure(Target::Gba, &programs(&[World::Hull]), limit)?);
     }
+    if has_games {
+        figures.rows.extend(games::measure(&options.games, options.corpus, limit)?);
+    }
 
     figures.sort();
     if options.json {
@@ -76,8 +92,7 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
     Project::Hulltrace.keep(&figures, options.keeping)
 }
 
-fn corpus_map(targets: &[Target]) -> Result<PathBuf> {
-    ensure!(targets.contains(&Target::Gba), "--corpus needs the target gba");
+fn corpus_map() -> Result<PathBuf> {
     let path = folders::corpus()?.join(format!("bsp/maps/{CORPUS_MAP}.bsp"));
     ensure!(path.is_file(), "{} is missing", path.display());
     Ok(path)
@@ -152,6 +167,7 @@ impl Subject<'_> {
                 code_bytes: self.sizes.code,
                 flash_bytes: self.sizes.flash,
                 program: self.program.to_owned(),
+                iwram_bytes: None,
                 p99: None,
                 worst_row: None,
             })

@@ -68,7 +68,7 @@ pub fn built(target: Target, name: &str) -> Result<Program> {
 }
 
 /// What cargo left under this name. For the GBA that is an object file, which has yet to be linked.
-fn output_of_cargo(target: Target, name: &str) -> Result<Program> {
+pub(crate) fn output_of_cargo(target: Target, name: &str) -> Result<Program> {
     let extension = match target {
         Target::Psx => "exe",
         Target::Wasm => "wasm",
@@ -99,6 +99,12 @@ pub fn lint(targets: &[Target]) -> Result<()> {
     let mut clippy = cargo("clippy", &[Target::Gba])?;
     clippy.args(["--workspace", "--lib", "--bins", "--example=panics", "--example=uses-float"]);
     finish(clippy.args(["--", "-D", "warnings"]))
+}
+
+/// Builds these programs of targets/games. [`output_of_cargo`] then has each as an object file.
+pub(crate) fn build_games(programs: &[&str]) -> Result<()> {
+    let mut cargo = cargo("build", &[Target::Gba])?;
+    finish(cargo.arg("--package=hulltrace-games").args(programs.iter().map(|name| format!("--bin={name}"))))
 }
 
 /// The playable GBA program, as an object file.

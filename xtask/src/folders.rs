@@ -23,6 +23,11 @@ pub fn kit() -> PathBuf {
     targets().join("kit")
 }
 
+/// The sources of the whole games.
+pub(crate) fn games() -> PathBuf {
+    targets().join("games")
+}
+
 /// The page of the manual that shows the baseline.
 pub fn figures_page() -> PathBuf {
     root().join("docs/target-figures.md")

@@ -11,6 +11,7 @@ pub mod figures;
 pub mod firmware;
 pub mod folders;
 pub mod functions;
+pub mod games;
 pub mod load_delay;
 pub mod measure;
 pub mod placement;

@@ -132,15 +132,25 @@ impl Profile {
 
     /// Every function that had any cycles, the dearest first.
     pub fn shares(&self) -> Vec<Share> {
-        let mut sums = BTreeMap::<_, u64>::new();
-        for call in self.calls.iter().filter(|call| call.cycles > 0) {
-            *sums.entry(readable(self.symbol(call))).or_default() += call.cycles;
-        }
-        let total: u64 = sums.values().sum();
-        let share = |(name, cycles)| Share { name, share: cycles as f64 / total as f64, cycles };
-        let mut shares: Vec<_> = sums.into_iter().map(share).collect();
-        shares.sort_by_key(|share| std::cmp::Reverse(share.cycles));
-        shares
+        shares(self.calls.iter().map(|call| (self.symbol(call), call.cycles)))
+    }
+
+    /// The same for one workload, by its number.
+    pub(crate) fn shares_of(&self, workload: usize) -> Vec<Share> {
+        let cycles = self.workloads.get(workload).into_iter().flatten();
+        shares(self.functions.iter().zip(cycles).map(|(function, &cycles)| (&*function.symbol, cycles)))
+    }
+
+    /// Makes one workload of each group of workloads.
+    pub(crate) fn regroup<'a>(&mut self, groups: impl Iterator<Item = &'a [usize]>) {
+        let sum = |group: &[usize]| {
+            let mut sums = vec![0; self.functions.len()];
+            for workload in group.iter().filter_map(|&number| self.workloads.get(number)) {
+                sums.iter_mut().zip(workload).for_each(|(sum, cycles)| *sum += cycles);
+            }
+            sums
+        };
+        self.workloads = groups.map(sum).collect();
     }
 
     /// Folded stacks, as flame-graph tools read them: a line `caller;callee CYCLES` for each chain of calls.
@@ -157,6 +167,19 @@ impl Profile {
         }
         text
     }
+}
+
+/// Adds up the cycles of the symbols that have the same name in the source.
+fn shares<'a>(cycles_by_symbol: impl Iterator<Item = (&'a str, u64)>) -> Vec<Share> {
+    let mut sums = BTreeMap::<_, u64>::new();
+    for (symbol, cycles) in cycles_by_symbol.filter(|&(_, cycles)| cycles > 0) {
+        *sums.entry(readable(symbol)).or_default() += cycles;
+    }
+    let total: u64 = sums.values().sum();
+    let share = |(name, cycles)| Share { name, share: cycles as f64 / total as f64, cycles };
+    let mut shares: Vec<_> = sums.into_iter().map(share).collect();
+    shares.sort_by_key(|share| std::cmp::Reverse(share.cycles));
+    shares
 }
 
 #[cfg(test)]

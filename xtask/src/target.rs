@@ -125,13 +125,15 @@ pub enum World {
     SectorPlay,
     /// Tile levels
     Tile,
+    /// Whole games on the GBA, from C and from Rust
+    Games,
 }
 
 impl World {
     /// Every world, in the order of the tables.
-    pub const ALL: [Self; 5] = [Self::Hull, Self::HullRules, Self::Sector, Self::SectorPlay, Self::Tile];
+    pub const ALL: [Self; 6] = [Self::Hull, Self::HullRules, Self::Sector, Self::SectorPlay, Self::Tile, Self::Games];
 
-    /// The backend and the name of each program. Tiles use only integers, which count as `fixed`.
+    /// The backend and the name of each program of targets/firmware. Tiles use only integers, which count as `fixed`.
     pub fn programs(self) -> &'static [(&'static str, &'static str)] {
         match self {
             Self::Hull => &[("fixed", "hull-fixed"), ("f32", "hull-f32")],
@@ -139,6 +141,7 @@ impl World {
             Self::SectorPlay => &[("fixed", "sector-play-fixed"), ("f32", "sector-play-f32")],
             Self::Sector => &[("fixed", "sector-fixed"), ("f32", "sector-f32")],
             Self::Tile => &[("fixed", "tile-fixed")],
+            Self::Games => &[],
         }
     }
 }

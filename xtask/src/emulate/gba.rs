@@ -1,7 +1,7 @@
 //! Runs GBA programs with keys pressed, or one instruction at a time.
 
 use super::{Line, lines, traced, write_image};
-use crate::process::{self, run_limited};
+use crate::process::{self, Finished, run_limited};
 use crate::profile::Profile;
 use crate::program::Program;
 use crate::target::Target;
@@ -63,6 +63,11 @@ pub fn profile(program: &Program, session: Session<'_>, limit: Duration) -> Resu
     }
     ensure!(finished.status.success(), "the program failed ({}):\n{}", finished.status, finished.stderr);
     Ok(profile)
+}
+
+/// Runs a program whose log is not defmt's to its end, one instruction at a time.
+pub(crate) fn profile_with_log(program: &Program, limit: Duration) -> Result<(Finished<String>, Profile)> {
+    traced(&mut tools::gba_harness()?, program, limit)
 }
 
 fn harness_with(keys: &[u16], scratch: &Path) -> Result<Command> {

@@ -1,6 +1,6 @@
 //! What the fixed-point backend may cost on our own maps.
 
-use super::{CORPUS_MAP, Figures};
+use super::{CORPUS_MAP, Figures, Row};
 use crate::target::Target;
 
 /// A limit, and the figure that it applies to.
@@ -29,8 +29,9 @@ impl Budget {
 
 /// A line for each of our budgets that `baseline` meets and `figures` miss.
 pub fn no_longer_met(baseline: &Figures, figures: &Figures) -> Vec<String> {
-    let once_met = of(baseline).into_iter().zip(of(figures)).filter(|(old, _)| old.is_met() == Some(true));
-    once_met.filter_map(|(_, new)| new.fault()).collect()
+    let before = of(baseline);
+    let was_met = |new: &Budget| before.iter().any(|old| old.name == new.name && old.is_met() == Some(true));
+    of(figures).into_iter().filter(was_met).filter_map(|new| new.fault()).collect()
 }
 
 /// Every budget, against these figures.
@@ -51,6 +52,16 @@ pub fn of(figures: &Figures) -> Vec<Budget> {
         ("gba: mean cycles of tile-step", 500.0, gba("tile-step")),
         ("gba: mean cycles of tile-step-robust", 1_000.0, gba("tile-step-robust")),
     ]
+    .into_iter()
     .map(|(name, limit, measured)| Budget { name: name.into(), limit, measured })
-    .into()
+    .chain(figures.rows.iter().filter_map(|row| of_calling_from_c(row, figures)))
+    .collect()
+}
+
+/// If `row` is a part of a game in C that has a twin in Rust, the budget of a tenth more than the twin.
+fn of_calling_from_c(row: &Row, figures: &Figures) -> Option<Budget> {
+    let part = row.workload.strip_suffix("-c").filter(|_| row.is_of_a_game())?;
+    let twin = figures.rows.iter().find(|twin| twin.workload.strip_suffix("-rust") == Some(part))?;
+    let measured = Some((row.per_op? * 1000.0 / twin.per_op?).round() / 10.0);
+    Some(Budget { name: format!("gba: {part} in C, as a percentage of Rust"), limit: 110.0, measured })
 }

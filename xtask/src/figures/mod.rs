@@ -61,11 +61,14 @@ pub struct Row {
     pub stack_bytes: Option<u64>,
     /// The instructions of the whole program, which runs every workload.
     pub code_bytes: u64,
-    /// The whole program, with both levels and the queries.
+    /// The whole program, with both levels and the queries. That of a whole game is without its level.
     pub flash_bytes: u64,
     /// The program that ran it, such as `hull-fixed`. Version 1 lacks it, and it is then worked out.
     #[serde(default)]
     pub program: String,
+    /// The GBA's fast memory that a whole game takes for code and variables. No other row has it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub iwram_bytes: Option<u64>,
     /// The cost that 99% of the operations stay within. Only `measure` finds it.
     pub p99: Option<u64>,
     /// The row of the table that cost the most, as an editor numbers its lines. Only `measure` finds it.
@@ -79,7 +82,7 @@ impl Row {
     }
 
     /// Each figure that is better when lower, with its name.
-    pub fn costs(&self) -> [(&'static str, Option<f64>); 6] {
+    pub fn costs(&self) -> [(&'static str, Option<f64>); 7] {
         let float = |value: Option<u64>| value.map(|value| value as f64);
         [
             ("mean", self.per_op),
@@ -88,7 +91,13 @@ impl Row {
             ("stack", float(self.stack_bytes)),
             ("code", float(Some(self.code_bytes))),
             ("flash", float(Some(self.flash_bytes))),
+            ("IWRAM", float(self.iwram_bytes)),
         ]
+    }
+
+    /// Whether it is a part of a whole game.
+    pub fn is_of_a_game(&self) -> bool {
+        self.iwram_bytes.is_some()
     }
 
     /// Rows with the same job must have the same checksum.

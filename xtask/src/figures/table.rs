@@ -19,14 +19,33 @@ pub fn page(figures: &Figures) -> String {
     )
 }
 
-/// Our budgets, the costs on each map, and the programs' sizes.
+/// Our budgets, the whole games, the costs on each map, and the programs' sizes.
 pub fn all(figures: &Figures) -> String {
-    let maps: Vec<_> = figures.rows.chunk_by(|a, b| a.map == b.map).collect();
-    let mut tables = vec![budgets(&budgets::of(figures))];
+    let (of_games, others): (Vec<_>, Vec<_>) = figures.rows.iter().cloned().partition(Row::is_of_a_game);
+    let maps: Vec<_> = others.chunk_by(|a, b| a.map == b.map).collect();
+    let mut tables = vec![budgets(&budgets::of(figures)), games(&of_games)];
     tables.extend(maps.iter().map(|rows| format!("On `{}`:\n\n{}", rows[0].map, costs(rows))));
-    tables.push(sizes(&figures.rows));
+    tables.push(sizes(&others));
     tables.retain(|table| !table.is_empty());
     tables.join("\n")
+}
+
+fn games(rows: &[Row]) -> String {
+    let header = ["Game on the GBA", "Map", "Checksum", "Count", "Mean", "Worst", "Stack", "ROM", "IWRAM"];
+    let cells = |row: &Row| {
+        [
+            row.workload.clone(),
+            row.map.clone(),
+            row.checksum.clone(),
+            whole(Some(row.ops.into())),
+            number(row.per_op),
+            whole(row.worst),
+            whole(row.stack_bytes),
+            whole(Some(row.flash_bytes)),
+            whole(row.iwram_bytes),
+        ]
+    };
+    render(header, 3, rows.iter().map(cells).collect())
 }
 
 fn costs(rows: &[Row]) -> String {

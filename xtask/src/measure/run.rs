@@ -97,6 +97,7 @@ fn row(scene: &Scene, target: Target, unit: Unit, program: &Program, run: &Run) 
         code_bytes: sizes.code,
         flash_bytes: sizes.flash,
         program: format!("{}-{}", scene.workload, scene.scalar),
+        iwram_bytes: None,
         p99: percentile_99(&costs),
         worst_row: costs.iter().position(|&cost| Some(cost) == worst).map(|index| scene.rows.lines[index]),
     })

@@ -16,10 +16,6 @@ use std::fs;
 use std::path::Path;
 use std::time::Duration;
 
-/// The most IWRAM that a placement takes, in bytes. That leaves what a game is promised, and 1 KB for the BIOS, an
-/// SDK's own needs and the veneers of another linker.
-const ROOM: u64 = 32 * 1024 - placement::LEFT_TO_A_GAME - 1024;
-
 const LIMIT: Duration = Duration::from_secs(600);
 
 /// Adds a kind's placement file to the kit, and the library that has the same placement built in.
@@ -37,7 +33,7 @@ pub(super) fn add(kit: &Path, kind: Kind, members: &[Member]) -> Result<()> {
     let size = |program: Program| anyhow::Ok(program.address_of("iwram_end")? - program.address_of("iwram_start")?);
     let of_training = size(trainer.link(&[])?)?;
     let taken = |hot: &[Section]| Ok(size(trainer.link(hot)?)? - of_training);
-    let hot = placement::fit(&placement::candidates(&member.object, &profiles)?, ROOM, taken)?;
+    let hot = placement::fit(&placement::candidates(&member.object, &profiles)?, kind.iwram_room(), taken)?;
     eprintln!("hot-{kind}.ld puts {} functions in {} bytes of IWRAM", hot.len(), taken(&hot)?);
 
     // Older linker scripts take no other name than this. Sections that share a name can still be dropped one by one.
@@ -80,8 +76,9 @@ impl Trainer<'_> {
         let lines: String = hot.iter().map(|section| format!("*libhulltrace.a:{member}({})\n", section.name)).collect();
         format!(
             "/* The busiest code of {} levels in fixed point, for the libhulltrace.a of this kit alone. INCLUDE it in the\n   \
-             output section of IWRAM, ahead of any pattern for .text.*. It takes at most {ROOM} bytes. */\n{lines}",
-            self.kind
+             output section of IWRAM, ahead of any pattern for .text.*. It takes at most {} bytes. */\n{lines}",
+            self.kind,
+            self.kind.iwram_room()
         )
     }
 }

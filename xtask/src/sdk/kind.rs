@@ -1,5 +1,6 @@
 //! The kinds of level, and our own level of each.
 
+use crate::placement::LEFT_TO_A_GAME;
 use anyhow::Result;
 use hulltrace::Fixed;
 use hulltrace_maps::bake::Baker;
@@ -32,8 +33,14 @@ impl Kind {
         if self == Self::Tile { "tile.o".into() } else { format!("fixed-{self}.o") }
     }
 
+    /// The most IWRAM that its placement takes, in bytes. That leaves what a game is promised, and 1 KB for the BIOS,
+    /// an SDK's own needs and the veneers of another linker.
+    pub(crate) fn iwram_room(self) -> u64 {
+        32 * 1024 - LEFT_TO_A_GAME - 1024
+    }
+
     /// The example's level, baked for fixed point.
-    pub(super) fn level(self) -> Result<Vec<u8>> {
+    pub(crate) fn level(self) -> Result<Vec<u8>> {
         Ok(match self {
             Self::Hull => Baker::default().with_budget(INDEX_BUDGET).bake::<Fixed>(&Bsp::parse(builtin::COURSE)?)?,
             Self::Sector => SectorMap::<Fixed>::new(&Wad::parse(builtin::YARD)?.map(None)?)?.bake(),

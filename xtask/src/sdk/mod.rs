@@ -66,15 +66,20 @@ pub fn write(machine: Machine, folder: &Path) -> Result<()> {
     for kind in Kind::ALL {
         folders::replace(&kit.join(format!("example/{kind}.baked")), kind.level()?)?;
     }
-    let members = library::members(machine.target, scratch.path())?;
-    library::archive(&kit.join("lib/libhulltrace.a"), members.iter().map(|member| member.object.path()))?;
-    if is_gba {
-        Kind::ALL.into_iter().try_for_each(|kind| iwram::add(&kit, kind, &members))?;
-    }
+    write_libraries(machine, &kit, if is_gba { &Kind::ALL } else { &[] })?;
     copy(&kit, folder)
 }
 
-fn write_texts(machine: Machine, kit: &Path) -> Result<()> {
+/// Adds the library to a new kit that has its texts, with the GBA's placement for each of `placed`.
+pub(crate) fn write_libraries(machine: Machine, kit: &Path, placed: &[Kind]) -> Result<()> {
+    let scratch = tempfile::tempdir()?;
+    let members = library::members(machine.target, scratch.path())?;
+    library::archive(&kit.join("lib/libhulltrace.a"), members.iter().map(|member| member.object.path()))?;
+    placed.iter().try_for_each(|&kind| iwram::add(kit, kind, &members))
+}
+
+/// Writes all of a kit that needs no build.
+pub(crate) fn write_texts(machine: Machine, kit: &Path) -> Result<()> {
     let read = |name: &str| folders::read(&folders::kit().join(name));
     for (name, folder) in TEMPLATES {
         folders::replace(&kit.join(folder).join(name), machine.fill(&read(name)?))?;
