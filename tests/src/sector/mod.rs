@@ -1,6 +1,7 @@
 //! Sector levels for tests: a way to draw them, and a second opinion on what is solid in them.
 
 pub mod brute_force;
+pub mod crowd;
 pub mod draft;
 pub mod exercise;
 pub mod overlap;

@@ -4,6 +4,7 @@ mod archives;
 mod bad_maps;
 mod baked;
 mod corpus;
+mod crowds;
 mod faults;
 mod formats;
 mod games;

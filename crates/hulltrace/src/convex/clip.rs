@@ -155,6 +155,12 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
         (if self.enters { S::is_smaller_share(self.enter, self.leave) } else { !self.grazes }).then_some(())
     }
 
+    /// Whether the move starts behind every face so far, by more than touching.
+    #[inline(always)]
+    pub(crate) fn starts_inside(&self) -> bool {
+        !self.enters && self.clearance < -S::TOUCH
+    }
+
     /// The plane that [`Clip::finish`] speaks of.
     #[inline(always)]
     pub(crate) fn plane(&self) -> Along<S> {
@@ -168,7 +174,7 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
         self.is_open()?;
         let time = if self.enters {
             S::reaching(from, to, dist, S::HALF_MARGIN)
-        } else if self.clearance < -S::TOUCH {
+        } else if self.starts_inside() {
             return Some(Meeting::Inside(S::ZERO.minus(self.clearance), self.tag));
         } else if to >= from {
             return None;

@@ -9,7 +9,7 @@ const CELL: i32 = 1 << CELL_SHIFT;
 const ROUNDING: i32 = 3;
 
 /// A move that goes no further than this on one axis is walked as one rectangle, or as strips of it.
-const SHORT: i32 = 48;
+pub(super) const SHORT: i32 = 48;
 
 /// The lowest and the highest corner of a rectangle.
 pub(super) type Area = [[i32; 2]; 2];
@@ -21,6 +21,13 @@ pub(super) fn around<S: Scalar>([x, y, _]: [S; 3], radius: S) -> Area {
     let y = y.whole();
     let reach = radius.whole() + ROUNDING;
     [[x - reach, y - reach], [x + reach, y + reach]]
+}
+
+/// A rectangle that holds a square of this radius, wherever in `area` its middle is.
+#[inline(always)]
+pub(super) fn grown<S: Scalar>([low, high]: Area, radius: S) -> Area {
+    let reach = radius.whole() + ROUNDING;
+    [[low[0] - reach, low[1] - reach], [high[0] + reach, high[1] + reach]]
 }
 
 #[inline(always)]

@@ -40,12 +40,18 @@ impl<S: Scalar> Level<'_, S> {
         if !(in_range([start[0], start[1], end[0]]) && end[1].in_range()) {
             return Err(QueryError::OutOfRange);
         }
-        Ok(self.special_crossings(start, end))
+        let next = move |after| self.next_special_crossing(start, end, after);
+        Ok(core::iter::successors(next(None), move |&last| next(Some(last))))
     }
 
-    pub(super) fn special_crossings(&self, start: [S; 2], end: [S; 2]) -> impl Iterator<Item = Crossing<S>> {
-        let next = move |after| self.next_crossing(start, end, after, &|line| line.special.get() != NONE);
-        core::iter::successors(next(None), move |&last| next(Some(last)))
+    #[inline(never)]
+    pub(super) fn next_special_crossing(
+        &self,
+        start: [S; 2],
+        end: [S; 2],
+        after: Option<Crossing<S>>,
+    ) -> Option<Crossing<S>> {
+        self.next_crossing(start, end, after, &|line| line.special.get() != NONE)
     }
 
     /// The first crossing of a `wanted` line that comes after another. Ties go by the lines' numbers.
@@ -63,8 +69,9 @@ impl<S: Scalar> Level<'_, S> {
         let mut sieve = Sieve::new();
         while let Some(area) = walk.next() {
             self.parts.lines_in(area, &mut sieve, |line| {
-                let record = self.parts.lines.get(line as usize).filter(|record| wanted(record));
-                if let Some(crossing) = record.and_then(|record| cross(line, record, start, end))
+                let record = self.parts.lines.get(line as usize);
+                if let Some(record) = record.filter(|record| crosses(record, start, end) && wanted(record))
+                    && let crossing = crossing(line, record, start, end)
                     && after.is_none_or(|after| order(&after) < order(&crossing))
                     && first.is_none_or(|first| order(&crossing) < order(&first))
                 {
@@ -79,18 +86,23 @@ impl<S: Scalar> Level<'_, S> {
     }
 }
 
-fn cross<S: Scalar>(line: u32, record: &raw::Line, start: [S; 2], end: [S; 2]) -> Option<Crossing<S>> {
-    let normal = pair(record.normal);
-    let dist = number(record.dist);
-    let (from, to) = (S::flat_dot(start, normal), S::flat_dot(end, normal));
+/// Whether a point passes through a line.
+#[cfg_attr(small, inline(never))]
+pub(super) fn crosses<S: Scalar>(record: &raw::Line, start: [S; 2], end: [S; 2]) -> bool {
+    let is_in_front = |point| S::flat_dot(point, pair(record.normal)) >= number(record.dist);
     // A vertex on the path counts as right of it, so just one of two lines that meet there is crossed.
     let path = [end[0] - start[0], end[1] - start[1]];
     let is_left = |[x, y]: [S; 2]| S::turns_left(path, [x - start[0], y - start[1]]);
-    if (from >= dist) == (to >= dist) || is_left(pair(record.ends[0])) == is_left(pair(record.ends[1])) {
-        return None;
-    }
+    is_in_front(start) != is_in_front(end) && is_left(pair(record.ends[0])) != is_left(pair(record.ends[1]))
+}
+
+/// How a point passes through a line that it [`crosses`].
+fn crossing<S: Scalar>(line: u32, record: &raw::Line, start: [S; 2], end: [S; 2]) -> Crossing<S> {
+    let normal = pair(record.normal);
+    let dist = number(record.dist);
+    let (from, to) = (S::flat_dot(start, normal), S::flat_dot(end, normal));
     let side = if from >= dist { Side::Front } else { Side::Back };
-    Some(Crossing { line, side, fraction: S::reaching(from, to, dist, S::ZERO) })
+    Crossing { line, side, fraction: S::reaching(from, to, dist, S::ZERO) }
 }
 
 impl<S: Scalar> World<'_, S> {

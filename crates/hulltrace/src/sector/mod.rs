@@ -18,6 +18,7 @@ mod query;
 #[doc(hidden)]
 pub mod raw;
 mod search;
+mod solids;
 mod special;
 mod state;
 mod thing;

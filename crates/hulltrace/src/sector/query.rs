@@ -1,7 +1,8 @@
 //! What a caller asks.
 
-use super::{Class, Tags, ThingId};
-use crate::geometry::Aabb;
+use super::grid::{Area, Walk};
+use super::{Class, QueryError, Tags, ThingId};
+use crate::geometry::{Aabb, in_range};
 use crate::scalar::Scalar;
 
 /// An upright box about its feet: x and y ± `radius`, and z up to z + `height`. Both may be 0, for a ray.
@@ -58,6 +59,25 @@ impl<S> Query<S> {
     #[inline]
     pub const fn new(size: Size<S>, start: [S; 3], end: [S; 3]) -> Self {
         Self { start, end, size }
+    }
+}
+
+impl<S: Scalar> Query<S> {
+    #[inline(always)]
+    pub(super) fn check(&self) -> Result<(), QueryError> {
+        if !(in_range(self.start) & in_range(self.end)) {
+            Err(QueryError::OutOfRange)
+        } else if !self.size.is_valid() {
+            Err(QueryError::BadMover)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// A rectangle around the whole move.
+    #[inline(never)]
+    pub(super) fn area(&self) -> Area {
+        Walk::new([self.start[0], self.start[1]], [self.end[0], self.end[1]], self.size.radius).area
     }
 }
 

@@ -86,6 +86,15 @@ pub struct Parts<'a> {
     pub nodes: &'a [Node],
 }
 
+/// Goes with one of [`Parts::slabs`], so that a query can search a sector's slabs by height. It is never stored.
+#[derive(Clone, Copy, Debug)]
+pub struct SlabBounds {
+    /// In whole units. Neither this slab nor a later one of its sector reaches below this.
+    pub lowest: i32,
+    /// Neither this slab nor an earlier one of its sector reaches above this.
+    pub highest: i32,
+}
+
 macro_rules! records {
     ($($record:item)*) => {$(
         #[derive(Clone, Copy, Debug, Default, FromBytes, IntoBytes, Immutable, KnownLayout)]

@@ -4,13 +4,14 @@
 //! The lists of all cells share a hash table, four buckets of
 //! which lie in each slot, so the storage depends on the number of things and not on the size of the map.
 
-use super::grid::{Area, around};
+use super::grid::{Area, around, overlap};
 use super::raw::NONE;
 use super::{Thing, ThingId};
 use crate::geometry::in_range;
 use crate::scalar::Scalar;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
+use core::ops::Range;
 
 /// A cell of things is 128 units wide.
 const CELL_SHIFT: u32 = 7;
@@ -20,6 +21,9 @@ const LINKS: usize = 4;
 
 /// Slots beyond this are not used.
 const MAX_SLOTS: usize = 1 << 24;
+
+/// With more things than this in a rectangle, it is as quick to go through them all.
+const MAX_NEARBY: usize = 16;
 
 /// Room for one thing. Give [`Things::new`] an array, a slice or a vector of them.
 #[derive(Clone, Copy, Debug)]
@@ -33,12 +37,20 @@ pub struct Slot<S: Scalar> {
     pub(super) before: Option<[S; 3]>,
     /// While geometry moves: whether the thing has yet to displace its neighbours.
     pub(super) pending: bool,
+    /// While geometry moves: the displaced thing with the next higher id.
+    pub(super) next_displaced: ThingId,
 }
 
 impl<S: Scalar> Slot<S> {
     /// A slot with no thing.
-    pub const EMPTY: Self =
-        Self { heads: [NONE; LINKS], next: [NONE; LINKS], thing: None, before: None, pending: false };
+    pub const EMPTY: Self = Self {
+        heads: [NONE; LINKS],
+        next: [NONE; LINKS],
+        thing: None,
+        before: None,
+        pending: false,
+        next_displaced: ThingId(NONE),
+    };
 }
 
 /// Why a thing was not placed. The set is left as it was.
@@ -72,6 +84,9 @@ pub struct Things<S, B> {
     used: usize,
     /// No slot below this is vacant.
     vacant_from: usize,
+    /// While geometry moves: of the things that it has displaced, that with the lowest id, and the latest.
+    pub(super) first_displaced: ThingId,
+    pub(super) last_displaced: ThingId,
     scalar: PhantomData<S>,
 }
 
@@ -111,14 +126,60 @@ fn bucket([x, y]: [i32; 2], slots: usize) -> usize {
 }
 
 /// The lowest and the highest cell that a thing touches.
+#[inline(always)]
 fn cells<S: Scalar>(thing: &Thing<S>) -> Area {
     cells_of(around(thing.origin, thing.size.radius))
 }
 
 /// The lowest and the highest cell that a rectangle touches.
 #[inline(always)]
-pub(super) fn cells_of([low, high]: Area) -> Area {
+fn cells_of([low, high]: Area) -> Area {
     [[low[0] >> CELL_SHIFT, low[1] >> CELL_SHIFT], [high[0] >> CELL_SHIFT, high[1] >> CELL_SHIFT]]
+}
+
+/// Each cell that a rectangle touches.
+#[inline(always)]
+pub(super) fn cells_in(area: Area) -> impl Iterator<Item = [i32; 2]> {
+    let [low, high] = cells_of(area);
+    let mut next = low;
+    core::iter::from_fn(move || {
+        let cell @ [x, y] = next;
+        next = if x < high[0] { [x + 1, y] } else { [low[0], y + 1] };
+        (y <= high[1]).then_some(cell)
+    })
+}
+
+/// Ids in rising order: a few that are listed, or else all that may be in use.
+pub(super) struct Nearby {
+    /// The highest first.
+    listed: heapless::Vec<ThingId, MAX_NEARBY>,
+    all: Range<u32>,
+}
+
+impl Iterator for Nearby {
+    type Item = ThingId;
+
+    fn next(&mut self) -> Option<ThingId> {
+        self.listed.pop().or_else(|| self.all.next().map(ThingId))
+    }
+}
+
+impl Nearby {
+    /// Lists the things of a cell that may reach into a rectangle, and returns whether there was room.
+    #[inline(never)]
+    fn add<S: Scalar>(&mut self, lists: Lists<'_, S>, cell: Option<[i32; 2]>, area: &Area) -> bool {
+        let mut near = lists.of(cell).filter(|(_, thing)| overlap(&around(thing.origin, thing.size.radius), area));
+        near.all(|(mut id, _)| {
+            if self.listed.contains(&id) {
+                return true;
+            }
+            // Each lower id moves along by one place.
+            for listed in &mut self.listed {
+                (*listed, id) = (id.max(*listed), id.min(*listed));
+            }
+            self.listed.push(id).is_ok()
+        })
+    }
 }
 
 /// Each link that a thing in these cells uses, with its cell, or `None` for the list of large things.
@@ -142,8 +203,26 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Things<S, B> {
         slots.filter_map(|(slot, id)| Some((ThingId(id), slot.thing.as_ref()?)))
     }
 
+    #[inline(always)]
     pub(super) fn lists(&self) -> Lists<'_, S> {
         if self.used == 0 { Lists::NONE } else { Lists { slots: self.slots.as_ref(), large: self.large } }
+    }
+
+    /// The ids of all things that may reach into a rectangle, and perhaps others.
+    pub(super) fn nearby(&self, area: &Area) -> Nearby {
+        let mut nearby = Nearby { listed: heapless::Vec::new(), all: 0..0 };
+        let [low, high] = cells_of(*area);
+        let cells = (high[0].abs_diff(low[0]) + 1).saturating_mul(high[1].abs_diff(low[1]) + 1);
+        let lists = self.lists();
+        // Reading a cell costs about as much as looking at four things.
+        let is_listed = cells < self.used as u32 / 4
+            && nearby.add(lists, None, area)
+            && cells_in(*area).all(|cell| nearby.add(lists, Some(cell), area));
+        if !is_listed {
+            nearby.listed.clear();
+            nearby.all = 0..self.used as u32;
+        }
+        nearby
     }
 
     /// Every id that may be in use.
@@ -156,7 +235,15 @@ impl<S: Scalar, B: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Things<S, B> {
     /// An empty set, with room for one thing in each slot.
     pub fn new(mut slots: B) -> Self {
         slots.as_mut().fill(Slot::EMPTY);
-        Self { slots, large: NONE, used: 0, vacant_from: 0, scalar: PhantomData }
+        Self {
+            slots,
+            large: NONE,
+            used: 0,
+            vacant_from: 0,
+            first_displaced: ThingId(NONE),
+            last_displaced: ThingId(NONE),
+            scalar: PhantomData,
+        }
     }
 
     /// Adds a thing under the lowest free id.
@@ -178,7 +265,18 @@ impl<S: Scalar, B: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Things<S, B> {
 
     /// Moves a thing's feet to `origin`, whatever is in the way.
     pub fn place(&mut self, id: ThingId, origin: [S; 3]) -> Result<(), ThingError> {
-        self.set(id, self.get(id).ok_or(ThingError::NoSuchThing(id))?.with_origin(origin))
+        let thing = self.slot_mut(id).and_then(|slot| slot.thing.as_mut()).ok_or(ThingError::NoSuchThing(id))?;
+        if !in_range(origin) {
+            return Err(ThingError::OutOfRange);
+        }
+        let old = cells(thing);
+        thing.origin = origin;
+        let new = cells(thing);
+        // Comparing the arrays as wholes would call `memcmp` on a small target.
+        if (0..2).any(|corner| old[corner][0] != new[corner][0] || old[corner][1] != new[corner][1]) {
+            self.relink(id.index(), Some(old), Some(new));
+        }
+        Ok(())
     }
 
     /// Takes a thing out and frees its id. Other ids do not change.
@@ -198,12 +296,18 @@ impl<S: Scalar, B: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Things<S, B> {
         let old = core::mem::replace(&mut slot.thing, thing).as_ref().map(cells);
         let new = thing.as_ref().map(cells);
         if old != new {
-            for (link, cell) in old.into_iter().flat_map(links) {
-                self.unlink(index * LINKS + link, cell);
-            }
-            for (link, cell) in new.into_iter().flat_map(links) {
-                self.link(index * LINKS + link, cell);
-            }
+            self.relink(index, old, new);
+        }
+    }
+
+    /// Takes a slot out of the lists of some cells, and puts it in those of others.
+    #[inline(never)]
+    fn relink(&mut self, index: usize, old: Option<Area>, new: Option<Area>) {
+        if let Some(old) = old {
+            links(old).for_each(|(link, cell)| _ = self.unlink(index * LINKS + link, cell));
+        }
+        if let Some(new) = new {
+            links(new).for_each(|(link, cell)| _ = self.link(index * LINKS + link, cell));
         }
     }
 

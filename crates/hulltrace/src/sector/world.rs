@@ -2,15 +2,13 @@
 
 use super::raw::{self, Word};
 use super::search::{Contact, Overlaps, Search};
+use super::solids::Solids;
 use super::things::Lists;
 use super::{Body, Filter, Level, Part, Pose, Query, QueryError, Size, Slot, State, Things, Trace};
 use crate::convex::Outlines;
 use crate::geometry::{add, in_range, lerp, stretch, sub};
 use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
-
-/// The most solids that a box is pushed out of, one after another.
-const MAX_PUSHES: usize = 8;
 
 /// A level, what has moved in it and its things. It only borrows, so make one where needed.
 ///
@@ -29,6 +27,9 @@ pub struct World<'a, S: Scalar> {
     pub(super) brink: Option<[S; 2]>,
     /// The only sector whose floor, ceiling and slab are solid.
     pub(super) focus: Option<u32>,
+    pub(super) takes_shortcuts: bool,
+    /// One for each of the level's slabs, or none.
+    pub(super) slab_bounds: &'a [raw::SlabBounds],
 }
 
 impl<'a, S: Scalar> World<'a, S> {
@@ -45,11 +46,14 @@ impl<'a, S: Scalar> World<'a, S> {
             overlaps: Overlaps::Count,
             brink: None,
             focus: None,
+            takes_shortcuts: true,
+            slab_bounds: &[],
         }
     }
 
     /// Puts doors, lifts and polyobjects where `state` has them.
     #[must_use]
+    #[inline]
     pub fn with_state<B: AsRef<[u32]>>(self, state: &'a State<S, B>) -> Self {
         let (heights, poses) = state.geometry();
         Self { heights, poses, ..self }
@@ -57,6 +61,7 @@ impl<'a, S: Scalar> World<'a, S> {
 
     /// Adds things.
     #[must_use]
+    #[inline]
     pub fn with_things<B: AsRef<[Slot<S>]>>(self, things: &'a Things<S, B>) -> Self {
         Self { things: things.lists(), ..self }
     }
@@ -97,7 +102,7 @@ impl<'a, S: Scalar> World<'a, S> {
     /// Moves a box until it hits something.
     #[inline]
     pub fn trace(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        check(query)?;
+        query.check()?;
         let mut search = Search::new(self, query);
         search.walk();
         Ok(answer(query, search.found.as_ref()))
@@ -120,51 +125,34 @@ impl<'a, S: Scalar> World<'a, S> {
         BoxIn { world: self, size }
     }
 
-    #[inline(never)]
-    pub(super) fn contact(&self, size: Size<S>, start: [S; 3], end: [S; 3]) -> Result<Option<Contact<S>>, QueryError> {
-        let query = Query::new(size, start, end);
-        check(&query)?;
-        let mut search = Search::new(self, &query);
-        search.walk();
-        Ok(search.found)
+    /// Lets queries pass over the 3D floors that are far above or below them. The bounds must hold in this state.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn with_slab_bounds(self, slab_bounds: &'a [raw::SlabBounds]) -> Self {
+        Self { slab_bounds, ..self }
     }
 
-    pub(super) fn free_place(&self, size: Size<S>, mut origin: [S; 3]) -> Result<Option<[S; 3]>, QueryError> {
-        for _ in 0..=MAX_PUSHES {
-            let Some(contact) = self.contact(size, origin, origin)? else { return Ok(Some(origin)) };
-            match contact.way_out(origin) {
-                Some(place) if contact.body != Body::Void => origin = place,
-                _ => break,
-            }
-        }
-        Ok(None)
+    /// Makes a tic search the grid afresh for each of its sweeps, to test that its shortcuts change nothing.
+    #[doc(hidden)]
+    #[must_use]
+    pub fn without_shortcuts(self) -> Self {
+        Self { takes_shortcuts: false, ..self }
     }
 
-    /// Moves a box straight up or down towards height `z`, and returns the height reached and what is in the way.
-    /// Level surfaces have no skin here, so that a mover fits an opening of exactly its height.
-    #[inline(never)]
-    pub(super) fn shift(&self, size: Size<S>, origin: [S; 3], z: S) -> Result<(S, Option<Contact<S>>), QueryError> {
-        let [x, y, from] = origin;
-        let Some(contact) = self.contact(size, origin, [x, y, z])? else { return Ok((z, None)) };
-        if let Some(level) = contact.level_height().filter(|_| contact.depth.is_none()) {
-            let falls_short = if z < from { level < z } else { level > z };
-            let stop = if falls_short { z } else { level };
-            if stop == from || self.contact(size, [x, y, stop], [x, y, stop])?.is_none() {
-                return Ok((stop, (!falls_short).then_some(contact)));
-            }
-        }
-        Ok((S::lerp(from, z, contact.fraction()), Some(contact)))
+    #[inline(always)]
+    pub(super) fn sees_things(&self) -> bool {
+        !self.things.slots.is_empty() && !self.filter.world_only
     }
 }
 
-#[inline(always)]
-fn check<S: Scalar>(query: &Query<S>) -> Result<(), QueryError> {
-    if !(in_range(query.start) & in_range(query.end)) {
-        Err(QueryError::OutOfRange)
-    } else if !query.size.is_valid() {
-        Err(QueryError::BadMover)
-    } else {
-        Ok(())
+impl<S: Scalar> Solids<S> for World<'_, S> {
+    #[inline(never)]
+    fn contact(&self, size: Size<S>, start: [S; 3], end: [S; 3]) -> Result<Option<Contact<S>>, QueryError> {
+        let query = Query::new(size, start, end);
+        query.check()?;
+        let mut search = Search::new(self, &query);
+        search.walk();
+        Ok(search.found)
     }
 }
 
@@ -179,6 +167,7 @@ fn answer<S: Scalar>(query: &Query<S>, contact: Option<&Contact<S>>) -> Trace<S>
 
 impl<S: Scalar> Contact<S> {
     /// Where a box that is inside by this contact is out, if that is in range.
+    #[inline(never)]
     pub(super) fn way_out(&self, origin @ [x, y, _]: [S; 3]) -> Option<[S; 3]> {
         let distance = self.depth?.plus(S::SKIN);
         let place = match self.level_height() {

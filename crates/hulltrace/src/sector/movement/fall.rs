@@ -2,14 +2,16 @@
 
 use super::Tic;
 use super::walk::Recorder;
-use crate::motion::{Clipping, Motion, slide};
+use crate::motion::Motion;
 use crate::scalar::{Number, Scalar};
 use crate::sector::QueryError;
 use crate::sector::search::Contact;
+use crate::sector::solids::Solids;
 use crate::sector::state::footing;
 
-impl<S: Scalar> Tic<'_, S> {
+impl<S: Scalar> Tic<'_, '_, S> {
     /// Finds what the mover stands on. One that has walked `distance` keeps to a slope that falls away under it.
+    #[inline(never)]
     pub(super) fn find_ground(&mut self, distance: S) -> Result<(), QueryError> {
         let mover = self.mover;
         let z = self.mover.origin[2];
@@ -18,9 +20,9 @@ impl<S: Scalar> Tic<'_, S> {
         if mover.velocity[2] > S::ZERO {
             return Ok(());
         }
-        let may_follow = mover.on_ground && !self.world.level.parts.slopes.is_empty();
+        let may_follow = mover.on_ground && !self.vicinity.world.level.parts.slopes.is_empty();
         let reach = if may_follow { distance.at_most(self.settings.step_height) } else { S::ZERO };
-        let (height, contact) = self.world.shift(mover.size, mover.origin, z.minus(reach).minus(footing()))?;
+        let (height, contact) = self.vicinity.shift(mover.size, mover.origin, z.minus(reach).minus(footing()))?;
         if let Some(contact) = contact.filter(|contact| self.is_ground(contact))
             && (z.minus(height) <= footing() || mover.on_slope || contact.level_height().is_none())
         {
@@ -30,21 +32,19 @@ impl<S: Scalar> Tic<'_, S> {
     }
 
     /// Moves a mover that is not on the ground by the upright part of its velocity, and then applies gravity.
+    #[inline(never)]
     pub(super) fn fall(&mut self) -> Result<(), QueryError> {
-        if self.mover.on_ground {
-            return Ok(());
-        }
         let origin = self.mover.origin;
         let speed = self.mover.velocity[2];
         if speed != S::ZERO {
-            let (height, contact) = self.world.shift(self.mover.size, origin, origin[2].plus(speed))?;
+            let (height, contact) = self.vicinity.shift(self.mover.size, origin, origin[2].plus(speed))?;
             match contact {
                 Some(contact) if speed < S::ZERO && self.is_ground(&contact) => self.land(height, &contact),
                 Some(contact) if speed < S::ZERO && contact.depth.is_none() => self.slip(&contact)?,
                 Some(contact) => {
                     self.mover.origin[2] = height;
                     self.mover.velocity[2] = S::ZERO;
-                    self.report.go(origin, Some(&contact));
+                    self.report.path.go(origin, Some(&contact));
                 }
                 None => self.mover.origin[2] = height,
             }
@@ -60,16 +60,16 @@ impl<S: Scalar> Tic<'_, S> {
     }
 
     /// Slides down a slope that is too steep to stand on. A mover that is wedged between two stands there.
+    #[inline(never)]
     fn slip(&mut self, slope: &Contact<S>) -> Result<(), QueryError> {
         let origin = self.mover.origin;
         let [x, y, z] = self.mover.velocity;
         let mut motion = Motion { origin, velocity: [S::ZERO, S::ZERO, z] };
-        let legs = self.report.legs.len();
-        let recorder = Recorder::new(&self.world, self.mover.size, &mut self.report, origin[2]);
-        slide(&recorder, Clipping::Robust, &mut motion, S::Unit::ONE, &mut |(), _| ())?;
-        if self.world.level.sector_at([motion.origin[0], motion.origin[1]]).is_none() {
+        let legs = self.report.path.legs.len();
+        Recorder::new(&self.vicinity, self.mover.size, &mut self.report.path, origin[2]).slide(&mut motion)?;
+        if self.vicinity.sector_at([motion.origin[0], motion.origin[1]]).is_none() {
             motion = Motion { origin, velocity: [S::ZERO; 3] };
-            self.report.legs.truncate(legs);
+            self.report.path.legs.truncate(legs);
         }
         self.mover.origin = motion.origin;
         self.mover.velocity = [x + motion.velocity[0], y + motion.velocity[1], motion.velocity[2]];

@@ -40,7 +40,8 @@ impl<S: Scalar> Default for Settings<S> {
         Self {
             gravity: S::ONE,
             thrust: S::SKIN,
-            friction: int(29).ratio(int(32)),
+            // Unlike a division, this is worked out when compiling.
+            friction: S::Unit::ONE - S::mul_unit(S::thousandths(750), S::thousandths(125)),
             stop_speed: S::SKIN + S::SKIN,
             max_speed: int(MAX_SPEED),
             jump_speed: int(8),

@@ -1,11 +1,13 @@
 //! The level part of a tic: sliding along walls and stepping up.
 
-use super::{Report, Tic};
+use super::Tic;
+use super::path::Path;
 use crate::geometry::{flat, lerp, sub};
-use crate::motion::{Clipping, Motion, Stairs, Sweep, Sweeper, slide, step};
+use crate::motion::{Clipping, Motion, Stairs, Sweep, Sweeper, slide, step_with};
 use crate::scalar::{Number, Scalar};
-use crate::sector::search::Top;
-use crate::sector::{QueryError, Size, World};
+use crate::sector::search::{Top, Vicinity};
+use crate::sector::solids::Solids;
+use crate::sector::{QueryError, Size};
 use core::cell::Cell;
 
 /// The most heights of step that are tried in one tic.
@@ -13,12 +15,9 @@ const MAX_STEPS: usize = 4;
 
 /// A sweeper that writes down where it goes, and what could be stepped onto.
 pub(super) struct Recorder<'w, 'a, S: Scalar> {
-    world: &'w World<'a, S>,
+    vicinity: &'w Vicinity<'a, S>,
     size: Size<S>,
-    report: Cell<Option<&'w mut Report<S>>>,
-    sweeps: Cell<usize>,
-    /// How many sweeps to leave out at first.
-    skipped: usize,
+    path: Cell<Option<&'w mut Path<S>>>,
     /// The highest top that the mover can step onto.
     limit: S,
     /// The highest such top that has stopped it.
@@ -26,11 +25,21 @@ pub(super) struct Recorder<'w, 'a, S: Scalar> {
 }
 
 impl<'w, 'a, S: Scalar> Recorder<'w, 'a, S> {
-    pub(super) fn new(world: &'w World<'a, S>, size: Size<S>, report: &'w mut Report<S>, limit: S) -> Self {
-        let report = Cell::new(Some(report));
-        let sweeps = Cell::new(0);
-        let ledge = Cell::new(None);
-        Self { world, size, report, sweeps, skipped: 0, limit, ledge }
+    #[inline(always)]
+    pub(super) fn new(vicinity: &'w Vicinity<'a, S>, size: Size<S>, path: &'w mut Path<S>, limit: S) -> Self {
+        Self { vicinity, size, path: Cell::new(Some(path)), limit, ledge: Cell::new(None) }
+    }
+
+    /// Slides for one tic.
+    #[inline(always)]
+    pub(super) fn slide(&self, motion: &mut Motion<S>) -> Result<(), QueryError> {
+        slide(self, Clipping::Robust, motion, S::Unit::ONE, &mut |(), _| ())
+    }
+
+    #[inline(never)]
+    fn sweep_upright(&self, start: [S; 3], [x, y, z]: [S; 3]) -> Result<Sweep<S, ()>, QueryError> {
+        let (reached, contact) = self.vicinity.shift(self.size, start, z)?;
+        Ok(contact.map_or(Sweep::Clear, |contact| contact.as_sweep(contact.fraction(), [x, y, reached], ())))
     }
 }
 
@@ -38,87 +47,99 @@ impl<S: Scalar> Sweeper<S> for Recorder<'_, '_, S> {
     type Surface = ();
     type Error = QueryError;
 
+    #[inline(never)]
     fn sweep(&self, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, ()>, QueryError> {
-        let is_recorded = self.sweeps.replace(self.sweeps.get() + 1) >= self.skipped;
-        if (start[0], start[1]) == (end[0], end[1]) {
-            let (z, contact) = self.world.shift(self.size, start, end[2])?;
-            return Ok(contact.map_or(Sweep::Clear, |own| own.as_sweep(own.fraction(), [end[0], end[1], z], ())));
+        if start[0] == end[0] && start[1] == end[1] {
+            return self.sweep_upright(start, end);
         }
-        let contact = self.world.contact(self.size, start, end)?;
+        let contact = self.vicinity.contact(self.size, start, end)?;
         let fraction = contact.as_ref().map_or(S::Unit::ONE, |contact| contact.fraction());
         let stop = if contact.is_some() { lerp(start, end, fraction) } else { end };
-        if is_recorded {
-            let mut report = self.report.take();
-            report.iter_mut().for_each(|report| report.go(stop, contact.as_ref()));
-            self.report.set(report);
-            let ledge = contact.and_then(|contact| match contact.top {
-                Top::Level(top) => (top <= self.limit).then_some(top),
-                Top::Uneven => (contact.normal[2] >= S::Unit::ZERO).then_some(self.limit),
-                Top::Endless => None,
-            });
-            if ledge > self.ledge.get() {
-                self.ledge.set(ledge);
-            }
+        if let Some(path) = self.path.take() {
+            path.go(stop, contact.as_ref());
+            self.path.set(Some(path));
         }
-        Ok(contact.map_or(Sweep::Clear, |contact| contact.as_sweep(fraction, stop, ())))
+        let Some(contact) = &contact else { return Ok(Sweep::Clear) };
+        let ledge = match contact.top {
+            Top::Level(top) => (top <= self.limit).then_some(top),
+            Top::Uneven => (contact.normal[2] >= S::Unit::ZERO).then_some(self.limit),
+            Top::Endless => None,
+        };
+        if ledge > self.ledge.get() {
+            self.ledge.set(ledge);
+        }
+        Ok(contact.as_sweep(fraction, stop, ()))
     }
 }
 
-impl<S: Scalar> Tic<'_, S> {
+impl<S: Scalar> Tic<'_, '_, S> {
     /// Moves by the level part of the velocity. Returns about how far, and no less.
+    #[inline(always)]
+    pub(super) fn walk(&mut self) -> Result<S, QueryError> {
+        let origin @ [.., z] = self.mover.origin;
+        let mut motion = Motion { origin, velocity: flat(self.mover.velocity) };
+        if motion.velocity[0] == S::ZERO && motion.velocity[1] == S::ZERO {
+            return Ok(S::ZERO);
+        }
+        let limit = z.plus(self.settings.step_height);
+        let legs_before = self.report.path.legs.len();
+        self.vicinity.world.brink = self.minds_ledges().then(|| [z.minus(self.settings.max_drop), limit]);
+        let recorder = Recorder::new(&self.vicinity, self.mover.size, &mut self.report.path, limit);
+        recorder.slide(&mut motion)?;
+        if let Some(ledge) = recorder.ledge.get().filter(|&top| top > z) {
+            motion = self.step_up(motion, ledge, legs_before)?;
+        }
+        self.vicinity.world.brink = None;
+
+        // Only a map with a gap in its walls lets a mover out.
+        if self.vicinity.sector_at([motion.origin[0], motion.origin[1]]).is_none() {
+            motion = Motion { origin, velocity: [S::ZERO; 3] };
+            self.report.path.legs.truncate(legs_before);
+        }
+        self.mover.origin = motion.origin;
+        self.mover.velocity = [motion.velocity[0], motion.velocity[1], self.mover.velocity[2]];
+        Ok((motion.origin[0] - origin[0]).magnitude().plus((motion.origin[1] - origin[1]).magnitude()))
+    }
+
+    /// Makes the walk again from the height of the `ledge` that stopped it, and then from that of any higher one in
+    /// the way. Returns whichever gets furthest, be that the `low` one.
     ///
     /// Doom lets a mover onto any step that it fits above. So a step is only as high as the ledge in the way: the
     /// full height would strike the lintel of a low doorway.
-    pub(super) fn walk(&mut self) -> Result<S, QueryError> {
+    #[inline(never)]
+    fn step_up(&mut self, low: Motion<S>, mut ledge: S, legs_before: usize) -> Result<Motion<S>, QueryError> {
         let origin @ [.., z] = self.mover.origin;
-        let size = self.mover.size;
-        let settings = self.settings;
-        let start = Motion { origin, velocity: flat(self.mover.velocity) };
-        if start.velocity == [S::ZERO; 3] {
-            return Ok(S::ZERO);
-        }
-        let limit = z.plus(settings.step_height);
-        let brink = self.minds_ledges().then(|| [z.minus(settings.max_drop), limit]);
-        let world = World { brink, ..self.world };
-        let travel =
-            |motion: &Motion<S>| S::product(flat(sub(motion.origin, origin)), flat(sub(motion.origin, origin)));
-        let legs_before = self.report.legs.len();
-
-        let mut low = start;
-        let recorder = Recorder::new(&world, size, &mut self.report, limit);
-        slide(&recorder, Clipping::Robust, &mut low, S::Unit::ONE, &mut |(), _| ())?;
-        let skipped = recorder.sweeps.get();
-        let mut ledge = recorder.ledge.get();
-
+        let limit = z.plus(self.settings.step_height);
+        let travel = |motion: &Motion<S>| {
+            let gone = flat(sub(motion.origin, origin));
+            S::product(gone, gone)
+        };
         let mut best = low;
-        let mut tried = z;
         for attempt in 1..=MAX_STEPS {
-            let Some(top) = ledge.filter(|&top| top > tried) else { break };
-            tried = if attempt == MAX_STEPS { limit } else { top };
+            let tried = if attempt == MAX_STEPS { limit } else { ledge };
             let rise = tried.minus(z);
             let rise = if z.plus(rise) < tried { rise.plus(S::TOUCH) } else { rise };
 
-            let mut motion = start;
-            let mut report = self.report.clone();
-            report.legs.truncate(legs_before);
-            // A step begins with the slide that has just been made.
-            let recorder = Recorder { skipped, ..Recorder::new(&world, size, &mut report, limit) };
-            let stairs = Stairs::new(rise, settings.floor_normal);
-            step(&recorder, Clipping::Robust, stairs, &mut motion, S::Unit::ONE, &mut |(), _| ())?;
-            ledge = recorder.ledge.get();
+            let mut motion = Motion { origin, velocity: flat(self.mover.velocity) };
+            let mut path = Path::new(origin);
+            let recorder = Recorder::new(&self.vicinity, self.mover.size, &mut path, limit);
+            // A step begins with the low slide, whose outcome is known.
+            let mut known = Some(low);
+            step_with(&recorder, Stairs::new(rise, self.settings.floor_normal), &mut motion, |motion| {
+                match known.take() {
+                    Some(low) => *motion = low,
+                    None => recorder.slide(motion)?,
+                }
+                Ok(())
+            })?;
+            let higher = recorder.ledge.get().filter(|&top| top > tried);
             if motion != low && travel(&motion) >= travel(&best) {
                 best = motion;
-                self.report = report;
+                self.report.path.branch(legs_before, &path);
             }
+            let Some(higher) = higher else { break };
+            ledge = higher;
         }
-
-        // Only a map with a gap in its walls lets a mover out.
-        if world.level.sector_at([best.origin[0], best.origin[1]]).is_none() {
-            best = Motion { origin, velocity: [S::ZERO; 3] };
-            self.report.legs.truncate(legs_before);
-        }
-        self.mover.origin = best.origin;
-        self.mover.velocity = [best.velocity[0], best.velocity[1], self.mover.velocity[2]];
-        Ok((best.origin[0] - origin[0]).magnitude().plus((best.origin[1] - origin[1]).magnitude()))
+        Ok(best)
     }
 }

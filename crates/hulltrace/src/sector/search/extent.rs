@@ -1,9 +1,9 @@
 //! Quick tests that spare most lines the exact one. They only ever leave out what could not be hit first.
 
-use super::Search;
+use super::{Search, endless};
 use crate::scalar::{Number, Scalar};
-use crate::sector::Query;
 use crate::sector::raw::{self, NONE, Word, pair};
+use crate::sector::{Query, World};
 
 /// A box around all that a mover covers on part of its move, with room for the guard and for rounding.
 pub(super) struct Extent<S> {
@@ -67,28 +67,85 @@ impl<S: Scalar> Corridor<S> {
     }
 }
 
+/// All that the quick tests ask of a line.
+#[derive(Clone, Copy)]
+pub(super) struct Glance<S> {
+    pub(super) line: u32,
+    /// Its bounds.
+    pub(super) low: [S; 2],
+    pub(super) high: [S; 2],
+    /// The higher of its floors, or more than any height if something other than a floor or a ceiling may block it.
+    pub(super) floor: S,
+    /// The sector of the higher floor.
+    pub(super) upper_sector: u32,
+    lower_floor: S,
+    /// The lower of its ceilings.
+    pub(super) ceiling: S,
+}
+
+impl<S: Scalar> Glance<S> {
+    #[inline(always)]
+    pub(super) fn of(world: &World<'_, S>, line: u32, record: &raw::Line) -> Self {
+        let [low, high] = bounds(record);
+        let [front, back] = heights(world, record);
+        let floor = front[0].at_least(back[0]);
+        let ceiling = front[1].at_most(back[1]);
+        let is_open = is_unflagged(world, record) && floor < ceiling;
+        let floor = if is_open { floor } else { endless::<S>() + S::from_int(2) };
+        let upper_sector = record.sectors[usize::from(back[0] > front[0])].get();
+        Self { line, low, high, floor, upper_sector, lower_floor: front[0].at_most(back[0]), ceiling }
+    }
+}
+
+/// The lowest and the highest corner of a line.
+#[inline(always)]
+fn bounds<S: Scalar>(record: &raw::Line) -> [[S; 2]; 2] {
+    let (a, b): ([S; 2], [S; 2]) = (pair(record.ends[0]), pair(record.ends[1]));
+    [[a[0].at_most(b[0]), a[1].at_most(b[1])], [a[0].at_least(b[0]), a[1].at_least(b[1])]]
+}
+
+/// The floor and the ceiling on each side of a line. A missing side is shut.
+#[inline(always)]
+fn heights<S: Scalar>(world: &World<'_, S>, record: &raw::Line) -> [[S; 2]; 2] {
+    const SHUT: [Word; 2] = [Word::new(0); 2];
+    let side = |side: usize| pair(*world.heights.get(record.sectors[side].get() as usize).unwrap_or(&SHUT));
+    [side(0), side(1)]
+}
+
+#[inline(always)]
+fn is_unflagged<S: Scalar>(world: &World<'_, S>, record: &raw::Line) -> bool {
+    record.flags.get() & (world.filter.flags | raw::Line::DETAILED) == 0
+}
+
 impl<S: Scalar> Search<'_, '_, S> {
     /// Whether a line needs the exact test. A deep pipeline does best to work out every part and branch once.
     #[cfg_attr(not(tiny), inline(always))]
     pub(super) fn may_block(&mut self, line: u32, corridor: Option<&Corridor<S>>) -> bool {
-        const SHUT: [Word; 2] = [Word::new(0); 2];
-
         let world = self.world;
         let Some(record) = world.level.parts.lines.get(line as usize) else { return false };
-        let (a, b): ([S; 2], [S; 2]) = (pair(record.ends[0]), pair(record.ends[1]));
-        let low = [a[0].at_most(b[0]), a[1].at_most(b[1])];
-        let high = [a[0].at_least(b[0]), a[1].at_least(b[1])];
-        let is_near = !(self.extent.avoids(low, high) | corridor.is_some_and(|corridor| corridor.avoids(a, b)));
+        let [low, high] = bounds(record);
+        let is_beside = |corridor: &Corridor<S>| corridor.avoids(pair(record.ends[0]), pair(record.ends[1]));
+        let is_near = !(self.extent.avoids(low, high) | corridor.is_some_and(is_beside));
         if cfg!(small) && !is_near {
             return false;
         }
         self.may_cross |= is_near & (record.sectors[1].get() != NONE);
 
-        let side = |side: usize| pair::<S>(*world.heights.get(record.sectors[side].get() as usize).unwrap_or(&SHUT));
-        let (front, back) = (side(0), side(1));
+        let [front, back] = heights(world, record);
         let (floor, ceiling) = (front[0].at_least(back[0]), front[1].at_most(back[1]));
-        let fits = (floor <= self.extent.sole) & (self.query.size.height.minus(ceiling) <= self.extent.crown);
-        let is_plain = (record.flags.get() & (world.filter.flags | raw::Line::DETAILED) == 0) & world.brink.is_none();
-        is_near & !(fits & is_plain & (floor < ceiling))
+        let is_plain = is_unflagged(world, record) & world.brink.is_none();
+        is_near & !(self.fits_between(floor, ceiling) & is_plain & (floor < ceiling))
+    }
+
+    /// Whether the mover passes over a line without touching anything on it.
+    #[inline(always)]
+    pub(super) fn fits_through(&self, glance: &Glance<S>) -> bool {
+        self.fits_between(glance.floor, glance.ceiling)
+            && self.world.brink.is_none_or(|[lowest, _]| glance.lower_floor >= lowest)
+    }
+
+    #[inline(always)]
+    fn fits_between(&self, floor: S, ceiling: S) -> bool {
+        (floor <= self.extent.sole) & (self.query.size.height.minus(ceiling) <= self.extent.crown)
     }
 }

@@ -8,9 +8,11 @@ mod surface;
 #[cfg(test)]
 mod tests;
 mod thing;
+mod vicinity;
 mod wall;
 
 pub(super) use surface::endless;
+pub(super) use vicinity::Vicinity;
 
 use super::grid::{Sieve, Walk};
 use super::raw::NONE;
@@ -112,12 +114,13 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     pub(super) fn walk(&mut self) {
         let world = self.world;
         let Query { start, end, size } = self.query;
-        let first = self.begin();
+        let first = world.level.sector_at([start[0], start[1]]);
+        self.begin(first);
         let mut walk = Walk::new([start[0], start[1]], [end[0], end[1]], size.radius);
         if !world.poses.is_empty() {
             self.polyobjects(&walk.area);
         }
-        let sees_things = !world.things.slots.is_empty() && !world.filter.world_only;
+        let sees_things = world.sees_things();
         if sees_things {
             self.things(None);
         }
@@ -141,16 +144,14 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
         self.finish(first);
     }
 
-    /// Finds the sector that the move starts in, and tries its slopes and slabs.
+    /// Tries the slopes and slabs of the sector that the move starts in.
     #[inline(always)]
-    fn begin(&mut self) -> Option<u32> {
-        let sector = self.world.level.sector_at([self.query.start[0], self.query.start[1]]);
+    fn begin(&mut self, sector: Option<u32>) {
         match sector {
             Some(sector) if self.world.level.parts.has_details() => self.details(sector),
             Some(_) => {}
             None => self.start_in_void(),
         }
-        sector
     }
 
     #[cold]

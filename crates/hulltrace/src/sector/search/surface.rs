@@ -8,8 +8,9 @@ use crate::convex::{Along, Cast, Clip};
 use crate::geometry::{Plane, each};
 use crate::records::vector;
 use crate::scalar::{Number, Scalar};
-use crate::sector::raw::{NONE, Parts, number, pair, run};
-use crate::sector::{Body, World};
+use crate::sector::raw::{NONE, Parts, Slab, SlabBounds, number, pair, run};
+use crate::sector::{Body, Query, World};
+use core::ops::Range;
 
 /// A floor or a ceiling, as it is now.
 #[derive(Clone, Copy)]
@@ -40,7 +41,7 @@ pub(in crate::sector) fn endless<S: Scalar>() -> S {
 
 impl Parts<'_> {
     #[inline(always)]
-    pub(super) fn has_details(&self) -> bool {
+    pub(in crate::sector) fn has_details(&self) -> bool {
         !(self.slopes.is_empty() && self.slabs.is_empty())
     }
 }
@@ -57,22 +58,48 @@ impl<S: Scalar> World<'_, S> {
         }))
     }
 
-    /// The control sector, underside and top of each slab in a sector that stops the filter's class.
-    pub(super) fn slabs(&self, sector: u32) -> impl Iterator<Item = (u32, Surface<S>, Surface<S>)> {
-        let parts = &self.level.parts;
-        let slabs = parts.sectors.get(sector as usize).and_then(|sector| run(parts.slabs, sector.slabs));
-        slabs.unwrap_or_default().iter().filter(|slab| slab.stops(self.filter.flags)).filter_map(|slab| {
-            let control = slab.control.get();
-            let [bottom, top] = slab.planes();
-            match (self.surface(control, bottom)?, self.surface(control, top)?) {
-                (Surface::Level(bottom), Surface::Level(top)) if bottom > top => None,
-                (bottom, top) => Some((control, bottom, top)),
-            }
-        })
+    /// The control sector, underside and top of each slab in a sector that stops the filter's class. Those that
+    /// keep clear of all between two `heights` may be left out.
+    pub(super) fn slabs(&self, sector: u32, heights: [S; 2]) -> impl Iterator<Item = (u32, Surface<S>, Surface<S>)> {
+        self.slab_records(sector, heights)
+            .unwrap_or_default()
+            .iter()
+            .filter(|slab| slab.stops(self.filter.flags))
+            .filter_map(|slab| {
+                let control = slab.control.get();
+                let [bottom, top] = slab.planes();
+                match (self.surface(control, bottom)?, self.surface(control, top)?) {
+                    (Surface::Level(bottom), Surface::Level(top)) if bottom > top => None,
+                    (bottom, top) => Some((control, bottom, top)),
+                }
+            })
+    }
+
+    #[inline(always)]
+    fn slab_records(&self, sector: u32, heights: [S; 2]) -> Option<&[Slab]> {
+        let own = self.level.parts.sectors.get(sector as usize)?.slabs;
+        let slabs = run(self.level.parts.slabs, own)?;
+        if self.slab_bounds.is_empty() { Some(slabs) } else { slabs.get(between(run(self.slab_bounds, own)?, heights)) }
     }
 }
 
+/// The places of those of a sector's slabs that may come near the space between two heights.
+#[inline(never)]
+fn between<S: Scalar>(bounds: &[SlabBounds], [low, high]: [S; 2]) -> Range<usize> {
+    /// Covers rounding to whole units, and the guard.
+    const MARGIN: i32 = 2;
+    let first = bounds.partition_point(|slab| slab.highest < low.whole() - MARGIN);
+    first..bounds.partition_point(|slab| slab.lowest <= high.whole() + MARGIN)
+}
+
 impl<S: Scalar> Search<'_, '_, S> {
+    /// The lowest and the highest that the box reaches on its move.
+    #[inline(always)]
+    pub(super) fn heights(&self) -> [S; 2] {
+        let Query { start, end, size } = self.query;
+        [start[2].at_most(end[2]), start[2].at_least(end[2]).plus(size.height)]
+    }
+
     /// Tries a sector's floor and ceiling, if they are level: for a start inside them, for a hit, or for both.
     #[inline(always)]
     pub(super) fn level_surfaces(&mut self, sector: u32, inside: bool, hit: bool) {
@@ -111,7 +138,7 @@ impl<S: Scalar> Search<'_, '_, S> {
         if let ceiling @ Some(Surface::Sloped(_)) = world.surface(sector, 1) {
             self.layer(sector, ceiling, None, Body::Ceiling(sector));
         }
-        for (control, bottom, top) in world.slabs(sector) {
+        for (control, bottom, top) in world.slabs(sector, self.heights()) {
             self.layer(sector, Some(bottom), Some(top), Body::Slab(control));
         }
     }

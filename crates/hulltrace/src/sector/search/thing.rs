@@ -6,19 +6,14 @@ use crate::motion::Sweep;
 use crate::scalar::{Number, Scalar};
 use crate::sector::grid::Area;
 use crate::sector::raw::NONE;
-use crate::sector::things::cells_of;
+use crate::sector::things::cells_in;
 use crate::sector::{Body, Thing, ThingId};
 
 impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the things that may touch a rectangle, but for the large ones.
     #[inline(never)]
     pub(super) fn things_in(&mut self, area: Area) {
-        let [low, high] = cells_of(area);
-        for y in low[1]..high[1] + 1 {
-            for x in low[0]..high[0] + 1 {
-                self.things(Some([x, y]));
-            }
-        }
+        cells_in(area).for_each(|cell| self.things(Some(cell)));
     }
 
     /// Tries the things of a cell, or with `None` the large ones.
@@ -31,7 +26,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     }
 
     #[inline(always)]
-    fn thing(&mut self, id: ThingId, thing: &Thing<S>) {
+    pub(super) fn thing(&mut self, id: ThingId, thing: &Thing<S>) {
         let [x, y, _] = thing.origin;
         let radius = thing.size.radius;
         let (low, high) = ([x - radius, y - radius], [x + radius, y + radius]);

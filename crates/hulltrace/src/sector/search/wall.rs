@@ -64,31 +64,60 @@ impl<S: Scalar> Search<'_, '_, S> {
             return self.wall(&outline, &segment, Body::Wall(line), Top::Endless);
         };
         let flags = record.flags.get() & (world.filter.flags | raw::Line::DETAILED);
+        if flags & raw::Line::DETAILED != 0 {
+            return self.detailed_line(&segment, sectors, flags);
+        }
+        let (front, back): ([S; 2], [S; 2]) = (pair(front), pair(back));
         if flags != 0 || world.brink.is_some() || world.focus.is_some() {
-            return self.unusual_line(&segment, sectors, flags);
+            return self.unusual_line(&segment, sectors, [front, back], flags);
         }
 
-        let (front, back): ([S; 2], [S; 2]) = (pair(front), pair(back));
         let (floor, ceiling) = (front[0].at_least(back[0]), front[1].at_most(back[1]));
-        let step = self.over(floor);
-        let lintel = self.under(ceiling);
         let is_shut = floor >= ceiling;
-        if step.clears() & lintel.clears() & !is_shut {
+        if self.over(floor).clears() & self.under(ceiling).clears() & !is_shut {
             return None;
         }
         let outline = self.outline(&segment, false)?;
         if is_shut {
             return self.wall(&outline, &segment, Body::Wall(line), Top::Endless);
         }
-        let mut below = outline;
-        if below.face(step, TOP).is_some() {
-            let sector = if back[0] > front[0] { sectors[1] } else { sectors[0] };
-            self.wall(&below, &segment, Body::Floor(sector), Top::Level(floor));
+        self.step(&outline, &segment, sectors[usize::from(back[0] > front[0])], floor);
+        self.lintel(&outline, &segment, sectors[usize::from(back[1] < front[1])], ceiling);
+        Some(())
+    }
+
+    /// Tries the part of a line that is below a sector's level floor.
+    #[inline(always)]
+    fn step(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, floor: S) {
+        let top = self.over(floor);
+        if !top.clears() {
+            self.capped(outline, segment, (top, TOP), Body::Floor(sector), Top::Level(floor));
         }
-        let mut above = outline;
-        above.face(lintel, BOTTOM)?;
-        let sector = if back[1] < front[1] { sectors[1] } else { sectors[0] };
-        self.wall(&above, &segment, Body::Ceiling(sector), Top::Endless)
+    }
+
+    /// Tries the part of a line that is above a sector's level ceiling.
+    #[inline(always)]
+    fn lintel(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, ceiling: S) {
+        let underside = self.under(ceiling);
+        if !underside.clears() {
+            self.capped(outline, segment, (underside, BOTTOM), Body::Ceiling(sector), Top::Endless);
+        }
+    }
+
+    /// Tries the solid that a line's outline and one level plane enclose.
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    fn capped(
+        &mut self,
+        outline: &Clip<S, Face>,
+        segment: &Segment<S>,
+        (cap, face): (Along<S>, Face),
+        body: Body,
+        top: Top<S>,
+    ) -> Option<()> {
+        let mut clip = *outline;
+        clip.face(cap, face)?;
+        self.wall(&clip, segment, body, top)
     }
 
     /// The move, clipped by a line's own two planes and by the axial ones that are not the same.
@@ -124,45 +153,76 @@ impl<S: Scalar> Search<'_, '_, S> {
         Some(())
     }
 
-    /// A line beside a slope or a slab, or one that may be a barrier.
+    /// A line between level sectors that may be a barrier, or on which each sector's own planes are asked for.
     #[inline(never)]
-    fn unusual_line(&mut self, segment: &Segment<S>, sectors: [u32; 2], flags: u32) -> Option<()> {
+    fn unusual_line(
+        &mut self,
+        segment: &Segment<S>,
+        sectors: [u32; 2],
+        heights: [[S; 2]; 2],
+        flags: u32,
+    ) -> Option<()> {
+        let outline = self.outline(segment, false)?;
+        for (sector, [floor, ceiling]) in sectors.into_iter().zip(heights) {
+            self.step(&outline, segment, sector, floor);
+            self.lintel(&outline, segment, sector, ceiling);
+        }
+        let [front, back] = heights;
+        let floor = front[0].at_least(back[0]);
+        if floor >= front[1].at_most(back[1]) {
+            self.wall(&outline, segment, Body::Wall(segment.line), Top::Endless);
+        }
+        let is_brink = self.world.brink.is_some_and(|[lowest, _]| front[0].at_most(back[0]) < lowest);
+        self.barrier(&outline, segment, flags, is_brink, floor)
+    }
+
+    /// A line beside a slope or a slab.
+    #[inline(never)]
+    fn detailed_line(&mut self, segment: &Segment<S>, sectors: [u32; 2], flags: u32) -> Option<()> {
         let world = self.world;
         let outline = self.outline(segment, false)?;
-        let (mut floor, mut ceiling) = (None::<S>, None::<S>);
+        let mut floor = None::<S>;
         for sector in sectors {
             let (lower, upper) = (world.surface(sector, 0)?, world.surface(sector, 1)?);
             self.edge(outline, segment, None, Some(lower), Body::Floor(sector));
             self.edge(outline, segment, Some(upper), None, Body::Ceiling(sector));
-            for (control, bottom, top) in world.slabs(sector) {
+            for (control, bottom, top) in world.slabs(sector, self.heights()) {
                 self.edge(outline, segment, Some(bottom), Some(top), Body::Slab(control));
             }
-            if flags & raw::Line::DETAILED != 0 {
-                self.details(sector);
-            }
-            for end in segment.ends {
-                let (low, high) = (lower.height_at(end), upper.height_at(end));
-                floor = Some(floor.map_or(low, |floor| floor.at_least(low)));
-                ceiling = Some(ceiling.map_or(high, |ceiling| ceiling.at_most(high)));
+            self.details(sector);
+            if flags & raw::Line::RAILING != 0 {
+                for height in segment.ends.map(|end| lower.height_at(end)) {
+                    floor = Some(floor.map_or(height, |floor| floor.at_least(height)));
+                }
             }
         }
-        if flags & raw::Line::DETAILED == 0 && floor >= ceiling {
-            self.wall(&outline, segment, Body::Wall(segment.line), Top::Endless);
-        }
+        let is_brink = self.is_brink(segment, sectors);
+        self.barrier(&outline, segment, flags & !raw::Line::DETAILED, is_brink, floor.unwrap_or(S::ZERO))
+    }
 
-        let is_barred = flags & !(raw::Line::DETAILED | raw::Line::RAILING) != 0 || self.is_brink(segment, sectors);
-        let mut barrier = outline;
-        let mut top = Top::Endless;
-        if !is_barred {
-            let height = floor.filter(|_| flags & raw::Line::RAILING != 0)?.plus(S::from_int(RAILING_HEIGHT));
-            barrier.face(self.over(height), TOP)?;
-            top = Top::Level(height);
+    /// Tries what a line's blocking flags or a brink put on it. A railing stands on `floor`.
+    #[cfg_attr(small, inline(never))]
+    fn barrier(
+        &mut self,
+        outline: &Clip<S, Face>,
+        segment: &Segment<S>,
+        flags: u32,
+        is_brink: bool,
+        floor: S,
+    ) -> Option<()> {
+        let body = Body::Wall(segment.line);
+        // A mover that was put inside a barrier can walk out of it.
+        let stops = |clip: &Clip<S, Face>| self.world.overlaps == Overlaps::Count || !clip.starts_inside();
+        if is_brink || flags & !raw::Line::RAILING != 0 {
+            stops(outline).then(|| self.wall(outline, segment, body, Top::Endless))?
+        } else if flags != 0 {
+            let top = floor.plus(S::from_int(RAILING_HEIGHT));
+            let mut railing = *outline;
+            railing.face(self.over(top), TOP)?;
+            stops(&railing).then(|| self.wall(&railing, segment, body, Top::Level(top)))?
+        } else {
+            None
         }
-        let (contact, face) = Self::meet(&barrier, Body::Wall(segment.line), top)?;
-        if contact.depth.is_none() || world.overlaps == Overlaps::Count {
-            self.keep(on_line(contact, segment.line, segment.normal_of(face)));
-        }
-        Some(())
     }
 
     /// Whether the ground on either side of a line is too far down to walk onto.
@@ -174,7 +234,7 @@ impl<S: Scalar> Search<'_, '_, S> {
             |axis: usize| self.query.start[axis].at_least(a[axis].at_most(b[axis])).at_most(a[axis].at_least(b[axis]));
         let point = [nearest(0), nearest(1)];
         sectors.iter().any(|&sector| {
-            let mut tops = self.world.slabs(sector).map(|(_, _, top)| top.height_at(point));
+            let mut tops = self.world.slabs(sector, [lowest, highest]).map(|(_, _, top)| top.height_at(point));
             self.world.surface(sector, 0).is_some_and(|floor| floor.height_at(point) < lowest)
                 && !tops.any(|top| lowest <= top && top <= highest)
         })

@@ -1,12 +1,15 @@
 //! All that moves in a level's geometry, as a run of words that the caller owns.
 
+mod activation;
+mod busy;
+mod displaced;
 mod machinery;
 mod outlook;
 mod polyobject;
 mod pusher;
 mod shove;
 
-pub use machinery::Activation;
+pub use activation::Activation;
 pub use polyobject::Pose;
 pub(super) use shove::footing;
 
@@ -14,9 +17,11 @@ use super::level::{are_in_range, pose_is_valid};
 use super::raw::{self, Word, records, word};
 use super::{Body, Level, Part, ThingId};
 use crate::scalar::Scalar;
+use busy::Busy;
 use core::hash::{Hash, Hasher};
 use core::marker::PhantomData;
-use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
+use core::ops::Range;
+use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout, transmute_mut, transmute_ref};
 
 /// The heights of a level's floors and ceilings, the poses of its polyobjects, what each is doing, and which
 /// lines are used up.
@@ -28,6 +33,7 @@ use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 pub struct State<S, B> {
     words: B,
     layout: Layout,
+    busy: Busy,
     scalar: PhantomData<S>,
 }
 
@@ -115,10 +121,22 @@ impl Layout {
         4 * self.sectors + each_polyobject * self.polyobjects + self.specials.div_ceil(32)
     }
 
-    #[inline]
+    /// Where the thinkers of the planes lie among the words.
+    #[inline(always)]
+    fn thinkers(&self) -> Range<usize> {
+        let first = 2 * self.sectors + self.polyobjects * (size_of::<raw::Pose>() / size_of::<Word>());
+        first..first + 2 * self.sectors
+    }
+
+    #[inline(always)]
     fn geometry<'a>(&self, words: &'a [u32]) -> Option<(&'a [[Word; 2]], &'a [raw::Pose])> {
-        let (heights, rest) = <[[Word; 2]]>::ref_from_prefix_with_elems(words.as_bytes(), self.sectors).ok()?;
-        Some((heights, <[raw::Pose]>::ref_from_prefix_with_elems(rest, self.polyobjects).ok()?.0))
+        let words: &[Word] = transmute_ref!(words);
+        let (heights, rest) = words.split_at_checked(2 * self.sectors)?;
+        let heights = heights.as_chunks().0;
+        if self.polyobjects == 0 {
+            return Some((heights, &[]));
+        }
+        Some((heights, <[raw::Pose]>::ref_from_prefix_with_elems(rest.as_bytes(), self.polyobjects).ok()?.0))
     }
 
     fn tables<'a>(&self, words: &'a mut [u32]) -> Tables<'a> {
@@ -166,7 +184,8 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
             return Err(StateError::WrongLength { needed, found });
         }
         words.as_mut().fill(0);
-        let mut state = Self { words, layout: Layout::of(&level.parts), scalar: PhantomData };
+        let layout = Layout::of(&level.parts);
+        let mut state = Self { words, layout, busy: Busy::idle(2 * layout.sectors), scalar: PhantomData };
         let tables = state.tables();
         tables.heights.iter_mut().zip(level.parts.heights).for_each(|(own, first)| *own = *first);
         tables.poses.iter_mut().zip(level.parts.poses).for_each(|(own, first)| *own = *first);
@@ -184,14 +203,33 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
             return Err(StateError::OutOfRange);
         }
         self.words.as_mut().iter_mut().zip(words).for_each(|(own, new)| *own = *new);
+        let mut busy = Busy::idle(2 * self.layout.sectors);
+        busy.polyobjects = self.layout.polyobjects > 0;
+        let thinkers = self.thinkers().iter().enumerate();
+        thinkers.filter(|(_, thinker)| thinker.get() != 0).for_each(|(plane, _)| busy.set(plane, true));
+        self.busy = busy;
         Ok(())
     }
 
     /// Puts a floor or a ceiling at a height, whatever things are there. A slope keeps its tilt.
     pub fn set_height(&mut self, sector: u32, part: Part, height: S) -> Result<(), ShiftError> {
-        let heights = self.tables().heights.get_mut(sector as usize).ok_or(ShiftError::NoSuchBody)?;
+        let heights = self.heights().get_mut(sector as usize).ok_or(ShiftError::NoSuchBody)?;
         heights[part as usize] = word(Some(height).filter(|height| height.in_range()).ok_or(ShiftError::OutOfRange)?);
         Ok(())
+    }
+
+    /// One table, for less than all of them cost.
+    #[inline(always)]
+    fn heights(&mut self) -> &mut [[Word; 2]] {
+        let words: &mut [Word] = transmute_mut!(self.words.as_mut());
+        words.as_chunks_mut().0.get_mut(..self.layout.sectors).unwrap_or_default()
+    }
+
+    /// What each plane is doing.
+    #[inline(always)]
+    fn thinkers(&mut self) -> &mut [Word] {
+        let words: &mut [Word] = transmute_mut!(self.words.as_mut());
+        words.get_mut(self.layout.thinkers()).unwrap_or_default()
     }
 
     fn tables(&mut self) -> Tables<'_> {

@@ -5,6 +5,7 @@ use super::State;
 use super::machinery::Thinker;
 use crate::scalar::Scalar;
 use crate::sector::raw::{self, Action, Word, number};
+use crate::sector::solids::Solids;
 use crate::sector::{Level, Size, Thing, ThingId, World};
 use core::marker::PhantomData;
 use zerocopy::FromBytes;
@@ -12,13 +13,12 @@ use zerocopy::IntoBytes;
 
 impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
     pub(crate) fn borrowed(&self) -> State<S, &[u32]> {
-        State { words: self.words(), layout: self.layout, scalar: PhantomData }
+        State { words: self.words(), layout: self.layout, busy: self.busy, scalar: PhantomData }
     }
 
     /// The action that a plane is carrying out.
     pub(crate) fn running_action<'a>(&self, level: &Level<'a, S>, plane: u32) -> Option<&'a Action> {
-        let (heights, poses) = self.geometry();
-        let thinker = self.word((size_of_val(heights) + size_of_val(poses)) / size_of::<Word>() + plane as usize)?;
+        let thinker = self.word(self.layout.thinkers().start + plane as usize)?;
         level.parts.actions.get(Thinker::of(thinker)?.action as usize)
     }
 

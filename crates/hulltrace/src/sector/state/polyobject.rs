@@ -10,6 +10,7 @@ use crate::sector::grid::Area;
 use crate::sector::level::pose_is_valid;
 use crate::sector::raw::{self, number, pair, word};
 use crate::sector::search::{Contact, Search, endless};
+use crate::sector::solids::Solids;
 use crate::sector::{Body, Filter, Level, Query, Size, Slot, Thing, ThingId, Things, World};
 
 /// A move is cut into strides, in which no point goes further than this many units.

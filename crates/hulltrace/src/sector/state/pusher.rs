@@ -33,7 +33,8 @@ pub(super) struct Scene<'a, S: Scalar, B, T> {
 
 impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Scene<'_, S, B, T> {
     pub(super) fn take(&mut self, stride: &impl Stride<S, B, T>) -> Result<(), ShiftError> {
-        let (area, waiting) = (stride.area(), self.things.ids());
+        let area = stride.area();
+        let waiting = self.things.nearby(&area);
         push(&mut Pusher { scene: self, stride, area, waiting }).map_err(|blocked| match blocked {
             Blocked::By(thing) => ShiftError::Crush(Crush { thing, by: stride.body() }),
             Blocked::OutOfRange => ShiftError::OutOfRange,
@@ -79,6 +80,7 @@ where
     }
 
     fn squeezed(&mut self) -> Option<ThingId> {
+        self.scene.things.next_displaced(None)?;
         self.scene.state.pass_on(self.scene.level, self.scene.things).err()
     }
 

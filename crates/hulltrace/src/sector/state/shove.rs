@@ -4,9 +4,10 @@ use super::pusher::{Scene, Stride};
 use super::{ShiftError, State};
 use crate::geometry::each;
 use crate::scalar::{Number, Scalar};
-use crate::sector::grid::{Area, around, overlap};
+use crate::sector::grid::{Area, around};
 use crate::sector::raw::{number, run, word};
 use crate::sector::search::Overlaps;
+use crate::sector::solids::Solids;
 use crate::sector::{Body, Filter, Level, Part, Slot, Thing, ThingId, Things, World};
 
 /// How a thing is displaced, and the height of its feet afterwards.
@@ -36,7 +37,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     ) -> Result<(), ShiftError> {
         let bounds = level.parts.sectors.get(sector as usize).ok_or(ShiftError::NoSuchBody)?.bounds;
         let area = [[bounds[0][0].signed(), bounds[0][1].signed()], [bounds[1][0].signed(), bounds[1][1].signed()]];
-        let old = self.geometry().0.get(sector as usize).ok_or(ShiftError::NoSuchBody)?[part as usize];
+        let old = self.heights().get(sector as usize).ok_or(ShiftError::NoSuchBody)?[part as usize];
         if !height.in_range() {
             return Err(ShiftError::OutOfRange);
         }
@@ -70,6 +71,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     }
 
     /// Lets each thing that has risen or sunk push and carry those above and below it.
+    #[inline(never)]
     pub(super) fn pass_on<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
         &self,
         level: &Level<'_, S>,
@@ -78,12 +80,14 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         // Each round reaches one thing further along every stack.
         for _ in things.ids() {
             let mut is_settled = true;
-            for id in things.ids() {
+            let mut last = None;
+            while let Some(id) = things.next_displaced(last) {
+                last = Some(id);
                 let Some(slot) = things.slot_mut(id).filter(|slot| slot.pending) else { continue };
                 slot.pending = false;
                 let (Some(moved), Some(before)) = (slot.thing, slot.before) else { continue };
                 let area = around(moved.origin, moved.size.radius);
-                for other in things.ids().filter(|&other| other != id) {
+                for other in things.nearby(&area).filter(|&other| other != id) {
                     let Some(thing) = things.movable_in(other, &area) else { continue };
                     let was = things.slot_mut(other).and_then(|slot| slot.before).unwrap_or(thing.origin);
                     if let Some(shove) = knock_on(&moved, before[2], &thing, was[2]) {
@@ -125,12 +129,34 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slo
     }
 
     fn put(&self, state: &mut State<S, B>, done: bool) {
-        if let Some(heights) = state.tables().heights.get_mut(self.sector as usize) {
+        if let Some(heights) = state.heights().get_mut(self.sector as usize) {
             heights[self.part as usize] = word(if done { self.new } else { self.old });
         }
     }
 
-    fn make_way(&self, Scene { state, level, things }: &mut Scene<'_, S, B, T>, id: ThingId, thing: &Thing<S>) -> bool {
+    #[inline(always)]
+    fn make_way(&self, scene: &mut Scene<'_, S, B, T>, id: ThingId, thing: &Thing<S>) -> bool {
+        (!scene.level.parts.has_details() && self.keeps_clear_of(thing)) || self.meet(scene, id, thing)
+    }
+}
+
+impl<S: Scalar> PlaneMove<S> {
+    /// Whether a plane with no slope and no 3D floor stays too far above or below a thing to push or carry it.
+    fn keeps_clear_of(&self, thing: &Thing<S>) -> bool {
+        match self.part {
+            Part::Floor => thing.origin[2] > self.old.at_least(self.new) + S::ONE,
+            Part::Ceiling => self.new >= self.old || thing.top() < self.new - S::ONE,
+        }
+    }
+
+    /// Pushes or carries a thing, if the plane touches it. Returns false if the thing has no room.
+    #[inline(never)]
+    fn meet<B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+        &self,
+        Scene { state, level, things }: &mut Scene<'_, S, B, T>,
+        id: ThingId,
+        thing: &Thing<S>,
+    ) -> bool {
         Stride::<S, B, T>::put(self, state, false);
         let world = World { focus: Some(self.sector), ..state.lenient_world(level) };
         let shove = shove(&world, thing, self.part, self.old, self.new);
@@ -187,36 +213,5 @@ fn knock_on<S: Scalar>(moved: &Thing<S>, from: S, thing: &Thing<S>, was: S) -> O
         let under = z.minus(thing.size.height);
         let was_below = was.plus(thing.size.height) <= from.plus(S::TOUCH);
         (was_below && z < from && thing.origin[2] > under).then_some(Shove::Push(under))
-    }
-}
-
-impl<S: Scalar, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Things<S, T> {
-    /// A thing, if geometry can move it and it may reach into a rectangle.
-    pub(super) fn movable_in(&self, id: ThingId, area: &Area) -> Option<Thing<S>> {
-        let is_near = |thing: &&Thing<S>| overlap(&around(thing.origin, thing.size.radius), area);
-        self.get(id).filter(|thing| thing.shape.is_none()).filter(is_near).copied()
-    }
-
-    /// Moves a thing, and remembers where it was.
-    pub(super) fn displace(&mut self, id: ThingId, origin: [S; 3]) {
-        let Some(old) = self.get(id).map(Thing::origin).filter(|&old| old != origin) else { return };
-        if self.place(id, origin).is_ok()
-            && let Some(slot) = self.slot_mut(id)
-        {
-            slot.before.get_or_insert(old);
-            slot.pending |= old[2] != origin[2];
-        }
-    }
-
-    /// Keeps or undoes every displacement.
-    pub(super) fn conclude(&mut self, keep: bool) {
-        for id in self.ids() {
-            let Some(slot) = self.slot_mut(id) else { continue };
-            slot.pending = false;
-            if let Some(before) = slot.before.take().filter(|_| !keep) {
-                // It was there, so it can be again.
-                let _ = self.place(id, before);
-            }
-        }
     }
 }
