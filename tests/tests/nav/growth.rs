@@ -5,11 +5,16 @@ use hulltrace::Scalar;
 use hulltrace::sector::{Filter, Query, World};
 use hulltrace_maps::nav::Builder;
 use hulltrace_tests::in_both_backends;
-use hulltrace_tests::nav::sprawl::{Feature, bays};
+use hulltrace_tests::nav::sprawl::{Feature, bays, tower};
 use hulltrace_tests::sector::draft::{Draft, rectangle};
+use std::collections::BTreeSet;
 use std::num::NonZero;
 
-in_both_backends!(a_walk_on_open_ground_stands_only_for_others_that_are_open, errands_leave_no_trace_on_one_another);
+in_both_backends!(
+    a_walk_on_open_ground_stands_only_for_others_that_are_open,
+    errands_leave_no_trace_on_one_another,
+    each_storey_of_a_tower_has_its_own_walks
+);
 
 fn a_walk_on_open_ground_stands_only_for_others_that_are_open<S: Scalar>() {
     // A hall with a pillar, and a polyobject that stands between nodes and cuts no subsector.
@@ -36,7 +41,7 @@ fn a_walk_on_open_ground_stands_only_for_others_that_are_open<S: Scalar>() {
 
 /// Errands share a state, and threads share them out differently.
 fn errands_leave_no_trace_on_one_another<S: Scalar>() {
-    for feature in [Feature::Door, Feature::SharedDoor, Feature::Lift, Feature::Slab] {
+    for feature in [Feature::Door, Feature::SharedDoor, Feature::Lift, Feature::SharedLift, Feature::Slab] {
         let [alone, shared] = [1, 3].map(|threads| {
             let builder = Builder::default().with_threads(NonZero::new(threads).unwrap());
             Course::<S>::new(bays(feature, 40).load(), &builder)
@@ -46,11 +51,25 @@ fn errands_leave_no_trace_on_one_another<S: Scalar>() {
         let least = match feature {
             Feature::Door | Feature::Lift => 4,
             // One line opens every door on the way.
-            Feature::SharedDoor => 1,
+            Feature::SharedDoor | Feature::SharedLift => 1,
             Feature::Slab => 0,
         };
         assert!(needs.len() >= least, "{feature:?}: {needs:?}");
     }
+}
+
+/// A build looks only at the 3D floors near each walk, and must still see the one underfoot and the one overhead.
+fn each_storey_of_a_tower_has_its_own_walks<S: Scalar>() {
+    let course = Course::<S>::of(&tower(12));
+    let graph = course.graph();
+    let height = |node: u32| -> f64 { graph.point(node).unwrap()[2].into() };
+    let mut storeys = BTreeSet::new();
+    for node in 0..graph.node_count() as u32 {
+        assert!(graph.edges(node).count() > 0 && graph.edges(node).all(|edge| height(edge.to()) == height(node)));
+        storeys.insert(height(node) as i32);
+    }
+    assert_eq!(storeys, (0..=12).map(|storey| 72 * storey).collect());
+    assert_eq!(course.failures(10, 1), 0);
 }
 
 #[test]

@@ -1,13 +1,15 @@
 //! What can move in a level, what sets it off, and what a walk comes near.
 
+use super::effect::Effect;
 use super::{flat, real};
 use glam::DVec2;
 use hulltrace::Scalar;
 use hulltrace::nav::raw::{NONE, number, run};
-use hulltrace::sector::raw::{self, Action, CELL_SHIFT};
+use hulltrace::sector::raw::{self, CELL_SHIFT, Word};
 use hulltrace::sector::{Class, Level, Side, Trigger};
-use rustc_hash::FxHashMap;
+use rustc_hash::{FxHashMap, FxHashSet};
 use std::collections::BTreeMap;
+use std::sync::Arc;
 
 /// The most arrangements of the planes near one walk that are tried.
 const MAX_ARRANGEMENTS: usize = 10;
@@ -24,19 +26,15 @@ pub(super) struct Switch {
     pub(super) is_used: bool,
     pub(super) is_crossed: bool,
     pub(super) is_once: bool,
-    /// Whether the level does not return to how it started.
-    pub(super) is_lasting: bool,
-    /// Where the planes go, and where they end.
-    pub(super) during: Heights,
-    pub(super) after: Heights,
-    /// The sector and the place to which it teleports.
-    pub(super) destination: Option<(u32, DVec2)>,
+    pub(super) effect: Arc<Effect>,
 }
 
 pub(super) struct Machinery<'a, S: Scalar> {
     level: &'a Level<'a, S>,
     /// By line.
     pub(super) switches: BTreeMap<u32, Switch>,
+    /// By the run of actions that has it.
+    by_actions: FxHashMap<[u32; 2], Arc<Effect>>,
     /// Each different set of heights that some line brings about, whoever sets it off.
     effects: Vec<Heights>,
     /// For each effect, whether the level stays so.
@@ -58,6 +56,7 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         let mut own = Self {
             level,
             switches: BTreeMap::new(),
+            by_actions: FxHashMap::default(),
             effects: Vec::new(),
             is_final: Vec::new(),
             moved_by: vec![Vec::new(); planes],
@@ -69,20 +68,16 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         // Lines share their runs of actions, and different runs may do the same.
         let mut known = FxHashMap::default();
         for line in 0..level.line_count() as u32 {
-            let Some(switch) = own.read_switch(line) else { continue };
-            for (effect, is_final) in [(&switch.during, false), (&switch.after, switch.is_lasting)] {
-                let key: Vec<_> = effect.iter().map(|&(plane, height)| (plane, height.to_bits())).collect();
-                let index = *known.entry(key).or_insert_with(|| {
-                    effect.iter().for_each(|&(plane, _)| own.moved_by[plane as usize].push(own.effects.len()));
-                    own.effects.push(effect.clone());
-                    own.is_final.push(false);
-                    own.effects.len() - 1
-                });
-                own.is_final[index] |= is_final;
+            let Some(actions) = own.actions_of(line) else { continue };
+            let key = actions.map(Word::get);
+            if !own.by_actions.contains_key(&key) {
+                let effect = Effect::new(level, actions);
+                own.add_heights(&effect.during, false, &mut known);
+                own.add_heights(&effect.after, effect.is_lasting, &mut known);
+                own.by_actions.insert(key, effect.into());
             }
-            if switch.is_used || switch.is_crossed {
-                own.switches.insert(line, switch);
-            }
+            let switch = own.read_switch(line).filter(|switch| switch.is_used || switch.is_crossed);
+            own.switches.extend(switch.map(|switch| (line, switch)));
         }
         let planes_of = |(sector, record): (u32, &raw::Sector)| {
             let controls = run(parts.slabs, record.slabs).unwrap_or_default().iter().map(|slab| slab.control.get());
@@ -98,46 +93,41 @@ impl<'a, S: Scalar> Machinery<'a, S> {
         own
     }
 
-    fn read_switch(&self, line: u32) -> Option<Switch> {
+    /// Notes a set of heights that a line brings about. `known` has the place of each that has been noted.
+    fn add_heights(&mut self, heights: &Heights, is_final: bool, known: &mut FxHashMap<Vec<(u32, u64)>, usize>) {
+        let key = heights.iter().map(|&(plane, height)| (plane, height.to_bits())).collect();
+        let index = *known.entry(key).or_insert_with(|| {
+            heights.iter().for_each(|&(plane, _)| self.moved_by[plane as usize].push(self.effects.len()));
+            self.effects.push(heights.clone());
+            self.is_final.push(false);
+            self.effects.len() - 1
+        });
+        self.is_final[index] |= is_final;
+    }
+
+    /// The run of a line's actions, if it has any and is no part of a polyobject.
+    fn actions_of(&self, line: u32) -> Option<[Word; 2]> {
         let parts = self.level.parts();
+        self.level.line(line)?;
+        let special = parts.specials.get(parts.lines[line as usize].special.get() as usize)?;
+        Some(special.actions).filter(|[_, count]| count.get() > 0)
+    }
+
+    /// What a line does, whoever can set it off.
+    pub(super) fn effect_of(&self, line: u32) -> Option<&Arc<Effect>> {
+        self.by_actions.get(&self.actions_of(line)?.map(Word::get))
+    }
+
+    fn read_switch(&self, line: u32) -> Option<Switch> {
         let special = self.level.special(line)?;
-        let actions = run(parts.actions, parts.specials[parts.lines[line as usize].special.get() as usize].actions)?;
-        let mut during = Vec::new();
-        let mut after = Vec::new();
-        let mut destination = None;
-        let mut is_lasting = false;
-        for action in actions.iter().filter(|action| !action.is_alternative()) {
-            let [to, back] = [0, 1].map(|index| real(number::<S>(action.values[index])));
-            let kind = action.kind.get();
-            let course = action.course.get();
-            let target = action.target.get();
-            if kind == Action::TELEPORT {
-                destination = Some((target, DVec2::new(to, back)));
-            } else if kind <= Action::CEILING {
-                let plane = 2 * target + kind;
-                is_lasting |= course != Action::RETURN || back != self.height(plane);
-                if course != Action::STOP {
-                    during.push((plane, to));
-                    after.push((plane, if action.stays() { to } else { back }));
-                }
-            }
-        }
-        during.sort_by_key(|&(plane, _)| plane);
-        after.sort_by_key(|&(plane, _)| plane);
+        let effect = self.effect_of(line)?.clone();
         let answers = |trigger| special.answers(trigger, Side::Front, Class::Player);
-        let is_used = answers(Trigger::Use) && !during.is_empty();
-        let is_crossed = answers(Trigger::Cross);
-        let ends = self.level.line(line)?.ends.map(flat);
-        let is_once = !special.repeats();
-        (!actions.is_empty()).then_some(Switch {
-            ends,
-            is_used,
-            is_crossed,
-            is_once,
-            is_lasting,
-            during,
-            after,
-            destination,
+        Some(Switch {
+            ends: self.level.line(line)?.ends.map(flat),
+            is_used: answers(Trigger::Use) && !effect.during.is_empty(),
+            is_crossed: answers(Trigger::Cross),
+            is_once: !special.repeats(),
+            effect,
         })
     }
 
@@ -154,12 +144,17 @@ impl<'a, S: Scalar> Machinery<'a, S> {
     }
 
     /// How other lines can leave a switch's planes, such that it still has work to do: as a trap shuts a door.
-    pub(super) fn upsets(&self, switch: &Switch) -> Vec<Heights> {
+    pub(super) fn upsets<'s>(&self, switch: &'s Switch) -> &'s [Heights] {
+        switch.effect.upsets.get_or_init(|| self.find_upsets(&switch.effect.during))
+    }
+
+    fn find_upsets(&self, during: &Heights) -> Vec<Heights> {
         let mut found = Vec::new();
-        let effects = switch.during.iter().flat_map(|&(plane, _)| &self.moved_by[plane as usize]);
-        for &effect in effects.filter(|&&effect| self.is_final[effect]) {
+        let mut seen = FxHashSet::default();
+        let effects = during.iter().flat_map(|&(plane, _)| &self.moved_by[plane as usize]);
+        for &effect in effects.filter(|&&effect| self.is_final[effect] && seen.insert(effect)) {
             let is_upset = |&(plane, height): &(u32, f64)| {
-                height != self.height(plane) && height_in(&switch.during, plane).is_some_and(|own| own != height)
+                height != self.height(plane) && height_in(during, plane).is_some_and(|own| own != height)
             };
             let upset: Heights = self.effects[effect].iter().copied().filter(is_upset).collect();
             if !upset.is_empty() && !found.contains(&upset) && found.len() < MAX_UPSETS {

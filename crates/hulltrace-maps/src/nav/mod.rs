@@ -27,6 +27,7 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod effect;
 mod errands;
 mod machinery;
 mod numbers;
@@ -35,7 +36,9 @@ mod places;
 mod progress;
 mod proof;
 mod site;
+mod stacks;
 mod tables;
+mod trial;
 mod weave;
 
 pub use crate::owned::graph::OwnedGraph;
@@ -49,6 +52,7 @@ use machinery::Machinery;
 use numbers::{exact, flat, length, real, running_push};
 use progress::Progress;
 use site::Site;
+use stacks::Stacks;
 use std::num::NonZero;
 use weave::Weave;
 
@@ -99,9 +103,13 @@ impl<S: Scalar> Builder<S> {
     ) -> Result<OwnedGraph<S>, Error> {
         let header = self.header(level);
         let needs = "navigation needs a radius and a height above 0 and at most 2048, and some gravity and thrust";
+        let stacks = Stacks::new(level);
+        let level = &stacks.level(level)?;
+        let machinery = Machinery::new(level);
         let site = Site {
             level,
-            machinery: Machinery::new(level),
+            slab_bounds: stacks::slab_bounds(level.parts(), &machinery),
+            machinery,
             gait: Gait::new(&header).ok_or_else(|| Error::Choice(needs.into()))?,
             settings: *self.movement.settings(),
             size: self.size,
@@ -124,15 +132,15 @@ impl<S: Scalar> Builder<S> {
         // Errands are run in a graph that has them all, and those that work are kept.
         let walks = links.len();
         links.extend(errands.iter().map(|(link, _)| link.clone()));
-        let (trial, whereabouts) = Tables::new::<S>(header, &places, &links);
-        let trial = OwnedGraph::check(trial, level)?;
+        let (draft, whereabouts) = Tables::new::<S>(header, &places, &links);
+        let draft = OwnedGraph::check(draft, level)?;
         let errands: Vec<_> = errands.into_iter().zip(&whereabouts[walks..]).collect();
         let timed = site.survey(&errands, &mut progress.stage(99), |own, ((link, before), (node, place))| {
-            let edge = trial.view().edges(*node).nth(*place)?;
+            let edge = draft.view().edges(*node).nth(*place)?;
             let errand = link.way.as_ref()?;
-            let near = errands::planes_near(&site, &places, &links, errand);
+            let near = trial::planes_near(&site, &places, &links, errand);
             let cost =
-                own.with(before, |own| errands::time(own, trial.view(), *node, &edge, errand.steps.len(), &near))?;
+                own.with(before, |own| trial::time(own, draft.view(), *node, &edge, errand.steps.len(), &near))?;
             Some(proof::Link { cost, ..link.clone() })
         });
         links.splice(walks.., timed.into_iter().flatten());

@@ -7,6 +7,7 @@ use super::{exact, flat, length};
 use glam::DVec2;
 use hulltrace::Scalar;
 use hulltrace::nav::raw::{heading, run};
+use hulltrace::sector::raw::Slab;
 use hulltrace::sector::{Mover, Query, Side};
 
 /// The room beside a mover that is preferred, and the least that will do, in units.
@@ -269,16 +270,29 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
     fn storeys(&self, sector: u32) -> Vec<u32> {
         let parts = self.site.level.parts();
         let slabs = run(parts.slabs, parts.sectors[sector as usize].slabs).unwrap_or_default();
-        let tops =
-            slabs.iter().filter(|slab| slab.stops(0)).map(|slab| 2 * slab.control.get() + slab.planes()[1] as u32);
-        [2 * sector].into_iter().chain(tops).collect()
+        [2 * sector].into_iter().chain(slabs.iter().filter_map(top_of)).collect()
     }
 
     /// The highest plane that can be stood on at a point and is not above `z`, or else the floor.
     fn storey_at(&self, at: DVec2, z: f64) -> Option<u32> {
-        let storeys = self.storeys(self.site.level.sector_at(exact(at))?);
-        let below = storeys.iter().filter(|&&plane| self.height(plane, at) <= z + 1.0);
-        below.max_by(|&&a, &&b| self.height(a, at).total_cmp(&self.height(b, at))).or(storeys.first()).copied()
+        let parts = self.site.level.parts();
+        let sector = self.site.level.sector_at(exact(at))?;
+        let stack = parts.sectors[sector as usize].slabs;
+        let bounds = run(&self.site.slab_bounds, stack)?;
+        let below = bounds.partition_point(|slab| f64::from(slab.lowest) <= z + 1.0);
+        let tops = run(parts.slabs, stack)?[..below].iter().zip(bounds).rev();
+        let mut best = (f64::MIN, 2 * sector);
+        for (plane, bounds) in tops.filter_map(|(slab, bounds)| Some((top_of(slab)?, bounds))) {
+            if f64::from(bounds.highest) <= best.0 {
+                break;
+            }
+            let height = self.height(plane, at);
+            if best.0 < height && height <= z + 1.0 {
+                best = (height, plane);
+            }
+        }
+        let floor = self.height(2 * sector, at);
+        Some(if best.0 < floor && floor <= z + 1.0 { 2 * sector } else { best.1 })
     }
 
     /// The planes near a path as they start; then with doors open and floors down; then with floors up.
@@ -297,6 +311,11 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
         extremes.dedup();
         extremes
     }
+}
+
+/// The plane that is the top of a 3D floor, if that is solid.
+fn top_of(slab: &Slab) -> Option<u32> {
+    slab.stops(0).then(|| 2 * slab.control.get() + slab.planes()[1] as u32)
 }
 
 /// To eighths of a unit, which both backends hold exactly.

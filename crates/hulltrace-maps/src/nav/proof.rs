@@ -82,7 +82,7 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
         let path = [from, to].map(|place| places.all[place as usize].at);
         let tripwires = site.machinery.tripwires(path, 2.0 * LEEWAY);
         site.machinery.add_planes(path, site.radius() + LEEWAY, &mut planes);
-        for (line, switch) in tripwires.iter().filter(|(_, switch)| switch.destination.is_some()) {
+        for (line, switch) in tripwires.iter().filter(|(_, switch)| switch.effect.destination.is_some()) {
             // Whether a walk past the very end of a teleporter takes it would be left to chance.
             if switch.ends.iter().any(|&end| touches(path, LEEWAY / 2.0, [end; 2])) {
                 return Proof { links: Vec::new(), has_failed: true };
@@ -207,10 +207,10 @@ impl<S: Scalar> Surveyor<'_, '_, S> {
                     .level
                     .special(event.line)
                     .is_some_and(|own| own.answers(event.trigger, event.side, event.class));
-                let teleports = switch.destination.is_some() && event.side == Side::Front;
-                if answers && (switch.destination.is_none() || (teleports && switch.is_once)) {
+                let teleports = switch.effect.destination.is_some() && event.side == Side::Front;
+                if answers && (switch.effect.destination.is_none() || (teleports && switch.is_once)) {
                     way.fires.push(event.line);
-                    way.flags |= if switch.is_lasting { Way::LASTING } else { 0 };
+                    way.flags |= if switch.effect.is_lasting { Way::LASTING } else { 0 };
                 }
                 if answers && teleports {
                     way.line = event.line;

@@ -5,6 +5,7 @@ use super::{exact, length, real};
 use glam::DVec2;
 use hulltrace::Scalar;
 use hulltrace::nav::raw::{Gait, rest};
+use hulltrace::sector::raw::SlabBounds;
 use hulltrace::sector::{Level, Part, Settings, Size, State, World};
 use rayon::ThreadPool;
 use rayon::prelude::*;
@@ -21,6 +22,7 @@ const OPEN_MARGIN: f64 = 8.0;
 pub(super) struct Site<'a, S: Scalar> {
     pub(super) level: &'a Level<'a, S>,
     pub(super) machinery: Machinery<'a, S>,
+    pub(super) slab_bounds: Vec<SlabBounds>,
     pub(super) gait: Gait<S>,
     pub(super) settings: Settings<S>,
     pub(super) size: Size<S>,
@@ -81,7 +83,9 @@ impl<'a, S: Scalar> Site<'a, S> {
 
 impl<S: Scalar> Surveyor<'_, '_, S> {
     pub(super) fn world(&self) -> World<'_, S> {
-        self.site.gait.geometry(World::new(self.site.level).with_state(&self.state))
+        self.site
+            .gait
+            .geometry(World::new(self.site.level).with_state(&self.state).with_slab_bounds(&self.site.slab_bounds))
     }
 
     /// Looks at the level with some planes moved.

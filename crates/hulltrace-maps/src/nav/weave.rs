@@ -74,8 +74,11 @@ impl<'s, 'a, S: Scalar> Weave<'s, 'a, S> {
         let switches: Vec<_> = self.site.machinery.switches.iter().collect();
         let found = self.site.survey(&switches, &mut |_| (), |own, &(&line, switch)| {
             let stands = if switch.is_used { own.stands(line, switch) } else { Vec::new() };
-            let arrival =
-                switch.destination.filter(|_| switch.is_crossed).and_then(|(sector, at)| own.arrival(sector, at));
+            let arrival = switch
+                .effect
+                .destination
+                .filter(|_| switch.is_crossed)
+                .and_then(|(sector, at)| own.arrival(sector, at));
             (line, stands, arrival)
         });
         // No subsector is wider than a cell, so a point's has its middle in the point's cell or in one beside it.
@@ -161,13 +164,16 @@ impl<'s, 'a, S: Scalar> Weave<'s, 'a, S> {
             let place = |index: u32| self.places.all[index as usize].at.extend(self.places.all[index as usize].z);
             let middles = self.neighbours[subsector as usize].iter().flat_map(|&own| &self.middles[own as usize]);
             let mut others: Vec<_> = self.members[subsector as usize].iter().chain(middles).copied().collect();
-            others.sort_by(|&a, &b| {
-                place(a).distance(place(member)).total_cmp(&place(b).distance(place(member))).then(a.cmp(&b))
-            });
+            others.sort();
             others.dedup();
-            pairs.extend(
-                others.into_iter().filter(|&other| other != member).take(NEIGHBOURS).map(|other| [member, other]),
-            );
+            others.retain(|&other| other != member);
+            if others.len() > NEIGHBOURS {
+                // The bits of a distance are in the order of its value.
+                others.select_nth_unstable_by_key(NEIGHBOURS, |&other| {
+                    (place(other).distance(place(member)).to_bits(), other)
+                });
+            }
+            pairs.extend(others.into_iter().take(NEIGHBOURS).map(|other| [member, other]));
         }
         self.join(pairs, false, &mut progress.stage(88));
     }
