@@ -142,7 +142,7 @@ fn slide_bounds<S: Scalar>(origin: [S; 3], travel: [S; 3]) -> Area {
     let shorter = run[0].abs().min(run[1].abs());
     // The 2 covers rounding, and a push out of a wall's guard.
     let reach = (((longer + (shorter >> 1)) >> 1) + 2).min(SHORT / 2);
-    let [x, y] = [0, 1].map(|axis| origin[axis].whole() + (run[axis] >> 1).clamp(-reach, reach));
+    let [x, y] = [0, 1].map(|axis| origin[axis].whole() + (run[axis] >> 1).max(-reach).min(reach));
     [[x - reach, y - reach], [x + reach, y + reach]]
 }
 
