@@ -13,6 +13,7 @@
 #![allow(unsafe_code, reason = "a C ABI is raw pointers and exported symbols")]
 #![allow(clippy::duplicate_mod, reason = "backend/ is compiled once for each number type")]
 #![allow(unreachable_pub, reason = "`pub` marks what C reaches, and cbindgen exports nothing less")]
+#![cfg_attr(gba_tile_kit, allow(unused, reason = "that build leaves both backends out"))]
 
 #[cfg(any(unix, windows))]
 extern crate std;
@@ -32,6 +33,7 @@ mod status;
 mod tile;
 mod tile_profiles;
 
+#[cfg(not(gba_tile_kit))]
 #[path = "."]
 mod float {
     use core::primitive::{f32 as Scalar, f32 as Unit};
@@ -45,6 +47,7 @@ mod float {
     mod backend;
 }
 
+#[cfg(not(gba_tile_kit))]
 #[path = "."]
 mod fixed {
     use hulltrace::{Fixed as Scalar, FixedUnit as Unit};

@@ -12,6 +12,7 @@ mod moving;
 mod properties;
 mod real_maps;
 mod robust;
+mod shortcuts;
 mod tiled;
 mod tiled_objects;
 

@@ -2,7 +2,7 @@
 
 use crate::{mirrored_alike, stepped};
 use fastrand::Rng;
-use hulltrace::tile::{Actor, Change, Changes, Faces, Facing, Level, Profile, Query, Rect, Step, World};
+use hulltrace::tile::{Actor, Faces, Facing, Level, Profile, Query, Rect, Step, World};
 use hulltrace_tests::tile::vectors::{self, LEVELS};
 use hulltrace_tests::tile::{KINDS, Sketch};
 
@@ -174,7 +174,7 @@ fn recorded_steps_end_free_and_most_of_play_goes_as_in_keen() {
     }
 }
 
-/// A world with any changed tile takes no shortcut.
+/// Long walks over hills. `shortcuts.rs` has worlds of every other kind.
 #[test]
 fn the_quick_ways_give_the_same_bits_as_the_general_ones() {
     let (mut rng, letters) = (Rng::with_seed(10), String::from_iter(KINDS.map(|kind| kind.0)) + "##########");
@@ -191,8 +191,7 @@ fn the_quick_ways_give_the_same_bits_as_the_general_ones() {
             (64, Profile::Robust),
         ][round % 5];
         let sketch = Sketch::from_rows(rows, pixels);
-        let (level, mut changes) = (sketch.level(), Changes::new([Change::EMPTY]));
-        changes.set(&level, [0, 0], Sketch::tile('*')).unwrap();
+        let level = sketch.level();
         let (world, size) = (World::new(&level).with_profile(profile), level.tile_size());
         for _ in 0..25 {
             let shape = [rng.i32(1..2 * size), rng.i32(1..2 * size)];
@@ -205,7 +204,7 @@ fn the_quick_ways_give_the_same_bits_as_the_general_ones() {
                     .nudging(rng.u16(..4) / 3 * 40);
                 let (start, mut general) = (actor, actor);
                 world.step(&mut actor, &step).unwrap();
-                world.with_changes(&changes).step(&mut general, &step).unwrap();
+                world.step_plainly(&mut general, &step).unwrap();
                 assert_eq!(actor, general, "{sketch:?}{profile:?} {start:?} {step:?}");
             }
         }

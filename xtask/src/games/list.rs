@@ -2,11 +2,12 @@
 
 use super::{Game, Language};
 use crate::folders;
-use crate::sdk::Kind;
+use crate::sdk::{self, Kind};
 use anyhow::Result;
 use hulltrace::Fixed;
 use hulltrace_maps::bake::Baker;
 use hulltrace_maps::bsp::Bsp;
+use hulltrace_maps::{TileMap, tiles::Options};
 
 const HULL: Game = Game {
     name: "hull",
@@ -22,12 +23,40 @@ const HULL: Game = Game {
 const HULL_E1M2: Game =
     Game { name: "hull-e1m2", map: "lq_e1m2", needs_corpus: true, bake: || e1m2(1_000_000), ..HULL };
 
+const PLATFORMER: Game = Game {
+    name: "platformer",
+    source: "platformer",
+    variant: 0,
+    kind: Kind::Tile,
+    map: "terraces",
+    needs_corpus: false,
+    languages: Language::BOTH,
+    bake: sdk::terraces,
+};
+
+const PLATFORMER_AGB: Game = Game { name: "platformer-agb", map: "1-1", needs_corpus: true, bake: agb, ..PLATFORMER };
+
+const PLATFORMER_SLOPES: Game =
+    Game { name: "platformer-slopes", map: "meadow", bake: || Kind::Tile.level(), ..PLATFORMER };
+
 pub(super) const GAMES: &[Game] = &[
     // A player who runs about a hull level.
     HULL,
     HULL_E1M2,
     Game { name: "hull-e1m2-no-index", bake: || e1m2(0), ..HULL_E1M2 },
+    // A platformer with enemies, bullets, pickups and a moving platform, and the same with a plain collider.
+    PLATFORMER,
+    Game { name: "platformer-plain", source: "platformer-plain", languages: &[Language::C], ..PLATFORMER },
+    PLATFORMER_AGB,
+    Game { name: "platformer-agb-plain", source: "platformer-plain", languages: &[Language::C], ..PLATFORMER_AGB },
+    PLATFORMER_SLOPES,
+    Game { name: "platformer-keen4", variant: 1, ..PLATFORMER_SLOPES },
 ];
+
+/// The first level of agb's wizard game.
+fn agb() -> Result<Vec<u8>> {
+    Ok(TileMap::open(folders::corpus()?.join("tiles/maps/agb-wizard/1-1.tmx"), &Options::default())?.bake())
+}
 
 /// LibreQuake's `lq_e1m2`, with so many bytes of index.
 fn e1m2(budget: usize) -> Result<Vec<u8>> {

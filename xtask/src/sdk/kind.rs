@@ -1,5 +1,6 @@
 //! The kinds of level, and our own level of each.
 
+use crate::folders;
 use crate::placement::LEFT_TO_A_GAME;
 use anyhow::Result;
 use hulltrace::Fixed;
@@ -33,10 +34,14 @@ impl Kind {
         if self == Self::Tile { "tile.o".into() } else { format!("fixed-{self}.o") }
     }
 
-    /// The most IWRAM that its placement takes, in bytes. That leaves what a game is promised, and 1 KB for the BIOS,
-    /// an SDK's own needs and the veneers of another linker.
+    /// The most IWRAM that its placement takes, in bytes.
     pub(crate) fn iwram_room(self) -> u64 {
-        32 * 1024 - LEFT_TO_A_GAME - 1024
+        match self {
+            // A platformer needs IWRAM for its own code. With a small world's memory, this stays within 10 KB.
+            Self::Tile => 10 * 1024 - 512,
+            // This leaves what a game is promised, and 1 KB for the BIOS, an SDK's own needs and another linker's veneers.
+            Self::Hull | Self::Sector => 32 * 1024 - LEFT_TO_A_GAME - 1024,
+        }
     }
 
     /// The example's level, baked for fixed point.
@@ -48,17 +53,20 @@ impl Kind {
         })
     }
 
-    /// The levels that its placement is trained on. Tiles of 16 pixels have code of their own, so there is a second
-    /// level with tiles of 8.
+    /// The levels that its placement is trained on. The example's tile level has slopes and Keen's size of tile, so
+    /// there is a second with neither.
     pub(super) fn training_levels(self) -> Result<Vec<Vec<u8>>> {
         let mut levels = vec![self.level()?];
         if self == Self::Tile {
-            let halved = str::from_utf8(builtin::MEADOW)?
-                .replace(r#"tilewidth="16" tileheight="16""#, r#"tilewidth="8" tileheight="8""#);
-            levels.push(TileMap::parse(halved.as_bytes(), &Options::default())?.bake());
+            levels.push(terraces()?);
         }
         Ok(levels)
     }
+}
+
+/// Our own level of square tiles of 8 pixels, baked.
+pub(crate) fn terraces() -> Result<Vec<u8>> {
+    Ok(TileMap::open(folders::games().join("levels/terraces.tmx"), &Options::default())?.bake())
 }
 
 impl fmt::Display for Kind {

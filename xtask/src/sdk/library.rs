@@ -15,12 +15,15 @@ use object::{File, Object, ObjectSymbol};
 use std::collections::{BTreeMap, BTreeSet};
 use std::fs;
 use std::path::{Path, PathBuf};
+use std::process::Command;
 
 /// What every exported name begins with.
 const PREFIX: &str = "ht_";
 
 /// The pointers that a program may replace, to leave a profile out.
 const OPTIONAL_PROFILES: &str = "ht_*_profile_*";
+
+const ARCHIVE: &str = "release/libhulltrace_c.a";
 
 /// Tables for unwinding, which nothing does, and what only LLVM reads. ARM's would bring in the C++ run time.
 const UNWANTED_SECTIONS: [&str; 6] = [".ARM.exidx*", ".ARM.extab*", ".pdr", ".llvmbc", ".llvmcmd", ".llvm_addrsig"];
@@ -40,12 +43,14 @@ impl Member {
 /// Builds the library's members into `folder`.
 pub(super) fn members(target: Target, folder: &Path) -> Result<Vec<Member>> {
     let whole = build(target)?;
+    let tiles = if target == Target::Gba { build_gba_tiles()? } else { whole.clone() };
     let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
     for name in exports(&whole)?.into_iter().filter(|name| name.starts_with(PREFIX)) {
         groups.entry(group_of(&name)).or_default().insert(name);
     }
     let member = |(group, exports): (String, _)| {
-        let object = extract(&whole, &exports, folder.join(&group).with_extension("o"))?;
+        let archive = if group == "tile" { &tiles } else { &whole };
+        let object = extract(archive, &exports, folder.join(&group).with_extension("o"))?;
         check(target, &object).with_context(|| format!("the library's {group} functions on {target}"))?;
         Ok(Member { object, exports })
     };
@@ -54,7 +59,6 @@ pub(super) fn members(target: Target, folder: &Path) -> Result<Vec<Member>> {
 
 /// Has cargo build the C crate, and returns its archive.
 fn build(target: Target) -> Result<PathBuf> {
-    const ARCHIVE: &str = "release/libhulltrace_c.a";
     // The host's uses `std`, to find the vector instructions that the CPU has.
     let (mut cargo, archive) = if target == Target::Host {
         let mut cargo = tools::cargo();
@@ -65,9 +69,25 @@ fn build(target: Target) -> Result<PathBuf> {
         cargo.env("CARGO_PROFILE_RELEASE_PANIC", "abort");
         (cargo, folders::cross().join(target.triple()).join(ARCHIVE))
     };
-    cargo.args(["--locked", "--package=hulltrace-c", "--manifest-path"]).arg(folders::root().join("Cargo.toml"));
-    firmware::finish(&mut cargo)?;
+    finish(&mut cargo)?;
     Ok(archive)
+}
+
+/// Builds the C crate again for the GBA's tile functions, and returns that archive. They need no long multiplication,
+/// so they are Thumb code, which is a third smaller and is quicker from the cartridge.
+fn build_gba_tiles() -> Result<PathBuf> {
+    const TRIPLE: &str = "thumbv4t-none-eabi-tile";
+    let mut cargo = firmware::cargo("build", &[])?;
+    cargo
+        .arg(format!("--target=gba/{TRIPLE}.json"))
+        .arg("--features=heapless/portable-atomic-unsafe-assume-single-core");
+    finish(cargo.env("CARGO_PROFILE_RELEASE_PANIC", "abort").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s"))?;
+    Ok(folders::cross().join(TRIPLE).join(ARCHIVE))
+}
+
+fn finish(cargo: &mut Command) -> Result<()> {
+    cargo.args(["--locked", "--package=hulltrace-c", "--manifest-path"]).arg(folders::root().join("Cargo.toml"));
+    firmware::finish(cargo)
 }
 
 /// Every name that an archive gives a program.

@@ -6,6 +6,7 @@ mod library;
 mod machine;
 
 pub use kind::Kind;
+pub(crate) use kind::terraces;
 pub use library::exports;
 pub use machine::Machine;
 

@@ -4,6 +4,7 @@ use super::world::{TileWorld, view};
 use super::*;
 use crate::pointer::{in_out, input, output};
 use crate::status::status;
+use core::mem::MaybeUninit;
 use hulltrace::tile::{Board, Object};
 
 /// Granted by a tile with no wall and no ceiling.
@@ -46,10 +47,11 @@ pub unsafe extern "C" fn ht_tile_cando(
     granted: *mut u32,
 ) -> Status {
     status(|| {
+        let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, object, granted) = unsafe { (view(world, rules)?, input(object)?, output(granted)?) };
+        let (world, object, granted) = unsafe { (view(world, rules, &mut room)?, input(object)?, output(granted)?) };
         let all = (HT_TILE_PASSABLE | HT_TILE_NOT_STAIR | HT_TILE_NOT_VINE) as u16;
-        granted.write(Board::new(world).cando(&object.into(), [x, y], all)?.into());
+        granted.write(Board::new(*world).cando(&object.into(), [x, y], all)?.into());
         Ok(())
     })
 }
@@ -66,10 +68,11 @@ pub unsafe extern "C" fn ht_tile_trymove(
     moved: *mut u32,
 ) -> Status {
     status(|| {
+        let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, object, moved) = unsafe { (view(world, rules)?, in_out(object)?, output(moved)?) };
+        let (world, object, moved) = unsafe { (view(world, rules, &mut room)?, in_out(object)?, output(moved)?) };
         let mut own = Object::from(&*object);
-        moved.write(Board::new(world).trymove(&mut own, [x, y])? as u32);
+        moved.write(Board::new(*world).trymove(&mut own, [x, y])? as u32);
         [object.x, object.y] = own.position;
         Ok(())
     })

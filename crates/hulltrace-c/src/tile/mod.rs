@@ -8,6 +8,8 @@ mod world;
 
 use crate::common::{check_flags, flag};
 use crate::status::Status;
+use core::mem::offset_of;
+use core::ptr;
 use hulltrace::tile::{self, QueryError, Rect};
 
 /// The units in a pixel. In a tile level x grows east and y grows south.
@@ -86,50 +88,79 @@ pub struct TileActor {
 }
 
 impl From<TileBox> for Rect {
+    #[inline(always)]
     fn from(TileBox { left, top, right, bottom }: TileBox) -> Self {
         Self { left, top, right, bottom }
     }
 }
 
 impl From<Rect> for TileBox {
+    #[inline(always)]
     fn from(Rect { left, top, right, bottom }: Rect) -> Self {
         Self { left, top, right, bottom }
     }
 }
 
 impl From<tile::Hits> for TileFaces {
+    #[inline(always)]
     fn from(tile::Hits { north, east, south, west }: tile::Hits) -> Self {
         Self { north, east, south, west }
     }
 }
 
-impl From<&tile::Actor> for TileActor {
-    fn from(actor: &tile::Actor) -> Self {
-        Self {
-            bounds: actor.bounds().into(),
-            hits: actor.hits().into(),
-            platform: platform_id(actor.platform()),
-            flags: flag(actor.is_stuck(), HT_TILE_ACTOR_STUCK),
-            pushed: actor.pushed(),
-            reserved: [0; _],
-        }
-    }
-}
-
 impl TileActor {
-    /// Runs `change` on the actor, and keeps the outcome if it succeeds.
+    /// Whether its flags and its push are ones that a step could have left.
+    #[inline(always)]
+    fn is_sound(&self) -> bool {
+        self.flags <= HT_TILE_ACTOR_STUCK && self.pushed >= -tile::RANGE && self.pushed < tile::RANGE
+    }
+
+    /// The same memory as the core's actor. Its flags must have been checked.
+    #[inline(always)]
+    fn as_core(&mut self) -> &mut tile::Actor {
+        const {
+            assert!(size_of::<tile::Actor>() == offset_of!(Self, reserved));
+            assert!(align_of::<tile::Actor>() == align_of::<Self>());
+        }
+        // SAFETY: both are `repr(C)`, and an `Actor` is the integers that come before `reserved`, in the same order.
+        unsafe { &mut *ptr::from_mut(self).cast::<tile::Actor>() }
+    }
+
+    /// Runs `change` on the actor in place. The core leaves an actor as it was if it fails.
     #[inline(always)]
     fn update<T>(&mut self, change: impl FnOnce(&mut tile::Actor) -> Result<T, QueryError>) -> Result<T, Status> {
         check_flags(self.flags, HT_TILE_ACTOR_STUCK)?;
-        let TileFaces { north, east, south, west } = self.hits;
-        let actor = tile::Actor::new(self.bounds.into()).with_hits(tile::Hits { north, east, south, west });
-        let mut actor = actor.with_pushed(self.pushed).ok_or(Status::BadBox)?;
-        let outcome = change(&mut actor)?;
-        *self = (&actor).into();
+        let actor = self.as_core();
+        actor.with_pushed(actor.pushed()).ok_or(Status::BadBox)?;
+        let outcome = change(actor)?;
+        // SAFETY: it is a field of a reference.
+        unsafe { clear(&raw mut self.reserved) };
         Ok(outcome)
     }
 }
 
+/// Zeroes a few words. The compiler would otherwise call `memset`, which takes a small CPU ten times as long.
+///
+/// # Safety
+///
+/// `words` is room for them.
+#[inline(always)]
+unsafe fn clear<const N: usize>(words: *mut [u32; N]) {
+    const { assert!(N == 4 || N == 5) };
+    let first = words.cast::<u32>();
+    // SAFETY: the caller vouches for the room.
+    unsafe {
+        first.write_volatile(0);
+        first.add(1).write_volatile(0);
+        first.add(2).write_volatile(0);
+        first.add(3).write_volatile(0);
+        if N == 5 {
+            first.add(4).write_volatile(0);
+        }
+    }
+}
+
+#[inline(always)]
 fn platform_id(index: Option<usize>) -> u32 {
     index.map_or(0, |index| index as u32 + 1)
 }

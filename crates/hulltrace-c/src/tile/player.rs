@@ -6,6 +6,7 @@ use crate::opaque::{self, Opaque};
 use crate::pointer::{input, optional, output};
 use crate::saved::{self, SavedState};
 use crate::status::status;
+use core::mem::MaybeUninit;
 use hulltrace::tile::{Command, Facing, Footing, Movement, Settings};
 
 /// The buttons of a player in a tile level. Down and jump together drop through a one-way platform.
@@ -82,7 +83,7 @@ pub unsafe extern "C" fn ht_tile_default_settings(world: *const TileWorld, setti
     status(|| {
         // SAFETY: the pointer contract. The struct holds only integers, so zeros are a value of it.
         let (own, settings) =
-            unsafe { (Settings::for_level(&input(world)?.level), output(settings)?.write(core::mem::zeroed())) };
+            unsafe { (Settings::for_level(input(world)?.view.level()), output(settings)?.write(core::mem::zeroed())) };
         copy_settings!(settings, own);
         settings.late_jump_frames = own.late_jump_frames.into();
         Ok(())
@@ -111,9 +112,10 @@ pub unsafe extern "C" fn ht_tile_player_frame(
     buttons: u32,
 ) -> Status {
     status(|| {
+        let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
         let (world, settings, player) =
-            unsafe { (view(world, rules)?, optional(input(settings))?, opaque::value_mut(player)?) };
+            unsafe { (view(world, rules, &mut room)?, optional(input(settings))?, opaque::value_mut(player)?) };
         check_flags(buttons, 2 * HT_TILE_BUTTON_JUMP - 1)?;
         let mut own = Settings::for_level(world.level());
         if let Some(settings) = settings {
@@ -124,7 +126,7 @@ pub unsafe extern "C" fn ht_tile_player_frame(
         let command = Command::NONE.running(held(HT_TILE_BUTTON_LEFT), held(HT_TILE_BUTTON_RIGHT));
         let command =
             command.climbing(held(HT_TILE_BUTTON_UP), held(HT_TILE_BUTTON_DOWN)).jumping(held(HT_TILE_BUTTON_JUMP));
-        Ok(Movement::new(own).map_err(|_| Status::BadSetting)?.frame(&world, player, &command)?)
+        Ok(Movement::new(own).map_err(|_| Status::BadSetting)?.frame(world, player, &command)?)
     })
 }
 
@@ -137,12 +139,20 @@ pub unsafe extern "C" fn ht_tile_player_state(player: *const TilePlayer, state: 
         let flags = flag(player.footing() == Footing::Ground, HT_TILE_PLAYER_ON_GROUND)
             | flag(player.footing() == Footing::Pole, HT_TILE_PLAYER_ON_POLE)
             | flag(player.facing() == Facing::West, HT_TILE_PLAYER_FACING_WEST);
-        state.write(TilePlayerState {
-            actor: player.actor().into(),
-            velocity: player.velocity(),
-            flags,
-            reserved: [0; _],
-        });
+        let state = state.as_mut_ptr();
+        let actor = player.actor();
+        // SAFETY: it is room for a state, and no field is read or has a destructor.
+        unsafe {
+            (*state).actor.bounds = actor.bounds().into();
+            (*state).actor.hits = actor.hits().into();
+            (*state).actor.platform = platform_id(actor.platform());
+            (*state).actor.flags = flag(actor.is_stuck(), HT_TILE_ACTOR_STUCK);
+            (*state).actor.pushed = actor.pushed();
+            clear(&raw mut (*state).actor.reserved);
+            (*state).velocity = player.velocity();
+            (*state).flags = flags;
+            clear(&raw mut (*state).reserved);
+        }
         Ok(())
     })
 }

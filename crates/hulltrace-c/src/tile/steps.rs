@@ -2,9 +2,11 @@
 
 use super::world::{TileWorld, view};
 use super::*;
-use crate::pointer::{in_out, input, output};
+use crate::pointer::{in_out, input, optional, output};
 use crate::status::status;
-use hulltrace::tile::{Climb, Facing, Query, Reach, Step};
+use crate::tile_profiles;
+use core::mem::MaybeUninit;
+use hulltrace::tile::{Climb, Facing, Query, Reach, Step, Trace};
 
 /// Ignore `dy` and follow the floor, as one who walks does.
 pub const HT_TILE_STEP_STICK: u32 = 1;
@@ -54,22 +56,95 @@ pub struct TileTrace {
 /// Moves an actor as far as the faces let it, and sets its hits. `rules` may be null, here and in each call that
 /// takes them.
 #[unsafe(no_mangle)]
+#[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
 pub unsafe extern "C" fn ht_tile_step(
     world: *const TileWorld,
     rules: *const TileRules,
     actor: *mut TileActor,
     step: *const TileStep,
 ) -> Status {
-    status(|| {
+    if are_usable([world.addr(), actor.addr(), step.addr()]) && world.addr() & (align_of::<TileWorld>() - 1) == 0 {
         // SAFETY: the pointer contract.
-        let (world, actor, step) = unsafe { (view(world, rules)?, in_out(actor)?, input(step)?) };
+        let (world, actor, step) = unsafe { (&(*world).view, &mut *actor, &*step) };
+        let is_usual = step.flags <= HT_TILE_STEP_STICK && u16::try_from(step.nudge).is_ok() && actor.is_sound();
+        // SAFETY: the pointer contract.
+        if is_usual
+            && let Some(ignored) = unsafe { ignored_under(rules, HT_TILE_PROFILE_ROBUST) }
+            && world.step_in_blank(actor.as_core(), [step.dx, step.dy], step.flags != 0, ignored)
+        {
+            // SAFETY: it is a field of a reference.
+            unsafe { clear(&raw mut actor.reserved) };
+            return Status::Ok;
+        }
+    }
+    // SAFETY: the pointer contract.
+    unsafe { step_among_faces(world, rules, actor, step) }
+}
+
+/// Whether no address is null or misaligned for words.
+#[inline(always)]
+fn are_usable(addresses: [usize; 3]) -> bool {
+    let [first, second, third] = addresses;
+    (first | second | third).is_multiple_of(align_of::<u32>()) && first != 0 && second != 0 && third != 0
+}
+
+/// The platform that these rules leave out, if they are valid and their profile is at most `last_profile`.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[inline(always)]
+unsafe fn ignored_under(rules: *const TileRules, last_profile: u32) -> Option<usize> {
+    if rules.is_null() {
+        return Some(usize::MAX);
+    }
+    if rules.addr() & (align_of::<TileRules>() - 1) != 0 {
+        return None;
+    }
+    // SAFETY: it is neither null nor misaligned, and the caller vouches for any other.
+    let rules = unsafe { &*rules };
+    let is_known = rules.profile <= last_profile && tile_profiles::choose(rules.profile).is_ok();
+    if is_known && rules.flags <= HT_TILE_RULES_SOLID_EDGE { Some(rules.ignored()) } else { None }
+}
+
+/// All of `ht_tile_step` but its shortcut.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[inline(never)]
+unsafe fn step_among_faces(
+    world: *const TileWorld,
+    rules: *const TileRules,
+    actor: *mut TileActor,
+    step: *const TileStep,
+) -> Status {
+    status(|| {
+        let mut room = MaybeUninit::uninit();
+        // SAFETY: the pointer contract.
+        let (mut world, rules) = unsafe { (&input(world)?.view, optional(input(rules))?) };
+        let mut method = None;
+        if let Some(rules) = rules {
+            // A profile alone needs no copy of the world.
+            if rules.flags | rules.ignore != 0 {
+                world = rules.apply(world, &mut room)?;
+            }
+            method = tile_profiles::choose(rules.profile)?.1;
+        }
+        // SAFETY: the pointer contract.
+        let (actor, step) = unsafe { (in_out(actor)?, input(step)?) };
         check_flags(step.flags, HT_TILE_STEP_STICK | HT_TILE_STEP_DROP | HT_TILE_STEP_NEW_BOX)?;
         let has = |bit| step.flags & bit != 0;
         let mut wanted = Step::new(step.dx, step.dy).sticking(has(HT_TILE_STEP_STICK)).dropping(has(HT_TILE_STEP_DROP));
         wanted.player = (step.player != 0).then_some(if step.player > 0 { Facing::East } else { Facing::West });
         wanted.nudge = step.nudge.try_into().map_err(|_| Status::OutOfRange)?;
-        wanted.new_box = has(HT_TILE_STEP_NEW_BOX).then(|| step.new_box.into());
-        actor.update(|actor| world.step(actor, &wanted))
+        if has(HT_TILE_STEP_NEW_BOX) {
+            wanted.new_box = Some(step.new_box.into());
+        }
+        actor.update(|actor| match method {
+            None => world.step_among_faces(actor, &wanted),
+            Some(method) => method(world, actor, &wanted),
+        })
     })
 }
 
@@ -84,8 +159,9 @@ pub unsafe extern "C" fn ht_tile_grab_pole(
     grabbed: *mut u32,
 ) -> Status {
     status(|| {
+        let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, actor, grabbed) = unsafe { (view(world, rules)?, in_out(actor)?, output(grabbed)?) };
+        let (world, actor, grabbed) = unsafe { (view(world, rules, &mut room)?, in_out(actor)?, output(grabbed)?) };
         grabbed.write(
             actor.update(|actor| world.grab_pole(actor, if down == 0 { Reach::Up } else { Reach::Down }))?.into(),
         );
@@ -103,8 +179,9 @@ pub unsafe extern "C" fn ht_tile_climb(
     outcome: *mut u32,
 ) -> Status {
     status(|| {
+        let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, actor, outcome) = unsafe { (view(world, rules)?, in_out(actor)?, output(outcome)?) };
+        let (world, actor, outcome) = unsafe { (view(world, rules, &mut room)?, in_out(actor)?, output(outcome)?) };
         outcome.write(match actor.update(|actor| world.climb(actor, dy))? {
             Climb::Top => HT_TILE_CLIMB_TOP,
             Climb::Fell => HT_TILE_CLIMB_FELL,
@@ -117,6 +194,7 @@ pub unsafe extern "C" fn ht_tile_climb(
 
 /// Moves a box along a line until it meets anything, by the robust rules. A move of 0, 0 tells whether it is free.
 #[unsafe(no_mangle)]
+#[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
 pub unsafe extern "C" fn ht_tile_trace(
     world: *const TileWorld,
     rules: *const TileRules,
@@ -125,17 +203,59 @@ pub unsafe extern "C" fn ht_tile_trace(
     dy: i32,
     trace: *mut TileTrace,
 ) -> Status {
+    if are_usable([world.addr(), bounds.addr(), trace.addr()]) && world.addr() & (align_of::<TileWorld>() - 1) == 0 {
+        // SAFETY: the pointer contract. Both kinds of box are `repr(C)`, with the same fields.
+        let (world, bounds, ignored) =
+            unsafe { (&(*world).view, &*bounds.cast::<Rect>(), ignored_under(rules, u32::MAX)) };
+        if let Some(ignored) = ignored
+            && world.is_way_blank(bounds, [dx, dy], ignored)
+        {
+            // SAFETY: the pointer contract.
+            unsafe { TileTrace::write(trace, &Trace::reaching(bounds.shifted(dx, dy))) };
+            return Status::Ok;
+        }
+    }
+    // SAFETY: the pointer contract.
+    unsafe { trace_among_faces(world, rules, bounds, [dx, dy], trace) }
+}
+
+/// All of `ht_tile_trace` but its shortcut.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[inline(never)]
+unsafe fn trace_among_faces(
+    world: *const TileWorld,
+    rules: *const TileRules,
+    bounds: *const TileBox,
+    [dx, dy]: [i32; 2],
+    trace: *mut TileTrace,
+) -> Status {
     status(|| {
+        let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, bounds, trace) = unsafe { (view(world, rules)?, input(bounds)?, output(trace)?) };
-        let found = world.trace(&Query::new((*bounds).into(), dx, dy))?;
-        trace.write(TileTrace {
-            end: found.end().into(),
-            hits: found.hits().into(),
-            platform: platform_id(found.platform()),
-            flags: flag(found.start_solid(), crate::common::HT_TRACE_START_SOLID),
-            reserved: [0; _],
-        });
+        let (world, bounds, trace) = unsafe { (view(world, rules, &mut room)?, input(bounds)?, output(trace)?) };
+        let found = world.trace_among_faces(&Query::new((*bounds).into(), dx, dy))?;
+        // SAFETY: it is a reference to room for one.
+        unsafe { TileTrace::write(trace.as_mut_ptr(), &found) };
         Ok(())
     })
+}
+
+impl TileTrace {
+    /// # Safety
+    ///
+    /// `place` is room for one, which need not be initialised.
+    #[inline(always)]
+    unsafe fn write(place: *mut Self, trace: &Trace) {
+        // SAFETY: the caller vouches for the room, and no field is read or has a destructor.
+        unsafe {
+            (*place).end = trace.end().into();
+            (*place).hits = trace.hits().into();
+            (*place).platform = platform_id(trace.platform());
+            (*place).flags = flag(trace.start_solid(), crate::common::HT_TRACE_START_SOLID);
+            clear(&raw mut (*place).reserved);
+        }
+    }
 }

@@ -5,9 +5,11 @@ use crate::common::HT_WORLD_ALIGN;
 use crate::pointer::{check, filled, in_out, input, inputs, optional, output, outputs};
 use crate::status::status;
 use core::ffi::c_void;
+use core::mem::MaybeUninit;
+use core::ptr;
 
 use hulltrace::baked::Baked;
-use hulltrace::tile::{Change, ChangeError, Changes, Edge, Level, Platform, RANGE, World};
+use hulltrace::tile::{Change, ChangeError, Changes, Edge, Platform, RANGE, World};
 
 /// The platform has only a top, which can be jumped and dropped through.
 pub const HT_TILE_PLATFORM_ONE_WAY: u32 = 1;
@@ -16,7 +18,8 @@ pub const HT_TILE_PLATFORM_ONE_WAY: u32 = 1;
 /// no closing.
 pub struct TileWorld {
     baked: Baked<'static>,
-    pub(super) level: Level<'static>,
+    /// What a query with no rules sees, kept ready. Whatever writes to the slots below lends them to it anew.
+    pub(super) view: World<'static>,
     changes: Changes<&'static mut [Change]>,
     platforms: &'static mut [Platform],
     /// No slot from this one on has been used.
@@ -113,7 +116,7 @@ pub unsafe extern "C" fn ht_tile_open(
         };
         let changes = Changes::new(filled(changes, Change::EMPTY));
         let platforms = filled(platforms, vacant());
-        place.write(TileWorld { baked, level, changes, platforms, used: 0 });
+        place.write(TileWorld { baked, view: World::new(&level), changes, platforms, used: 0 });
         handle.write(memory.cast());
         Ok(())
     })
@@ -129,7 +132,8 @@ fn vacant() -> Platform {
 pub unsafe extern "C" fn ht_tile_info(world: *const TileWorld, info: *mut TileInfo) -> Status {
     status(|| {
         // SAFETY: the pointer contract.
-        let (TileWorld { baked, level, .. }, info) = unsafe { (input(world)?, output(info)?) };
+        let (TileWorld { baked, view, .. }, info) = unsafe { (input(world)?, output(info)?) };
+        let level = view.level();
         info.write(TileInfo {
             bounds: level.bounds().into(),
             tile_size: level.tile_size(),
@@ -148,7 +152,7 @@ pub unsafe extern "C" fn ht_tile_spawn_point(world: *const TileWorld, index: u32
         // SAFETY: the pointer contract.
         let (world, bounds) = unsafe { (input(world)?, output(bounds)?) };
         let feet = world.baked.tile_spawn_points().nth(index as usize).ok_or(Status::NoSuchSpawnPoint)?;
-        bounds.write(tile::Player::standing(&world.level, feet).actor().bounds().into());
+        bounds.write(tile::Player::standing(world.view.level(), feet).actor().bounds().into());
         Ok(())
     })
 }
@@ -158,11 +162,11 @@ pub unsafe extern "C" fn ht_tile_spawn_point(world: *const TileWorld, index: u32
 pub unsafe extern "C" fn ht_tile_get(world: *const TileWorld, column: i32, row: i32, found: *mut Tile) -> Status {
     status(|| {
         // SAFETY: the pointer contract.
-        let (world, found) = unsafe { (input(world)?.view(None)?, output(found)?) };
-        let number = world.tile([column, row]).ok_or(Status::OutsideLevel)?.into();
-        let tile::Faces { north, east, south, west, misc } = world.faces([column, row]);
+        let (world, found) = unsafe { (&input(world)?.view, output(found)?) };
+        let number = world.tile([column, row]).ok_or(Status::OutsideLevel)?;
+        let tile::Faces { north, east, south, west, misc } = world.level().properties().get(number).unwrap_or_default();
         found.write(Tile {
-            number,
+            number: number.into(),
             faces: TileFaces { north, east, south, west },
             misc: misc.into(),
             reserved: [0; _],
@@ -178,7 +182,10 @@ pub unsafe extern "C" fn ht_tile_set(world: *mut TileWorld, column: i32, row: i3
         // SAFETY: the pointer contract.
         let world = unsafe { in_out(world)? };
         let number = number.try_into().map_err(|_| Status::NoSuchTile)?;
-        world.changes.set(&world.level, [column, row], number).map_err(|error| match error {
+        let outcome = world.changes.set(world.view.level(), [column, row], number);
+        // SAFETY: the world does not move, and nothing writes to its changes before they are lent again here.
+        world.view.set_changes(unsafe { &*ptr::from_ref(&world.changes) });
+        outcome.map_err(|error| match error {
             ChangeError::Full => Status::ChangesFull,
             ChangeError::Outside => Status::OutsideLevel,
             _ => Status::NoSuchTile,
@@ -198,39 +205,52 @@ pub unsafe extern "C" fn ht_tile_set_platform(world: *mut TileWorld, id: u32, pl
             None => vacant(),
             Some(&TilePlatform { bounds, dx, dy, flags, .. }) => {
                 check_flags(flags, HT_TILE_PLATFORM_ONE_WAY)?;
-                let was = Rect::from(bounds).shifted(dx.wrapping_neg(), dy.wrapping_neg());
-                let placed = if flags == 0 { Platform::solid(was) } else { Platform::one_way(was) }.moved(dx, dy);
-                if bounds.left > bounds.right || bounds.top > bounds.bottom || placed.bounds() != bounds.into() {
-                    return Err(Status::BadBox);
-                }
-                placed
+                Platform::after_move(bounds.into(), [dx, dy], flags == 0).ok_or(Status::BadBox)?
             }
         };
         world.used = world.used.max(id as usize);
+        let used = world.platforms.get(..world.used).unwrap_or_default();
+        // SAFETY: the slots do not move, and nothing writes to them before they are lent again here.
+        world.view.set_platforms(unsafe { &*ptr::from_ref(used) });
         Ok(())
     })
 }
 
-impl TileWorld {
-    /// What a query under `rules` sees.
-    pub(super) fn view(&self, rules: Option<&TileRules>) -> Result<World<'_>, Status> {
-        let platforms = self.platforms.get(..self.used).unwrap_or_default();
-        let world = World::new(&self.level).with_changes(&self.changes).with_platforms(platforms);
-        let Some(rules) = rules else {
-            return Ok(world);
-        };
-        check_flags(rules.flags, HT_TILE_RULES_SOLID_EDGE)?;
-        let mut world = world;
-        crate::tile_profiles::choose(&mut world, rules.profile)?;
-        let edge = if rules.flags == 0 { Edge::Open } else { Edge::Solid };
-        Ok(world.with_edge(edge).ignoring((rules.ignore as usize).wrapping_sub(1)))
-    }
-}
-
+/// What a query under `rules` sees. If they differ from the defaults, that is a copy of the world in `room`.
+///
 /// # Safety
 ///
 /// The pointer contract.
-pub(super) unsafe fn view<'a>(world: *const TileWorld, rules: *const TileRules) -> Result<World<'a>, Status> {
+#[inline(always)]
+pub(super) unsafe fn view<'a>(
+    world: *const TileWorld,
+    rules: *const TileRules,
+    room: &'a mut MaybeUninit<World<'static>>,
+) -> Result<&'a World<'static>, Status> {
     // SAFETY: the caller vouches for both.
-    unsafe { input(world)?.view(optional(input(rules))?) }
+    let (world, rules) = unsafe { (&input(world)?.view, optional(input(rules))?) };
+    match rules {
+        Some(rules) if rules.profile | rules.flags | rules.ignore != 0 => rules.apply(world, room),
+        _ => Ok(world),
+    }
+}
+
+impl TileRules {
+    #[inline(never)]
+    pub(super) fn apply<'a>(
+        &self,
+        world: &World<'static>,
+        room: &'a mut MaybeUninit<World<'static>>,
+    ) -> Result<&'a World<'static>, Status> {
+        check_flags(self.flags, HT_TILE_RULES_SOLID_EDGE)?;
+        let (profile, method) = crate::tile_profiles::choose(self.profile)?;
+        let edge = if self.flags == 0 { Edge::Open } else { Edge::Solid };
+        Ok(room.write(world.with_step_method(profile, method).with_edge(edge).ignoring(self.ignored())))
+    }
+
+    /// The index of the platform to leave out, which may be none's.
+    #[inline(always)]
+    pub(super) fn ignored(&self) -> usize {
+        (self.ignore as usize).wrapping_sub(1)
+    }
 }

@@ -26,21 +26,24 @@ impl Hits {
 /// bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+// The C ABI's actor starts with the same fields, and is stepped in place.
+#[repr(C)]
 pub struct Actor {
     pub(super) bounds: Rect,
     pub(super) hits: Hits,
-    /// How far the last step pushed it sideways. Keen 4 leaves its stored centre behind by that much.
-    pub(super) pushed: i32,
     /// One more than the index of the platform under it, or 0.
     pub(super) platform: u32,
-    pub(super) stuck: bool,
+    /// 1 if it is stuck, or else 0.
+    pub(super) stuck: u32,
+    /// How far the last step pushed it sideways. Keen 4 leaves its stored centre behind by that much.
+    pub(super) pushed: i32,
 }
 
 impl Actor {
     /// An actor that has hit nothing.
     #[inline]
     pub const fn new(bounds: Rect) -> Self {
-        Self { bounds, hits: Hits::NONE, pushed: 0, platform: 0, stuck: false }
+        Self { bounds, hits: Hits::NONE, pushed: 0, platform: 0, stuck: 0 }
     }
 
     /// The same actor with other hits. Under [`Profile::Keen4`](super::Profile::Keen4) a game that carries an actor
@@ -72,6 +75,6 @@ impl Actor {
     /// Whether its last robust step found no room for it: it is crushed by a platform, or deep inside a wall.
     #[inline]
     pub const fn is_stuck(&self) -> bool {
-        self.stuck
+        self.stuck != 0
     }
 }

@@ -1,24 +1,46 @@
 //! Tiles changed at run time.
 
-use super::Level;
+use super::{Faces, Level};
 
 /// Room for one changed cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Change {
-    index: u32,
+    /// The cell's [`key`].
+    key: u32,
     tile: u16,
+    /// Whether its four faces differ from those of the level's own tile. A bonus that is taken changes none.
+    alters_faces: bool,
 }
 
 impl Change {
     /// What to fill new storage with.
-    pub const EMPTY: Self = Self { index: u32::MAX, tile: 0 };
+    pub const EMPTY: Self = Self { key: u32::MAX, tile: 0, alters_faces: false };
 
-    /// The tile that a sorted list gives to the cell at `index`.
+    /// The tile that a sorted list gives to a cell of the level.
     #[inline(always)]
-    pub(super) fn find(changes: &[Self], index: u32) -> Option<u16> {
-        let place = changes.binary_search_by_key(&index, |change| change.index).ok()?;
-        changes.get(place).map(|change| change.tile)
+    pub(super) fn find(changes: &[Self], column: i32, row: i32) -> Option<u16> {
+        let key = key(column, row);
+        changes.get(place(changes, key)).filter(|change| change.key == key).map(|change| change.tile)
     }
+
+    /// Whether a sorted list alters the faces of any of these rows in one column of the level.
+    #[inline(always)]
+    pub(super) fn alters(changes: &[Self], column: i32, [top, bottom]: [i32; 2]) -> bool {
+        let from_top = changes.get(place(changes, key(column, top))..).unwrap_or_default();
+        from_top.iter().take_while(|change| change.key <= key(column, bottom)).any(|change| change.alters_faces)
+    }
+}
+
+/// Orders the cells of a level by column, and then by row.
+#[inline(always)]
+fn key(column: i32, row: i32) -> u32 {
+    (column as u32) << 16 | row as u32
+}
+
+/// How many of a sorted list come before a key.
+#[inline(never)]
+fn place(changes: &[Change], key: u32) -> usize {
+    changes.partition_point(|change| change.key < key)
 }
 
 /// Why a tile was not changed.
@@ -45,12 +67,14 @@ pub struct Changes<B> {
     /// The first `len` are in use, sorted by cell.
     slots: B,
     len: usize,
+    /// Bit `column % 32` is set for each change that alters faces.
+    pub(super) altered_columns: u32,
 }
 
 impl<B: AsRef<[Change]>> Changes<B> {
     /// No changes, with room for as many cells as `slots` is long.
     pub const fn new(slots: B) -> Self {
-        Self { slots, len: 0 }
+        Self { slots, len: 0, altered_columns: 0 }
     }
 
     /// The number of changed cells.
@@ -66,6 +90,7 @@ impl<B: AsRef<[Change]>> Changes<B> {
     /// Gives every cell its own tile back.
     pub fn clear(&mut self) {
         self.len = 0;
+        self.altered_columns = 0;
     }
 
     pub(super) fn as_slice(&self) -> &[Change] {
@@ -79,14 +104,18 @@ impl<B: AsRef<[Change]>> Changes<B> {
     {
         let [column, row] = level.local_cell(cell);
         let index = level.index(column, row).ok_or(ChangeError::Outside)?;
-        level.properties.get(tile).ok_or(ChangeError::BadTile)?;
-        let is_own = level.cells.get(index as usize).is_some_and(|&stored| level.number(stored) == tile);
-        let found = self.as_slice().binary_search_by_key(&index, |change| change.index);
-        let (places, mut carried, len) = match found {
-            Err(_) if is_own => return Ok(()),
-            Ok(place) if is_own => (place..self.len, Change::EMPTY, self.len - 1),
-            Ok(place) => (place..place + 1, Change { index, tile }, self.len),
-            Err(place) => (place..self.len + 1, Change { index, tile }, self.len + 1),
+        let faces = level.properties.get(tile).ok_or(ChangeError::BadTile)?;
+        let own = level.cells.get(index as usize).map_or(0, |&stored| level.number(stored));
+        let is_own = tile == own;
+        let alters_faces = level.properties.get(own).is_none_or(|old| Faces { misc: faces.misc, ..old } != faces);
+        let mut carried = if is_own { Change::EMPTY } else { Change { key: key(column, row), tile, alters_faces } };
+        let place = place(self.as_slice(), key(column, row));
+        let has_slot = self.as_slice().get(place).is_some_and(|change| change.key == key(column, row));
+        let (places, len) = match (has_slot, is_own) {
+            (false, true) => return Ok(()),
+            (true, true) => (place..self.len, self.len - 1),
+            (true, false) => (place..place + 1, self.len),
+            (false, false) => (place..self.len + 1, self.len + 1),
         };
         // The slots move up by one to make room, or down by one to close the gap.
         let slots = self.slots.as_mut().get_mut(places).ok_or(ChangeError::Full)?.iter_mut();
@@ -97,6 +126,8 @@ impl<B: AsRef<[Change]>> Changes<B> {
             slots.for_each(pass_on)
         }
         self.len = len;
+        let bit = |change: &Change| u32::from(change.alters_faces).rotate_left(change.key >> 16);
+        self.altered_columns = self.as_slice().iter().fold(0, |columns, change| columns | bit(change));
         Ok(())
     }
 }

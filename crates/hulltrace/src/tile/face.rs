@@ -81,9 +81,68 @@ impl Faces {
     }
 }
 
+/// The four faces of a tile in one word, which a small CPU passes and tests at once.
+#[derive(Clone, Copy)]
+pub(super) struct Sides(u32);
+
+impl Sides {
+    /// From north, east, south and west.
+    #[inline(always)]
+    pub(super) const fn new(faces: [u8; 4]) -> Self {
+        Self(u32::from_le_bytes(faces))
+    }
+
+    /// The floor, or else the ceiling.
+    #[inline(always)]
+    pub(super) const fn surface(self, down: bool) -> u8 {
+        (if down { self.0 } else { self.0 >> 16 }) as u8
+    }
+
+    /// The wall that stops a move east, or else one west.
+    #[inline(always)]
+    pub(super) const fn wall(self, east: bool) -> u8 {
+        (if east { self.0 >> 24 } else { self.0 >> 8 }) as u8
+    }
+
+    #[inline(always)]
+    pub(super) const fn has_face(self) -> bool {
+        self.0 != 0
+    }
+
+    #[inline(always)]
+    pub(super) const fn has_wall(self) -> bool {
+        self.0 & 0xFF00_FF00 != 0
+    }
+
+    /// Whether it has no face, or only a flat floor. Such a tile does nothing to a box that is well inside it.
+    #[inline(always)]
+    pub(super) const fn is_open(self) -> bool {
+        self.0 == 0 || self.0 & !0xF8 == 1
+    }
+
+    /// Whether it has both walls and no slope, and so holds any box whose foot is in it.
+    #[inline(always)]
+    pub(super) const fn is_block(self) -> bool {
+        self.wall(true) != 0 && self.wall(false) != 0 && self.is_square()
+    }
+
+    /// Whether its floor and its ceiling are each flat or missing.
+    #[inline(always)]
+    pub(super) const fn is_square(self) -> bool {
+        let [floor, ceiling] = [self.surface(true), self.surface(false)];
+        (floor == 0 || is_flat(floor)) && (ceiling == 0 || is_flat(ceiling))
+    }
+}
+
 #[inline(always)]
 pub(super) const fn is_slope(face: u8) -> bool {
     face & 7 > 1
+}
+
+/// Whether a face is flat and lies along the side of its tile.
+#[inline(always)]
+pub(super) const fn is_flat(face: u8) -> bool {
+    face & 7 == 1
 }
 
 /// Whether a slope's depth is least at its east end.

@@ -1,15 +1,18 @@
 //! Commander Keen 4's clipping, quirks included: the box moves first, and is then pushed back.
 
 use super::rect::in_range;
-use super::world::byte;
+use super::world::{byte, check_step};
 use super::{Actor, Faces, Facing, Hits, PIXEL, QueryError, Rect, Step, World};
 
 /// The side of a tile, in units.
-pub(super) const TILE: i32 = 256;
+const TILE: i32 = 256;
 
 /// The longest move sideways or up, which is a pixel short of skipping a tile, and the longest move down.
 const MAX_MOVE: i32 = 239;
 const MAX_FALL: i32 = 255;
+
+/// The greatest width and height of a box that takes the quick step.
+const LARGEST: u32 = 4 * TILE as u32;
 
 /// How hard an actor on a moving platform is pressed down.
 const RIDING_FALL: i32 = 145;
@@ -19,34 +22,58 @@ const fn cell(value: i32) -> i32 {
     value >> 8
 }
 
-/// The step of a box that keeps its size and is far enough from the level's edge never to look past it.
+/// The step of a box that keeps its size, and that looks at no altered cell and never past the level's edge.
 #[inline(never)]
 pub(super) fn step_quickly(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-    /// A ledge catch shifts a box by up to half of this.
-    const LARGEST: u32 = 4 * TILE as u32;
     const MARGIN: i32 = 3 * TILE;
 
     let level = &world.level;
-    let at = world.level.local(&actor.bounds);
-    let is_within = |low: i32, high: i32, cells: u32| {
+    let mut at = world.level.local(&actor.bounds);
+    let is_central = |low: i32, high: i32, cells: u32| {
         low >= MARGIN && (high.wrapping_sub(low) as u32) < LARGEST && (high as u32 >> 8) + 3 < cells
     };
-    if level.size != TILE
-        || step.new_box.is_some()
-        || !in_range([step.dx, step.dy])
-        || !is_within(at.left, at.right, world.plain_width)
-        || !is_within(at.top, at.bottom, level.height)
-    {
-        return world.step_as_keen(actor, step, self::step);
+    if level.size != TILE || step.new_box.is_some() || !in_range([step.dx, step.dy]) {
+        return self::step(world, actor, step);
+    }
+    if !is_central(at.left, at.right, world.plain_width) || !is_central(at.top, at.bottom, level.height) {
+        // The box is read again afterwards, which is cheaper than keeping it through the call.
+        if !is_reach_unaltered(world, core::hint::black_box(actor), step.dx) {
+            return self::step(world, actor, step);
+        }
+        at = world.level.local(&actor.bounds);
     }
     clip(Cells::<true>(world), actor, step, &at, &at);
     Ok(())
 }
 
+/// Whether a box is small, and every cell that its step can look at lies in the level and is unaltered.
+#[cold]
 #[inline(never)]
-pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) {
-    let [old, new] = [actor.bounds, step.new_box.unwrap_or(actor.bounds)].map(|bounds| world.level.local(&bounds));
+fn is_reach_unaltered(world: &World<'_>, actor: &Actor, dx: i32) -> bool {
+    let at = world.level.local(&actor.bounds);
+    let width = at.right.wrapping_sub(at.left);
+    if (width | at.bottom.wrapping_sub(at.top)) as u32 >= LARGEST {
+        return false;
+    }
+    // A ledge catch shifts a box by half its width, and a floor lifts it by up to two tiles.
+    let sideways = dx.abs().min(MAX_MOVE) + (width >> 1) + 1;
+    let [left, right] = [at.left.wrapping_sub(sideways), at.right.wrapping_add(sideways)];
+    world.is_unaltered(&Rect::new(cell(left), cell(at.top) - 2, cell(right), cell(at.bottom) + 1))
+}
+
+#[inline(never)]
+pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
+    check(world, actor, step)?;
+    let old = world.level.local(&actor.bounds);
+    let new = world.level.local(step.new_box.as_ref().unwrap_or(&actor.bounds));
     clip(Cells::<false>(world), actor, step, &old, &new);
+    Ok(())
+}
+
+#[inline(never)]
+fn check(world: &World<'_>, actor: &Actor, step: &Step) -> Result<(), QueryError> {
+    check_step(actor, step)?;
+    if world.level.size == TILE { Ok(()) } else { Err(QueryError::TileSize) }
 }
 
 #[inline(always)]
@@ -117,14 +144,11 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
     /// Most cells hold tile 0, whose bytes need not be fetched.
     #[inline(always)]
     fn face(self, faces: &&[u8], column: i32, row: i32) -> u8 {
+        if !INTERIOR {
+            return face_anywhere(self.0, faces, column, row);
+        }
         let level = &self.0.level;
-        let interior = || {
-            level
-                .cells
-                .get((row * self.0.plain_width as i32 + column) as usize)
-                .map_or(0, |&stored| level.number(stored))
-        };
-        match if INTERIOR { interior() } else { self.0.number(column, row) } {
+        match level.cells.get((row * level.width as i32 + column) as usize).map_or(0, |&stored| level.number(stored)) {
             0 => 0,
             tile => byte(faces, tile),
         }
@@ -136,7 +160,7 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
             return (first..last + 1).map(|row| self.face(faces, column, row)).find(|&face| face != 0).unwrap_or(0);
         }
         let level = &self.0.level;
-        let width = self.0.plain_width as usize;
+        let width = level.width as usize;
         let cells = level.cells.get(..(last + 1) as usize * width).unwrap_or_default();
         let mut index = first as usize * width + column as usize;
         while let Some(&stored) = cells.get(index) {
@@ -234,6 +258,14 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
     }
 }
 
+#[inline(never)]
+fn face_anywhere(world: &World<'_>, faces: &&[u8], column: i32, row: i32) -> u8 {
+    match world.number(column, row) {
+        0 => 0,
+        tile => byte(faces, tile),
+    }
+}
+
 /// The edge that the player leads with.
 #[inline(always)]
 fn front(at: &Rect, facing: Facing) -> i32 {
@@ -244,21 +276,21 @@ fn front(at: &Rect, facing: Facing) -> i32 {
 #[cold]
 #[inline(never)]
 fn is_open(world: &World<'_>, faces: &&[u8], facing: Facing, column: i32, [row, walls]: [i32; 2]) -> bool {
-    let cells = Cells::<false>(world);
     let properties = &world.level.properties;
     let opposing = if facing == Facing::East { &properties.west } else { &properties.east };
-    cells.face(faces, column, row) == 0 && cells.first_face(opposing, column, [walls, walls + 1]) == 0
+    let lacks = |faces: &[u8], row| match world.number(column, row) {
+        0 => true,
+        tile => byte(faces, tile) == 0,
+    };
+    lacks(faces, row) && lacks(opposing, walls) && lacks(opposing, walls + 1)
 }
 
 #[inline(never)]
-pub(super) fn step_full_box(world: &World<'_>, actor: &mut Actor, step: &Step) {
+pub(super) fn step_full_box(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
+    check(world, actor, step)?;
     let start = step.new_box.unwrap_or(actor.bounds);
     let [dx, dy] = [step.dx, step.dy].map(|part| part.clamp(-MAX_MOVE, MAX_MOVE));
-    let is_free = |dx, dy| {
-        let Rect { left, top, right, bottom } = world.level.local(&start).shifted(dx, dy);
-        let is_clear = |row| (cell(left)..cell(right) + 1).all(|column| !world.local_faces(column, row).collides());
-        (cell(top)..cell(bottom) + 1).all(is_clear)
-    };
+    let is_free = |dx, dy| !world.has_face_in(&world.level.local(&start).shifted(dx, dy));
     let (across, along) = [(true, true), (false, true), (true, false)]
         .into_iter()
         .find(|&(across, along)| is_free(dx * i32::from(across), dy * i32::from(along)))
@@ -270,4 +302,5 @@ pub(super) fn step_full_box(world: &World<'_>, actor: &mut Actor, step: &Step) {
         west: u8::from(!across && dx > 0),
     };
     *actor = Actor::new(start.shifted(dx * i32::from(across), dy * i32::from(along))).with_hits(hits);
+    Ok(())
 }

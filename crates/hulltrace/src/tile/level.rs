@@ -1,5 +1,6 @@
 //! The checked view of a grid of tiles.
 
+use super::face::is_slope;
 use super::{Faces, PIXEL, Rect};
 use core::ops::RangeInclusive;
 
@@ -87,6 +88,10 @@ pub struct Level<'a> {
     pub(super) corner: [i32; 2],
     /// Whether the cells are little-endian whatever the machine, as baked ones are.
     little_endian: bool,
+    /// Whether every tile that has any face has a floor, as is usual outside Keen's own levels.
+    pub(super) floors_tell_all: bool,
+    /// Whether any tile has a sloped floor.
+    pub(super) has_slopes: bool,
 }
 
 impl<'a> Level<'a> {
@@ -135,6 +140,10 @@ impl<'a> Level<'a> {
             shift,
             corner: [0; 2],
             little_endian,
+            has_slopes: north.iter().any(|&floor| is_slope(floor)),
+            floors_tell_all: (0..count as u16)
+                .filter_map(|tile| properties.get(tile))
+                .all(|faces| faces.north != 0 || !faces.collides()),
         };
         match level.tiles().enumerate().find(|&(_, tile)| usize::from(tile) >= count) {
             Some((index, tile)) => Err(LevelError::BadTile { column: index % width, row: index / width, tile }),
@@ -190,12 +199,25 @@ impl<'a> Level<'a> {
     /// The column and row that hold a point, which may be outside the level.
     #[inline]
     pub fn cell_at(&self, point: [i32; 2]) -> [i32; 2] {
-        point.map(|value| self.cell(value))
+        [self.cell(point[0]), self.cell(point[1])]
     }
 
     #[inline(always)]
     pub(super) fn cell(&self, value: i32) -> i32 {
         if self.shift != 0 { value >> self.shift } else { divide(value, self.size) }
+    }
+
+    /// The first and last columns and rows that a box overlaps.
+    #[inline(always)]
+    pub(super) fn cells_of(&self, area: &Rect) -> Rect {
+        if self.shift != 0 { area.in_cells(self.shift) } else { self.divide_all(area) }
+    }
+
+    #[cold]
+    #[inline(never)]
+    fn divide_all(&self, area: &Rect) -> Rect {
+        let cell = |value| divide(value, self.size);
+        Rect::new(cell(area.left), cell(area.top), cell(area.right), cell(area.bottom))
     }
 
     #[inline(always)]
@@ -211,10 +233,25 @@ impl<'a> Level<'a> {
         (column < self.width && row < self.height).then(|| row * self.width + column)
     }
 
+    /// Those of a row's stored cells from `left` to `right` that lie in the level.
+    #[inline(always)]
+    pub(super) fn row(&self, row: i32, left: i32, right: i32) -> &'a [u16] {
+        let start = self.index(0, row).map(|start| start as i32);
+        let end = (right + 1).max(0).min(self.width as i32);
+        start
+            .and_then(|start| self.cells.get((start + left.max(0)) as usize..(start + end) as usize))
+            .unwrap_or_default()
+    }
+
+    /// Whether it has every cell of a block whose corners are in order.
+    #[inline(always)]
+    pub(super) fn has_all(&self, cells: &Rect) -> bool {
+        (cells.left | cells.top) >= 0 && (cells.right as u32) < self.width && (cells.bottom as u32) < self.height
+    }
+
     /// A cell of the map, counted from the first instead.
     pub(super) fn local_cell(&self, [column, row]: [i32; 2]) -> [i32; 2] {
-        let [first_column, first_row] = self.first_cell();
-        [column.saturating_sub(first_column), row.saturating_sub(first_row)]
+        [column.saturating_sub(self.cell(self.corner[0])), row.saturating_sub(self.cell(self.corner[1]))]
     }
 
     /// A box of the map, measured from the level's corner instead.

@@ -54,4 +54,4 @@ pub use pole::{Climb, Reach};
 pub use rect::{MAX_BOX, RANGE, Rect};
 pub use robust::{Query, Trace};
 pub use step::{Facing, QueryError, Step};
-pub use world::{Edge, Profile, World};
+pub use world::{Edge, Profile, StepMethod, World};

@@ -10,6 +10,7 @@ pub const MAX_BOX: i32 = 1 << 16;
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
+#[repr(C)]
 pub struct Rect {
     /// The least x.
     pub left: i32,
@@ -69,6 +70,29 @@ impl Rect {
             self.right.max(other.right),
             self.bottom.max(other.bottom),
         )
+    }
+
+    /// The least box that holds this one before and after a move.
+    #[inline(always)]
+    pub(super) fn swept(&self, dx: i32, dy: i32) -> Self {
+        let mut path = *self;
+        if dx < 0 {
+            path.left = path.left.wrapping_add(dx);
+        } else {
+            path.right = path.right.wrapping_add(dx);
+        }
+        if dy < 0 {
+            path.top = path.top.wrapping_add(dy);
+        } else {
+            path.bottom = path.bottom.wrapping_add(dy);
+        }
+        path
+    }
+
+    /// The first and last columns and rows that it overlaps, among tiles of `1 << shift` units.
+    #[inline(always)]
+    pub(super) const fn in_cells(&self, shift: u32) -> Self {
+        Self::new(self.left >> shift, self.top >> shift, self.right >> shift, self.bottom >> shift)
     }
 
     #[inline(always)]

@@ -1,7 +1,8 @@
 //! Queries over a level and what moves in it.
 
+use super::face::Sides;
 use super::rect::in_range;
-use super::{Actor, Change, Changes, Faces, Level, Platform, QueryError, Rect, Step, keen, robust};
+use super::{Actor, Change, Changes, Faces, Level, Platform, Properties, QueryError, Rect, Step, keen, robust};
 
 /// Whose rules a step follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -18,6 +19,19 @@ pub enum Profile {
     FullBox,
 }
 
+impl Profile {
+    /// The step of any profile but the default.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub const fn step_method(self) -> Option<StepMethod> {
+        match self {
+            Self::Robust => None,
+            Self::Keen4 => Some(keen::step_quickly),
+            Self::FullBox => Some(keen::step_full_box),
+        }
+    }
+}
+
 /// What lies outside a level.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -30,10 +44,15 @@ pub enum Edge {
     Solid,
 }
 
-type StepMethod = fn(&World<'_>, &mut Actor, &Step) -> Result<(), QueryError>;
+/// The step of one profile. It does not look at which profile its world has.
+#[doc(hidden)]
+pub type StepMethod = fn(&World<'_>, &mut Actor, &Step) -> Result<(), QueryError>;
 
 /// What a solid edge is made of. No level has properties for it.
 const BEYOND: u16 = u16::MAX;
+
+const EVERYWHERE: Rect = Rect::new(i32::MIN, i32::MIN, i32::MAX, i32::MAX);
+const NOWHERE: Rect = Rect::new(i32::MAX, i32::MAX, i32::MIN, i32::MIN);
 
 /// A level, what moves in it and the rules to query it by. It only borrows, so make one where needed.
 ///
@@ -41,34 +60,35 @@ const BEYOND: u16 = u16::MAX;
 #[derive(Clone, Copy, Debug)]
 pub struct World<'a> {
     pub(super) level: Level<'a>,
-    /// The columns whose cells may be read straight from the level: all, or none once a tile has changed.
+    /// The columns whose faces may be read straight from the level: all, or none once any have been altered.
     pub(super) plain_width: u32,
-    /// Where a step may take a shortcut: a tile or more from the edge of a level that is unchanged, and whose tile size
-    /// is a power of two.
-    interior: Rect,
-    /// What to take from `row * width + column` of a cell of the map to get its place in the level.
-    pub(super) first_index: i32,
+    /// As in [`Changes`].
+    altered_columns: u32,
+    /// A byte for each tile that is 0 only if the tile has no face. It is empty if no one face tells that.
+    pub(super) telltale: &'a [u8],
     changes: &'a [Change],
     pub(super) platforms: &'a [Platform],
+    /// A move whose path lies outside this neither meets a platform nor is carried by one.
+    pub(super) near_platforms: Rect,
     pub(super) ignored: usize,
     pub(super) profile: Profile,
     /// The step of any profile but the default, so that a program links only those that it chooses.
     other_step: Option<StepMethod>,
-    edge: Edge,
+    pub(super) edge: Edge,
 }
 
 impl<'a> World<'a> {
     /// The level alone, under [`Profile::Robust`] and with an open edge.
     #[inline]
     pub fn new(level: &Level<'a>) -> Self {
-        let [column, row] = level.first_cell();
         Self {
             level: *level,
             plain_width: level.width,
-            interior: interior(level),
-            first_index: row * level.width as i32 + column,
+            altered_columns: 0,
+            telltale: if level.floors_tell_all { level.properties.north } else { &[] },
             changes: &[],
             platforms: &[],
+            near_platforms: NOWHERE,
             ignored: usize::MAX,
             profile: Profile::default(),
             other_step: None,
@@ -80,11 +100,14 @@ impl<'a> World<'a> {
     #[must_use]
     #[inline(always)]
     pub fn with_profile(self, profile: Profile) -> Self {
-        let other_step: Option<StepMethod> = match profile {
-            Profile::Robust => None,
-            Profile::Keen4 => Some(keen::step_quickly),
-            Profile::FullBox => Some(|world, actor, step| world.step_as_keen(actor, step, keen::step_full_box)),
-        };
+        self.with_step_method(profile, profile.step_method())
+    }
+
+    /// Follows a profile whose [`Profile::step_method`] the caller has, and so links no other.
+    #[doc(hidden)]
+    #[must_use]
+    #[inline(always)]
+    pub fn with_step_method(self, profile: Profile, other_step: Option<StepMethod>) -> Self {
         Self { profile, other_step, ..self }
     }
 
@@ -96,17 +119,38 @@ impl<'a> World<'a> {
 
     /// Adds the changes that were made to this level.
     #[must_use]
-    pub fn with_changes<B: AsRef<[Change]>>(self, changes: &'a Changes<B>) -> Self {
-        let plain_width = if changes.is_empty() { self.level.width } else { 0 };
-        let interior = if changes.is_empty() { interior(&self.level) } else { NOWHERE };
-        Self { changes: changes.as_slice(), plain_width, interior, ..self }
+    pub fn with_changes<B: AsRef<[Change]>>(mut self, changes: &'a Changes<B>) -> Self {
+        self.set_changes(changes);
+        self
+    }
+
+    /// [`World::with_changes`] in place.
+    #[doc(hidden)]
+    pub fn set_changes<B: AsRef<[Change]>>(&mut self, changes: &'a Changes<B>) {
+        self.changes = changes.as_slice();
+        self.altered_columns = changes.altered_columns;
+        self.plain_width = if changes.altered_columns == 0 { self.level.width } else { 0 };
     }
 
     /// Adds platforms, which only the robust profile sees. Each step looks at all of them, so of thousands pass
     /// only those nearby.
     #[must_use]
-    pub fn with_platforms(self, platforms: &'a [Platform]) -> Self {
-        Self { platforms, ..self }
+    #[inline]
+    pub fn with_platforms(mut self, platforms: &'a [Platform]) -> Self {
+        self.set_platforms(platforms);
+        self
+    }
+
+    /// [`World::with_platforms`] in place, at a cost that does not grow with their number.
+    #[doc(hidden)]
+    #[inline]
+    pub fn set_platforms(&mut self, platforms: &'a [Platform]) {
+        self.platforms = platforms;
+        self.near_platforms = match platforms {
+            [] => NOWHERE,
+            [only] => only.path().swept(0, -1),
+            _ => EVERYWHERE,
+        };
     }
 
     /// Leaves out the platform at this index: the actor's own box, where actors block each other.
@@ -135,28 +179,15 @@ impl<'a> World<'a> {
         }
     }
 
-    /// The robust profile first tries a quicker way for its usual case, and leaves all else, bad input included, to this.
-    #[inline(never)]
-    pub(super) fn step_anywhere(&self, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-        check_step(actor, step)?;
-        robust::step(self, actor, step);
-        Ok(())
-    }
-
-    /// Checks a step under one of Keen's profiles, and has `method` make it.
-    #[inline(never)]
-    pub(super) fn step_as_keen(
-        &self,
-        actor: &mut Actor,
-        step: &Step,
-        method: impl FnOnce(&Self, &mut Actor, &Step),
-    ) -> Result<(), QueryError> {
-        check_step(actor, step)?;
-        if self.level.size != keen::TILE {
-            return Err(QueryError::TileSize);
+    /// [`World::step`] with no shortcut, for tests to compare with.
+    #[doc(hidden)]
+    #[inline]
+    pub fn step_plainly(&self, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
+        match self.profile {
+            Profile::Robust => robust::step(self, actor, step, robust::Shortcuts::None),
+            Profile::Keen4 => keen::step(self, actor, step),
+            Profile::FullBox => keen::step_full_box(self, actor, step),
         }
-        method(self, actor, step);
-        Ok(())
     }
 
     /// Whether a box is outside every wall and solid platform, as the robust profile judges it. A wall is a tile
@@ -171,7 +202,7 @@ impl<'a> World<'a> {
     /// tables of your own.
     pub fn tile(&self, cell: [i32; 2]) -> Option<u16> {
         let [column, row] = self.level.local_cell(cell);
-        self.level.index(column, row).map(|_| self.number(column, row))
+        self.level.index(column, row).map(|_| self.current(column, row))
     }
 
     /// The bytes of the tile now in the cell at `[column, row]`, which may be outside the level.
@@ -190,22 +221,52 @@ impl<'a> World<'a> {
         cells.filter_map(|cell| Some((cell, self.tile(cell)?)))
     }
 
-    /// Whether a valid step may take a shortcut.
-    #[inline(always)]
-    pub(super) fn is_interior(&self, at: &Rect, step: &Step) -> bool {
-        let Rect { left, top, right, bottom } = self.interior;
-        at.left >= left
-            && at.top >= top
-            && at.right <= right
-            && at.bottom <= bottom
-            && at.left <= at.right
-            && at.top <= at.bottom
-            && at.has_valid_size()
-            && step.new_box.is_none()
-    }
-
     // Below, cells are counted from the level's first.
 
+    /// Whether a block of cells, whose corners are in order and less than 32 columns apart, lies in the level and has
+    /// the level's own faces. A shortcut may then read them with no further check.
+    #[inline(always)]
+    pub(super) fn is_unaltered(&self, cells: &Rect) -> bool {
+        self.level.has_all(cells)
+            && (!self.may_have_altered(cells)
+                || !self.is_altered(cells.left, cells.right, cells.top << 16 | cells.bottom))
+    }
+
+    /// Whether no face anywhere is altered.
+    #[inline(always)]
+    pub(super) fn is_as_loaded(&self) -> bool {
+        self.altered_columns == 0
+    }
+
+    /// [`World::is_unaltered`] with no search. It may say no where that says yes.
+    #[inline(always)]
+    pub(super) fn has_own_faces(&self, cells: &Rect) -> bool {
+        self.level.has_all(cells) && !self.may_have_altered(cells)
+    }
+
+    #[inline(always)]
+    fn may_have_altered(&self, cells: &Rect) -> bool {
+        // This is `rotate_right`, which ARM code could not inline.
+        let (bits, first) = (self.altered_columns, cells.left as u32);
+        bits != 0
+            && (bits.wrapping_shr(first) | bits.wrapping_shl(first.wrapping_neg())) << (31 - (cells.right - cells.left))
+                != 0
+    }
+
+    /// The first and the last row share a word, so that every argument has a register.
+    #[cold]
+    #[inline(never)]
+    fn is_altered(&self, left: i32, right: i32, rows: i32) -> bool {
+        let rows = [rows >> 16, rows & 0xFFFF];
+        (left..right + 1).any(|column| self.may_be_altered(column) && Change::alters(self.changes, column, rows))
+    }
+
+    #[inline(always)]
+    fn may_be_altered(&self, column: i32) -> bool {
+        self.altered_columns.rotate_right(column as u32) & 1 != 0
+    }
+
+    /// A tile that has the four faces of the one now in a cell.
     #[inline(always)]
     pub(super) fn number(&self, column: i32, row: i32) -> u16 {
         if (column as u32) < self.plain_width
@@ -214,31 +275,65 @@ impl<'a> World<'a> {
         {
             return self.level.number(stored);
         }
-        self.changed_or_outside(column, row)
+        self.altered_or_outside(column, row)
     }
 
     #[cold]
     #[inline(never)]
-    fn changed_or_outside(&self, column: i32, row: i32) -> u16 {
+    fn altered_or_outside(&self, column: i32, row: i32) -> u16 {
+        if self.may_be_altered(column) { self.current(column, row) } else { self.look_up(&[], column, row) }
+    }
+
+    /// The tile now in a cell.
+    #[inline(never)]
+    fn current(&self, column: i32, row: i32) -> u16 {
+        self.look_up(self.changes, column, row)
+    }
+
+    #[inline(always)]
+    fn look_up(&self, changes: &[Change], column: i32, row: i32) -> u16 {
         let Some(index) = self.level.index(column, row) else {
             return if self.edge == Edge::Solid { BEYOND } else { 0 };
         };
-        let own = || self.level.cells.get(index as usize).map_or(0, |&stored| self.level.number(stored));
-        Change::find(self.changes, index).unwrap_or_else(own)
+        let changed = if changes.is_empty() { None } else { Change::find(changes, column, row) };
+        changed.unwrap_or_else(|| self.level.cells.get(index as usize).map_or(0, |&stored| self.level.number(stored)))
     }
 
+    #[inline(never)]
     pub(super) fn local_faces(&self, column: i32, row: i32) -> Faces {
-        self.level.properties.get(self.number(column, row)).unwrap_or(Faces::SOLID)
+        self.level.properties.get(self.current(column, row)).unwrap_or(Faces::SOLID)
     }
-}
 
-const NOWHERE: Rect = Rect::new(i32::MAX, i32::MAX, i32::MIN, i32::MIN);
+    /// The four faces of a tile.
+    #[inline(never)]
+    pub(super) fn sides(&self, tile: u16) -> Sides {
+        if self.telltale.get(usize::from(tile)) == Some(&0) {
+            return Sides::new([0; 4]);
+        }
+        let Properties { north, east, south, west, .. } = self.level.properties;
+        Sides::new([byte(north, tile), byte(east, tile), byte(south, tile), byte(west, tile)])
+    }
 
-#[inline]
-fn interior(level: &Level<'_>) -> Rect {
-    let Rect { left, top, right, bottom } = level.bounds();
-    let size = level.size;
-    if level.shift == 0 { NOWHERE } else { Rect::new(left + size, top + size, right - size, bottom - size) }
+    /// Whether any cell that a box overlaps has a face. The box is measured from the level's corner.
+    #[inline(never)]
+    pub(super) fn has_face_in(&self, area: &Rect) -> bool {
+        self.any_tile_in(area, |tile| self.sides(tile).has_face())
+    }
+
+    /// Whether `test` accepts any tile but 0 that a box overlaps. The box is measured from the level's corner.
+    #[inline(always)]
+    pub(super) fn any_tile_in(&self, area: &Rect, test: impl Fn(u16) -> bool) -> bool {
+        let cells = self.level.cells_of(area);
+        for row in cells.top..cells.bottom + 1 {
+            for column in cells.left..cells.right + 1 {
+                let tile = self.number(column, row);
+                if tile != 0 && test(tile) {
+                    return true;
+                }
+            }
+        }
+        false
+    }
 }
 
 /// One face of a tile.
@@ -256,7 +351,7 @@ pub(super) fn check(bounds: &Rect, [dx, dy]: [i32; 2]) -> Result<(), QueryError>
 }
 
 #[inline(always)]
-fn check_step(actor: &Actor, step: &Step) -> Result<(), QueryError> {
+pub(super) fn check_step(actor: &Actor, step: &Step) -> Result<(), QueryError> {
     check(&actor.bounds, [step.dx, step.dy])?;
     step.new_box.as_ref().map_or(Ok(()), |bounds| check_new_box(&actor.bounds, bounds))
 }

@@ -7,6 +7,8 @@ use crate::tile::Level;
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+// A small CPU copies whole words by itself, and anything else by a call.
+#[repr(align(4))]
 pub struct Settings {
     /// The greatest speed sideways.
     pub run_speed: u16,

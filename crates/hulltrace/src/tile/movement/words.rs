@@ -32,7 +32,7 @@ impl Actor {
             bottom,
             u32::from_le_bytes([north, east, south, west]),
             pushed,
-            self.platform << 1 | u32::from(self.stuck),
+            self.platform << 1 | self.stuck,
         ]
     }
 
@@ -47,7 +47,7 @@ impl Actor {
             hits: Hits { north, east, south, west },
             pushed,
             platform: words[6] >> 1,
-            stuck: words[6] & 1 != 0,
+            stuck: words[6] & 1,
         };
         actor.with_pushed(pushed)
     }

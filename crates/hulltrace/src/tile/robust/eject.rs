@@ -3,6 +3,7 @@
 use super::{Mover, wing};
 use crate::tile::face::{is_slope, rank};
 use crate::tile::{Faces, Hits, Rect};
+use core::cell::Cell;
 
 /// How many tiles away, along each axis, a box inside a wall looks for room.
 const REACH: i32 = 32;
@@ -64,7 +65,21 @@ impl Mover<'_, '_> {
         let level = self.world.level.local(&self.world.level.bounds());
         let stays = |[dx, dy]: [i32; 2]| at.shifted(dx, dy).overlaps(&level);
         let choices: [&dyn Fn([i32; 2]) -> bool; 3] = [&|shift| stays(shift) && walls.allow(shift), &stays, &|_| true];
-        let Some(shift) = choices.iter().find_map(|choice| self.nearest_exit(REACH, dx, choice)) else { return false };
+        let mut exit = None;
+        for choice in choices {
+            // A search that refused nothing has seen all that a less choosy one would.
+            let has_refused = Cell::new(false);
+            let allowed = |shift| {
+                let is_allowed = choice(shift);
+                has_refused.set(has_refused.get() || !is_allowed);
+                is_allowed
+            };
+            exit = self.nearest_exit(REACH, dx, &allowed);
+            if exit.is_some() || !has_refused.get() {
+                break;
+            }
+        }
+        let Some(shift) = exit else { return false };
         self.shift(shift[0], shift[1]);
         self.may_be_inside = true;
         walls.report(shift, &mut self.hits);
@@ -83,22 +98,23 @@ impl Mover<'_, '_> {
             _ => (self.cell(high) + tiles + 1) * size - 1 - high,
         };
         let preferred = self.preferred_side(dx);
-        let cost = |[dx, dy]: [i32; 2]| (dx.abs() + dy.abs(), dx.abs(), dy, -dx * preferred);
         let mut best: Option<[i32; 2]> = None;
         for ring in 0..reach + 1 {
-            if best.is_some_and(|best| cost(best).0 <= (ring - 1) * size) {
+            if best.is_some_and(|best| length(best) <= (ring - 1) * size) {
                 break;
             }
             for across in -ring..ring + 1 {
+                let sideways = offset(across, left, right);
                 let mut down = -ring;
-                while down <= ring {
-                    let mut trial = *self;
-                    trial.shift(offset(across, left, right), offset(down, top, bottom));
-                    trial.leave_slope::<true>();
-                    trial.leave_slope::<false>();
-                    let shift = [trial.at.left - left, trial.at.top - top];
-                    if best.is_none_or(|best| cost(shift) < cost(best)) && allowed(shift) && !trial.is_in_wall() {
-                        best = Some(shift);
+                while down <= ring && best.is_none_or(|best| sideways.abs() <= length(best)) {
+                    if let Some(mut trial) = self.placed(sideways, offset(down, top, bottom)) {
+                        let shift = [sideways, trial.at.top - top];
+                        if best.is_none_or(|best| is_nearer(shift, best, preferred))
+                            && allowed(shift)
+                            && !trial.is_in_wall()
+                        {
+                            best = Some(shift);
+                        }
                     }
                     down += if across.abs() == ring { 1 } else { 2 * ring };
                 }
@@ -107,17 +123,35 @@ impl Mover<'_, '_> {
         best
     }
 
+    /// The box after a shift and off any slope that it is under, unless it is then plainly in a wall.
+    #[inline(never)]
+    fn placed(&self, dx: i32, dy: i32) -> Option<Self> {
+        let Rect { left, top, right, bottom } = self.at.shifted(dx, dy);
+        let foot = self.world.level.cells_of(&Rect::new(left + self.wing, top, right - self.wing, bottom));
+        let is_block = |row| self.world.sides(self.world.number(foot.left, row)).is_block();
+        if foot.left == foot.right && is_block(foot.bottom) && (foot.top == foot.bottom || is_block(foot.top)) {
+            return None;
+        }
+        let mut trial = *self;
+        trial.shift(dx, dy);
+        trial.leave_slope(true);
+        trial.leave_slope(false);
+        Some(trial)
+    }
+
     /// The underside of a slope is no place to be put, though it has no wall.
-    fn leave_slope<const DOWN: bool>(&mut self) {
-        let row = self.cell(if DOWN { self.at.bottom } else { self.at.top });
+    #[inline(never)]
+    fn leave_slope(&mut self, down: bool) {
+        let row = self.cell(if down { self.at.bottom } else { self.at.top });
+        let gap = if down { self.gap::<true>(row) } else { self.gap::<false>(row) };
         let mut room = 0;
         for column in self.cell(self.at.left + self.wing)..self.cell(self.at.right - self.wing) + 1 {
-            let face = self.surface::<DOWN>(self.world.number(column, row), column, row);
+            let face = self.world.sides(self.world.number(column, row)).surface(down);
             if is_slope(face) {
-                room = room.min(self.gap::<DOWN>(row) + self.depth(face, column));
+                room = room.min(gap + self.depth(face, column));
             }
         }
-        self.shift(0, if DOWN { room } else { -room });
+        self.shift(0, if down { room } else { -room });
     }
 
     /// The side to take when both are as near, 1 for east: back the way that the box came, or else towards the
@@ -167,6 +201,10 @@ impl Mover<'_, '_> {
     #[inline(never)]
     pub(super) fn resize(&mut self, [width, height]: [i32; 2]) -> bool {
         let [old_width, old_height] = self.at.size();
+        if [width, height] == [old_width, old_height] {
+            return true;
+        }
+        self.is_in_open = false;
         let mut trial = *self;
         let left = self.at.left - (width - old_width) / 2;
         trial.at = Rect::new(left, self.at.bottom - height.min(old_height) + 1, left + width - 1, self.at.bottom);
@@ -201,4 +239,15 @@ impl Mover<'_, '_> {
         self.may_be_inside = trial.may_be_inside;
         true
     }
+}
+
+fn length([dx, dy]: [i32; 2]) -> i32 {
+    dx.abs() + dy.abs()
+}
+
+/// Of two shifts the shorter is taken, then the less sideways, then the higher, and then that to the `preferred` side.
+#[inline(never)]
+fn is_nearer(shift: [i32; 2], other: [i32; 2], preferred: i32) -> bool {
+    let cost = |[dx, dy]: [i32; 2]| (length([dx, dy]), dx.abs(), dy, -dx * preferred);
+    cost(shift) < cost(other)
 }

@@ -1,4 +1,4 @@
-//! The usual step, the quick way: over ground that is one unbroken line, and perhaps up to a plain wall.
+//! A step over ground that is one unbroken line, and perhaps up to a plain wall.
 //!
 //! There nothing touches a wing, and the answer follows from the surface under the foot. Anything else is left to the
 //! sweeps. Both give the same bits, which the tests check.
@@ -6,7 +6,7 @@
 use super::surface::GRACE;
 use crate::tile::face::{is_slope, peaks_east};
 use crate::tile::world::byte;
-use crate::tile::{Actor, Faces, Hits, PIXEL, QueryError, RANGE, Rect, Step, World};
+use crate::tile::{Actor, Faces, Hits, MAX_BOX, PIXEL, RANGE, Rect, Step, World};
 
 /// A box less than two tiles wide meets at most this many columns in a stride.
 const COLUMNS: usize = 4;
@@ -41,30 +41,27 @@ impl Top {
     }
 }
 
+/// Makes a step that neither drops nor changes its box and is near no platform, if it is of this kind.
 #[inline(never)]
-pub(in crate::tile) fn step_quickly(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-    // With Keen's size as a constant, a small CPU has registers to spare.
-    let is_done = world.is_interior(&actor.bounds, step)
-        && !step.drop
-        && (world.platforms.is_empty() || !is_near_platform(world, &actor.bounds))
-        && if world.level.shift == 8 {
-            try_step(world, actor, step, 8).is_some()
-        } else {
-            try_other_size(world, actor, step)
-        };
-    if is_done { Ok(()) } else { world.step_anywhere(actor, step) }
+pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) -> Option<()> {
+    if world.level.shift == 0 { None } else { step_in_tiles_of(world.level.shift & 15, world, actor, step) }
 }
 
-#[inline(never)]
-fn try_other_size(world: &World<'_>, actor: &mut Actor, step: &Step) -> bool {
-    try_step(world, actor, step, world.level.shift & 15).is_some()
-}
-
-/// Makes the step if it is of the usual kind, in tiles of `1 << shift` units.
+/// [`step`] among tiles of `1 << shift` units.
 #[inline(always)]
-fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Option<()> {
-    let Rect { left, top, right, bottom } = actor.bounds;
+pub(super) fn step_in_tiles_of(shift: u32, world: &World<'_>, actor: &mut Actor, step: &Step) -> Option<()> {
     let size = 1 << shift;
+    let Rect { left, top, right, bottom } = world.level.local(&actor.bounds);
+    let level = &world.level;
+    if right.wrapping_sub(left) as u32 >= 2 * size as u32
+        || bottom.wrapping_sub(top) as u32 >= MAX_BOX as u32
+        || (left as u32 >> shift).wrapping_sub(1) >= level.width
+        || (top as u32 >> shift).wrapping_sub(1) >= level.height
+        || (right >> shift) + 1 >= level.width as i32
+        || !(world.is_as_loaded() || is_neighbourhood_unaltered(world, &actor.bounds))
+    {
+        return None;
+    }
     let mut dx = step.dx;
     let wing = (right - left) >> 1;
     let is_stride = |part: i32| (part.wrapping_add(size - PIXEL - 1) as u32) < (2 * (size - PIXEL) - 1) as u32;
@@ -73,7 +70,7 @@ fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Op
         false if is_stride(step.dy) => (step.dy.min(0), step.dy.max(0)),
         _ => return None,
     };
-    if !is_stride(dx) || wing >= size || bottom - top < wing.max(GRACE) {
+    if !is_stride(dx) || bottom - top < wing.max(GRACE) {
         return None;
     }
 
@@ -86,7 +83,7 @@ fn try_step(world: &World<'_>, actor: &mut Actor, step: &Step, shift: u32) -> Op
     let mut first = 0;
     let mut last = (right + dx.max(0)) >> shift;
     let width = world.level.width as i32;
-    let start = row * width + column - world.first_index;
+    let start = row * width + column;
     let cells =
         world.level.cells.get(start as usize..(start + ((bottom + reach) >> shift) * width + last + 1) as usize)?;
     let mut tops = [Top::FAR; COLUMNS];
@@ -208,9 +205,17 @@ fn survey(world: &World<'_>, cells: &[u16], tops: &mut [Top; COLUMNS], last: i32
 
 #[cold]
 #[inline(never)]
+fn is_neighbourhood_unaltered(world: &World<'_>, bounds: &Rect) -> bool {
+    let Rect { left, top, right, bottom } = world.level.local(bounds).in_cells(world.level.shift & 15);
+    world.is_unaltered(&Rect::new(left - 1, top - 2, right + 1, bottom + 1))
+}
+
+#[cold]
+#[inline(never)]
 fn has_other_face(world: &World<'_>, tile: u16) -> bool {
     let properties = &world.level.properties;
-    byte(properties.south, tile) != 0 || byte(properties.east, tile) != 0 || byte(properties.west, tile) != 0
+    !world.level.floors_tell_all
+        && (byte(properties.south, tile) != 0 || byte(properties.east, tile) != 0 || byte(properties.west, tile) != 0)
 }
 
 /// The face of a tile that opposes `dx`, unless its ceiling slopes.
@@ -229,16 +234,4 @@ fn plain_wall(world: &World<'_>, tile: u16, dx: i32) -> u8 {
 fn is_empty(world: &World<'_>, start: i32, last: i32) -> bool {
     let cells = world.level.cells.get(start as usize..(start + last + 1) as usize);
     cells.is_some_and(|cells| cells.iter().all(|&stored| stored == 0))
-}
-
-/// Whether any platform is, or just was, where a step of one stride could take the box.
-#[inline(never)]
-fn is_near_platform(world: &World<'_>, bounds: &Rect) -> bool {
-    let size = world.level.size;
-    let around = bounds.shifted(-size, -2 * size).union(&bounds.shifted(size, 2 * size));
-    world.platforms.iter().enumerate().any(|(index, platform)| {
-        let [dx, dy] = platform.motion();
-        let now = platform.bounds();
-        index != world.ignored && now.union(&now.shifted(-dx, -dy)).overlaps(&around)
-    })
 }

@@ -5,19 +5,29 @@
 //! foot. A wing rests on any ledge and stops at any wall, unless that is *buried*: hidden by the floor that leads up
 //! to it from under the foot. A wing is shorter than a tile, so only the next column can bury anything, and shorter
 //! than the box is high, so the box never sinks out of sight. A wider box has a wider foot instead.
+//!
+//! Shortcuts give the same bits for less. A step tries [`blank`] and [`open`], for a box that meets nothing but a flat
+//! floor, and then [`ground`], for one that follows slopes. Failing those it is swept, by [`flat`] where no tile is sloped.
 
+mod blank;
+mod clearance;
 mod eject;
+mod flat;
 mod ground;
+mod line;
 mod nudge;
+mod open;
 mod platforms;
+mod quick;
 mod surface;
 mod sweep;
 mod trace;
 
-pub(super) use ground::step_quickly;
+pub(super) use quick::step_quickly;
 pub use trace::{Query, Trace};
 
-use super::{Actor, Hits, PIXEL, Rect, Step, World};
+use super::world::check_step;
+use super::{Actor, Hits, PIXEL, QueryError, Rect, Step, World};
 
 /// A box on its way, measured from the level's corner.
 #[derive(Clone, Copy)]
@@ -34,6 +44,8 @@ pub(super) struct Mover<'w, 'a> {
     pub(super) passing: Passing,
     /// Whether it has come near a wall that is sloped or lacks a face, and so could get inside without being stopped.
     may_be_inside: bool,
+    /// Whether every tile that it overlaps is known to be [open](super::face::Sides::is_open).
+    is_in_open: bool,
 }
 
 /// The floors and ceilings that a box goes through.
@@ -45,18 +57,27 @@ pub(super) enum Passing {
     Pole,
 }
 
-#[inline(always)]
-pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) {
+/// Whether the sweeps may take the shortcuts of [`flat`].
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Shortcuts {
+    None,
+    Flat,
+}
+
+#[inline(never)]
+pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step, shortcuts: Shortcuts) -> Result<(), QueryError> {
+    check_step(actor, step)?;
     let mut mover = Mover::new(world, &actor.bounds);
     let mut dx = step.dx;
     let mut dy = step.dy;
-    let mut stuck = false;
-    if mover.is_in_wall() && !mover.eject(dx) {
-        *actor = Actor { stuck: true, ..Actor::new(actor.bounds) };
-        return;
+    let mut stuck = 0;
+    mover.is_in_open = shortcuts == Shortcuts::Flat && mover.overlaps_only_open_tiles();
+    if !mover.is_in_open && mover.is_in_wall() && !mover.eject(dx) {
+        *actor = Actor { stuck: 1, ..Actor::new(actor.bounds) };
+        return Ok(());
     }
     if !world.platforms.is_empty() {
-        stuck = !mover.follow_platforms();
+        stuck = u32::from(!mover.follow_platforms());
     }
     if let Some(bounds) = &step.new_box
         && mover.resize(bounds.size())
@@ -71,6 +92,7 @@ pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) {
     mover.travel(dx, dy, step.stick, step.nudge.into());
     let bounds = world.level.global(&mover.at);
     *actor = Actor { bounds, hits: mover.hits, pushed: 0, platform: mover.platform, stuck };
+    Ok(())
 }
 
 pub(super) fn is_free(world: &World<'_>, bounds: &Rect) -> bool {
@@ -83,7 +105,17 @@ impl<'w, 'a> Mover<'w, 'a> {
     pub(super) fn new(world: &'w World<'a>, bounds: &Rect) -> Self {
         let at = world.level.local(bounds);
         let wing = wing(bounds, world.level.size);
-        Self { world, at, wing, hits: Hits::NONE, platform: 0, pusher: 0, passing: Passing::None, may_be_inside: false }
+        Self {
+            world,
+            at,
+            wing,
+            hits: Hits::NONE,
+            platform: 0,
+            pusher: 0,
+            passing: Passing::None,
+            may_be_inside: false,
+            is_in_open: false,
+        }
     }
 
     #[inline(always)]
@@ -119,16 +151,20 @@ impl<'w, 'a> Mover<'w, 'a> {
     fn travel_far(&mut self, whole: [i32; 2], stick: bool, nudge: i32) {
         let longest = whole[0].abs().max(whole[1].abs());
         let halvings = (0..24).find(|&halvings| longest >> halvings < self.longest_stride()).unwrap_or(24);
-        let mut done = [0; 2];
-        for stride in 1..(1_i64 << halvings) + 1 {
-            // Rounding towards zero treats both directions alike.
-            let reached = whole.map(|part| ((i64::from(part.abs()) * stride) >> halvings) as i32 * part.signum());
+        // What the strides so far have fallen short by, in parts of a unit.
+        let [mut owed_x, mut owed_y] = [0; 2];
+        // Rounding towards zero treats both directions alike.
+        let part = |whole: i32, owed: &mut i32| {
+            let due = *owed + whole.abs();
+            *owed = due & ((1 << halvings) - 1);
+            (due >> halvings) * whole.signum()
+        };
+        for _ in 0..1 << halvings {
             if stick {
                 self.hits.north = 0;
                 self.platform = 0;
             }
-            self.stride(reached[0] - done[0], reached[1] - done[1], stick, nudge);
-            done = reached;
+            self.stride(part(whole[0], &mut owed_x), part(whole[1], &mut owed_y), stick, nudge);
         }
     }
 

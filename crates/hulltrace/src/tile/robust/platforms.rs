@@ -16,9 +16,26 @@ impl<'w> Mover<'w, '_> {
         counted.map(move |(index, platform)| (index, platform, platform.bounds().shifted(-x, -y)))
     }
 
-    #[inline(never)]
+    #[inline(always)]
     pub(in crate::tile) fn is_in_platform(&self) -> bool {
-        self.platforms().any(|(_, platform, bounds)| platform.is_solid() && bounds.overlaps(&self.at))
+        !self.world.platforms.is_empty() && self.platform_at(&self.at).is_some()
+    }
+
+    /// The index of the first solid platform that a box overlaps.
+    #[inline(never)]
+    pub(super) fn platform_at(&self, area: &Rect) -> Option<usize> {
+        let area = self.world.level.global(area);
+        for (index, platform) in self.world.platforms.iter().enumerate() {
+            if platform.is_solid() && platform.bounds().overlaps(&area) && self.counts(index) {
+                return Some(index);
+            }
+        }
+        None
+    }
+
+    #[inline(always)]
+    fn counts(&self, index: usize) -> bool {
+        index != self.world.ignored && index + 1 != self.pusher as usize
     }
 
     /// Brings `stop` forward to any platform that comes before it.
@@ -73,6 +90,7 @@ impl<'w> Mover<'w, '_> {
         !self.is_in_platform()
     }
 
+    #[inline(never)]
     fn be_pushed(&mut self, was: &Rect, now: &Rect, solid: bool) {
         let at = self.at;
         let [up, down] = [now.top - 1 - at.bottom, now.bottom + 1 - at.top];
@@ -90,6 +108,8 @@ impl<'w> Mover<'w, '_> {
     }
 
     /// Leaves a platform that the box was already in, by the nearest side that has room.
+    #[cold]
+    #[inline(never)]
     fn step_aside(&mut self, platform: &Rect, [up, down]: [i32; 2], sideways: [i32; 2]) {
         let [near, far] = self.by_preference(sideways, 0);
         let mut best: Option<(i32, Rect)> = None;
@@ -101,6 +121,7 @@ impl<'w> Mover<'w, '_> {
                 best = if trial.at.overlaps(platform) { best } else { Some((length, trial.at)) };
             }
         }
+        self.is_in_open = false;
         self.at = best.map_or(self.at, |best| best.1);
     }
 

@@ -18,8 +18,13 @@ pub(super) struct Stop {
 
 impl Mover<'_, '_> {
     /// Looks `distance` down or up. A surface that the box would only just touch is not in its way.
-    #[inline(never)]
+    #[inline(always)]
     pub(super) fn look<const DOWN: bool>(&mut self, distance: i32) -> Stop {
+        if self.is_in_open { self.look_from_open(DOWN, distance) } else { self.look_anywhere::<DOWN>(distance) }
+    }
+
+    #[inline(never)]
+    pub(super) fn look_anywhere<const DOWN: bool>(&mut self, distance: i32) -> Stop {
         let mut stop = Stop { room: distance, face: 0, platform: 0 };
         let mut stop_column = 0;
         let [left, right] = [self.cell(self.at.left), self.cell(self.at.right)];
@@ -91,7 +96,7 @@ impl Mover<'_, '_> {
 
     /// Twice the distance between the centres of the box and a column.
     #[inline(always)]
-    fn off_centre(&self, column: i32) -> i32 {
+    pub(super) fn off_centre(&self, column: i32) -> i32 {
         ((2 * column + 1) * self.size() - 1 - self.at.left - self.at.right).abs()
     }
 
@@ -147,6 +152,11 @@ impl Mover<'_, '_> {
     /// Moves sideways, over and under slopes, and returns the part of `dx` that it could not go.
     #[inline(always)]
     pub(in crate::tile) fn slide(&mut self, dx: i32) -> i32 {
+        if self.is_in_open { self.slide_from_open(dx) } else { self.slide_anywhere(dx) }
+    }
+
+    #[inline(always)]
+    pub(super) fn slide_anywhere(&mut self, dx: i32) -> i32 {
         if dx > 0 { self.slide_to::<true>(dx) } else { -self.slide_to::<false>(-dx) }
     }
 
