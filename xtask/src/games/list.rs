@@ -39,6 +39,8 @@ const PLATFORMER_AGB: Game = Game { name: "platformer-agb", map: "1-1", needs_co
 const PLATFORMER_SLOPES: Game =
     Game { name: "platformer-slopes", map: "meadow", bake: || Kind::Tile.level(), ..PLATFORMER };
 
+const TILE_SEARCH: Game = Game { name: "tile-search", source: "tile-search", languages: &[Language::C], ..PLATFORMER };
+
 pub(super) const GAMES: &[Game] = &[
     // A player who runs about a hull level.
     HULL,
@@ -51,6 +53,10 @@ pub(super) const GAMES: &[Game] = &[
     Game { name: "platformer-agb-plain", source: "platformer-plain", languages: &[Language::C], ..PLATFORMER_AGB },
     PLATFORMER_SLOPES,
     Game { name: "platformer-keen4", variant: 1, ..PLATFORMER_SLOPES },
+    // Random steps and traces, for the worst of each.
+    TILE_SEARCH,
+    Game { name: "tile-search-slopes", map: "meadow", bake: || Kind::Tile.level(), ..TILE_SEARCH },
+    Game { name: "tile-search-keen4", variant: 1, map: "meadow", bake: || Kind::Tile.level(), ..TILE_SEARCH },
 ];
 
 /// The first level of agb's wizard game.

@@ -90,7 +90,7 @@ pub struct Level<'a> {
     little_endian: bool,
     /// Whether every tile that has any face has a floor, as is usual outside Keen's own levels.
     pub(super) floors_tell_all: bool,
-    /// Whether any tile has a sloped floor.
+    /// Whether any tile has a sloped floor or ceiling.
     pub(super) has_slopes: bool,
 }
 
@@ -140,7 +140,7 @@ impl<'a> Level<'a> {
             shift,
             corner: [0; 2],
             little_endian,
-            has_slopes: north.iter().any(|&floor| is_slope(floor)),
+            has_slopes: north.iter().chain(south).any(|&face| is_slope(face)),
             floors_tell_all: (0..count as u16)
                 .filter_map(|tile| properties.get(tile))
                 .all(|faces| faces.north != 0 || !faces.collides()),

@@ -20,8 +20,6 @@ pub(super) struct Clearance<'m, 'w, 'a> {
     pub(super) room: [i32; 2],
     /// Whether the box overlaps only open tiles.
     pub(super) is_in_open: bool,
-    /// Whether the box overlaps a [block](Sides::is_block) with its foot.
-    pub(super) is_in_block: bool,
     /// Whether only plain walls and platforms cut the room, so that the box touches one at the end of it.
     pub(super) is_tight: bool,
 }
@@ -29,8 +27,7 @@ pub(super) struct Clearance<'m, 'w, 'a> {
 impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
     #[inline(always)]
     pub(super) fn find(mover: &'m Mover<'w, 'a>, heading: [i32; 2], wanted: [i32; 2]) -> Self {
-        let mut clearance =
-            Self { mover, heading, wanted, room: wanted, is_in_open: true, is_in_block: false, is_tight: true };
+        let mut clearance = Self { mover, heading, wanted, room: wanted, is_in_open: true, is_tight: true };
         let dy = heading[1] * wanted[1];
         let path = mover.at.swept(heading[0] * wanted[0], dy);
         let cells = mover.world.level.cells_of(&with_grace(&path, &mover.at, dy));
@@ -59,10 +56,7 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
         let size = self.mover.size();
         let cell = Rect::new(0, 0, size - 1, size - 1).shifted(column * size, row * size);
         let is_overlapped = cell.overlaps(at);
-        if is_overlapped && !sides.is_open() {
-            self.is_in_open = false;
-            self.is_in_block |= sides.is_block() && self.mover.towards_foot(column) == 0;
-        }
+        self.is_in_open &= !is_overlapped || sides.is_open();
         let is_behind = if self.heading[1] > 0 { cell.bottom < at.top } else { cell.top > at.bottom };
         let is_behind = is_behind && self.heading[1] != 0;
         if sides.is_square() && is_behind {

@@ -92,51 +92,67 @@ impl Mover<'_, '_> {
     fn nearest_exit(&self, reach: i32, dx: i32, allowed: &dyn Fn([i32; 2]) -> bool) -> Option<[i32; 2]> {
         let Rect { left, top, right, bottom } = self.at;
         let size = self.size();
-        let offset = |tiles: i32, low: i32, high: i32| match tiles {
+        let cells = self.world.level.cells_of(&self.at);
+        // The shift that puts the box just past so many tiles. `edges` are its own, and `cells` those that they are in.
+        let offset = |tiles: i32, edges: [i32; 2], cells: [i32; 2]| match tiles {
             0 => 0,
-            1.. => (self.cell(low) + tiles) * size - low,
-            _ => (self.cell(high) + tiles + 1) * size - 1 - high,
+            1.. => (cells[0] + tiles) * size - edges[0],
+            _ => (cells[1] + tiles + 1) * size - 1 - edges[1],
         };
+        // Leaving a slope can shorten a shift by this much.
+        let slack = if self.world.level.has_slopes { size } else { 0 };
         let preferred = self.preferred_side(dx);
-        let mut best: Option<[i32; 2]> = None;
+        let mut trial = *self;
+        let mut best = None;
+        let mut shortest = i32::MAX;
         for ring in 0..reach + 1 {
-            if best.is_some_and(|best| length(best) <= (ring - 1) * size) {
+            if shortest <= (ring - 1) * size {
                 break;
             }
             for across in -ring..ring + 1 {
-                let sideways = offset(across, left, right);
+                let sideways = offset(across, [left, right], [cells.left, cells.right]);
                 let mut down = -ring;
-                while down <= ring && best.is_none_or(|best| sideways.abs() <= length(best)) {
-                    if let Some(mut trial) = self.placed(sideways, offset(down, top, bottom)) {
-                        let shift = [sideways, trial.at.top - top];
-                        if best.is_none_or(|best| is_nearer(shift, best, preferred))
-                            && allowed(shift)
-                            && !trial.is_in_wall()
-                        {
-                            best = Some(shift);
-                        }
-                    }
+                while down <= ring && sideways.abs() <= shortest {
+                    let vertical = offset(down, [top, bottom], [cells.top, cells.bottom]);
                     down += if across.abs() == ring { 1 } else { 2 * ring };
+                    if length([sideways, vertical]) - slack > shortest {
+                        continue;
+                    }
+                    trial.at = self.at.shifted(sideways, vertical);
+                    if !trial.settle() {
+                        continue;
+                    }
+                    let shift = [sideways, trial.at.top - top];
+                    if best.is_none_or(|best| is_nearer(shift, best, preferred))
+                        && allowed(shift)
+                        && !trial.is_in_wall()
+                    {
+                        best = Some(shift);
+                        shortest = length(shift);
+                    }
                 }
             }
         }
         best
     }
 
-    /// The box after a shift and off any slope that it is under, unless it is then plainly in a wall.
+    /// Takes the box off any slope that it is under. Returns false instead if it is plainly in a wall.
     #[inline(never)]
-    fn placed(&self, dx: i32, dy: i32) -> Option<Self> {
-        let Rect { left, top, right, bottom } = self.at.shifted(dx, dy);
-        let foot = self.world.level.cells_of(&Rect::new(left + self.wing, top, right - self.wing, bottom));
-        let is_block = |row| self.world.sides(self.world.number(foot.left, row)).is_block();
-        if foot.left == foot.right && is_block(foot.bottom) && (foot.top == foot.bottom || is_block(foot.top)) {
-            return None;
+    fn settle(&mut self) -> bool {
+        let Rect { left, top, right, bottom } = self.at;
+        let world = self.world;
+        let foot = world.level.cells_of(&Rect::new(left + self.wing, top, right - self.wing, bottom));
+        let is_in_block = world.sides(world.number(foot.left, foot.bottom)).is_block();
+        if !world.level.has_slopes {
+            return !is_in_block;
         }
-        let mut trial = *self;
-        trial.shift(dx, dy);
-        trial.leave_slope(true);
-        trial.leave_slope(false);
-        Some(trial)
+        // With one column under its foot and a block at each end, no slope can move it.
+        if is_in_block && foot.left == foot.right && world.sides(world.number(foot.left, foot.top)).is_block() {
+            return false;
+        }
+        self.leave_slope(true);
+        self.leave_slope(false);
+        true
     }
 
     /// The underside of a slope is no place to be put, though it has no wall.

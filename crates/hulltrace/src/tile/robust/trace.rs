@@ -90,7 +90,12 @@ impl World<'_> {
         }
         check(&query.bounds, [query.dx, query.dy])?;
         let mut mover = Mover::new(self, &query.bounds);
-        if (query.dx == 0 || query.dy == 0)
+        let is_in_open = mover.overlaps_only_open_tiles();
+        if (!is_in_open && mover.is_in_wall()) || mover.is_in_platform() {
+            return Ok(mover.start_solid());
+        }
+        if is_in_open
+            && (query.dx == 0 || query.dy == 0)
             && let Some(trace) = mover.trace_along_axis(query.dx, query.dy)
         {
             return Ok(trace);
@@ -103,15 +108,10 @@ impl World<'_> {
     fn trace_in_leaps(&self, mover: &mut Mover<'_, '_>, query: &Query) -> Result<Trace, QueryError> {
         let mut line = Line::new(query.dx, query.dy);
         let heading = [query.dx.signum(), query.dy.signum()];
-        let mut is_at_start = true;
-        while is_at_start || line.rest() > 0 {
+        while line.rest() > 0 {
             let mut ahead = line;
             let mut leap = ahead.advance([2 * self.level.size; 2]);
-            let Clearance { room, is_in_open, is_in_block, is_tight, .. } = Clearance::find(mover, heading, leap);
-            if is_at_start && (is_in_block || (!is_in_open && mover.is_in_wall()) || mover.is_in_platform()) {
-                return Ok(mover.start_solid());
-            }
-            is_at_start = false;
+            let Clearance { room, is_in_open, is_tight, .. } = Clearance::find(mover, heading, leap);
             let is_short = room[0] < leap[0] || room[1] < leap[1];
             if is_short {
                 leap = line.advance(room);
@@ -176,12 +176,9 @@ impl World<'_> {
 }
 
 impl Mover<'_, '_> {
-    /// Among open and square tiles, a trace along one axis is one sweep.
+    /// From open tiles towards square ones, a trace along one axis is one sweep.
     #[inline(always)]
     fn trace_along_axis(&self, dx: i32, dy: i32) -> Option<Trace> {
-        if !self.overlaps_only_open_tiles() || self.is_in_platform() {
-            return None;
-        }
         let mut hits = Hits::NONE;
         let mut under = 0;
         let end = if dy == 0 {
