@@ -2,11 +2,11 @@
 
 use super::world::{TileWorld, view};
 use super::*;
-use crate::pointer::{in_out, input, optional, output};
+use crate::pointer::{in_out, input, output};
 use crate::status::status;
 use crate::tile_profiles;
 use core::mem::MaybeUninit;
-use hulltrace::tile::{Climb, Facing, Query, Reach, Step, Trace};
+use hulltrace::tile::{Climb, Facing, Query, Reach, Step, StepMethod, Trace, World, step_among_faces};
 
 /// Ignore `dy` and follow the floor, as one who walks does.
 pub const HT_TILE_STEP_STICK: u32 = 1;
@@ -76,9 +76,58 @@ pub unsafe extern "C" fn ht_tile_step(
             unsafe { clear(&raw mut actor.reserved) };
             return Status::Ok;
         }
+        // SAFETY: the pointer contract.
+        if is_usual && unsafe { step_by_profile_alone(world, rules, actor, step) } {
+            return Status::Ok;
+        }
     }
     // SAFETY: the pointer contract.
-    unsafe { step_among_faces(world, rules, actor, step) }
+    unsafe { step_in_full(world, rules, actor, step) }
+}
+
+/// Makes a step that has no flag but HT_TILE_STEP_STICK, if it is valid and the rules choose no more than a profile.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[inline(never)]
+#[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
+unsafe fn step_by_profile_alone(
+    world: &World<'_>,
+    rules: *const TileRules,
+    actor: &mut TileActor,
+    step: &TileStep,
+) -> bool {
+    let mut method: StepMethod = step_among_faces;
+    if !rules.is_null() {
+        if rules.addr() & (align_of::<TileRules>() - 1) != 0 {
+            return false;
+        }
+        // SAFETY: it is neither null nor misaligned, and the caller vouches for any other.
+        let rules = unsafe { &*rules };
+        match tile_profiles::choose(rules.profile) {
+            Ok((_, other)) if rules.flags | rules.ignore == 0 => method = other.unwrap_or(method),
+            _ => return false,
+        }
+    }
+    let wanted = Step::new(step.dx, step.dy).sticking(step.flags != 0).facing(step.facing()).nudging(step.nudge as u16);
+    let is_done = method(world, actor.as_core(), &wanted).is_ok();
+    if is_done {
+        // SAFETY: it is a field of a reference.
+        unsafe { clear(&raw mut actor.reserved) };
+    }
+    is_done
+}
+
+impl TileStep {
+    #[inline(always)]
+    fn facing(&self) -> Option<Facing> {
+        match self.player {
+            0 => None,
+            1.. => Some(Facing::East),
+            _ => Some(Facing::West),
+        }
+    }
 }
 
 /// Whether no address is null or misaligned for words.
@@ -107,13 +156,13 @@ unsafe fn ignored_under(rules: *const TileRules, last_profile: u32) -> Option<us
     if is_known && rules.flags <= HT_TILE_RULES_SOLID_EDGE { Some(rules.ignored()) } else { None }
 }
 
-/// All of `ht_tile_step` but its shortcut.
+/// All of `ht_tile_step` but its shortcuts, which leave every error to this.
 ///
 /// # Safety
 ///
 /// The pointer contract.
 #[inline(never)]
-unsafe fn step_among_faces(
+unsafe fn step_in_full(
     world: *const TileWorld,
     rules: *const TileRules,
     actor: *mut TileActor,
@@ -122,29 +171,16 @@ unsafe fn step_among_faces(
     status(|| {
         let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (mut world, rules) = unsafe { (&input(world)?.view, optional(input(rules))?) };
-        let mut method = None;
-        if let Some(rules) = rules {
-            // A profile alone needs no copy of the world.
-            if rules.flags | rules.ignore != 0 {
-                world = rules.apply(world, &mut room)?;
-            }
-            method = tile_profiles::choose(rules.profile)?.1;
-        }
-        // SAFETY: the pointer contract.
-        let (actor, step) = unsafe { (in_out(actor)?, input(step)?) };
+        let (world, actor, step) = unsafe { (view(world, rules, &mut room)?, in_out(actor)?, input(step)?) };
         check_flags(step.flags, HT_TILE_STEP_STICK | HT_TILE_STEP_DROP | HT_TILE_STEP_NEW_BOX)?;
         let has = |bit| step.flags & bit != 0;
         let mut wanted = Step::new(step.dx, step.dy).sticking(has(HT_TILE_STEP_STICK)).dropping(has(HT_TILE_STEP_DROP));
-        wanted.player = (step.player != 0).then_some(if step.player > 0 { Facing::East } else { Facing::West });
+        wanted.player = step.facing();
         wanted.nudge = step.nudge.try_into().map_err(|_| Status::OutOfRange)?;
         if has(HT_TILE_STEP_NEW_BOX) {
             wanted.new_box = Some(step.new_box.into());
         }
-        actor.update(|actor| match method {
-            None => world.step_among_faces(actor, &wanted),
-            Some(method) => method(world, actor, &wanted),
-        })
+        actor.update(|actor| world.step(actor, &wanted))
     })
 }
 
@@ -165,6 +201,8 @@ pub unsafe extern "C" fn ht_tile_grab_pole(
         grabbed.write(
             actor.update(|actor| world.grab_pole(actor, if down == 0 { Reach::Up } else { Reach::Down }))?.into(),
         );
+        // Reaching for a pole lets go of a platform, whether or not there is one.
+        (actor.platform, actor.flags) = (0, 0);
         Ok(())
     })
 }
@@ -216,7 +254,7 @@ pub unsafe extern "C" fn ht_tile_trace(
         }
     }
     // SAFETY: the pointer contract.
-    unsafe { trace_among_faces(world, rules, bounds, [dx, dy], trace) }
+    unsafe { trace_in_full(world, rules, bounds, [dx, dy], trace) }
 }
 
 /// All of `ht_tile_trace` but its shortcut.
@@ -225,7 +263,7 @@ pub unsafe extern "C" fn ht_tile_trace(
 ///
 /// The pointer contract.
 #[inline(never)]
-unsafe fn trace_among_faces(
+unsafe fn trace_in_full(
     world: *const TileWorld,
     rules: *const TileRules,
     bounds: *const TileBox,

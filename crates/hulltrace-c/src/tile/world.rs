@@ -237,7 +237,7 @@ pub(super) unsafe fn view<'a>(
 
 impl TileRules {
     #[inline(never)]
-    pub(super) fn apply<'a>(
+    fn apply<'a>(
         &self,
         world: &World<'static>,
         room: &'a mut MaybeUninit<World<'static>>,

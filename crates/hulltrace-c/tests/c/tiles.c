@@ -60,6 +60,30 @@ static void tiles_change_and_platforms_carry(HtTileWorld *world, HtTileBox spawn
     CHECK(rider.bounds.bottom == 2029 && rider.platform == 0);
 }
 
+/* A new box that is the old one changes no answer, and keeps a step from every shortcut. */
+static void shortcuts_change_nothing(HtTileWorld *world) {
+    uint32_t seed = 1;
+    int landings = 0;
+    for (int round = 0; round < 4000; round++) {
+        int32_t random[8];
+        for (int index = 0; index < 8; index++) random[index] = (seed = seed * 1664525 + 1013904223) >> 16;
+        int32_t x = random[0] % 17000 - 300, y = 3000 + random[1] % 1400;
+        HtTilePlatform platform = {.bounds = {x, y + 200, x + 300, y + 260}, .dx = 7, .flags = random[2] % 2};
+        OK(ht_tile_set_platform(world, 1, round % 2 ? &platform : NULL));
+        HtTileRules rules = {.profile = random[3] % 3, .flags = random[4] % 2, .ignore = random[5] % 2};
+        HtTileStep step = {.dx = random[6] % 61 - 30, .dy = random[7] % 200 - 50, .flags = round % 3 == 0, .player = 1};
+        HtTileActor quick = {.bounds = {x, y, x + 127, y + 199}, .platform = 2, .reserved = {1}}, full = quick;
+        OK(ht_tile_step(world, round % 5 ? &rules : NULL, &quick, &step));
+        step.flags |= HT_TILE_STEP_NEW_BOX;
+        step.new_box = full.bounds;
+        OK(ht_tile_step(world, round % 5 ? &rules : NULL, &full, &step));
+        CHECK(memcmp(&quick, &full, sizeof quick) == 0 && quick.reserved[0] == 0);
+        landings += quick.hits.north != 0;
+    }
+    CHECK(landings > 400);
+    OK(ht_tile_set_platform(world, 1, NULL));
+}
+
 static void poles_are_climbed(const HtTileWorld *world) {
     HtTileActor actor = {.bounds = {42 * 256, 17 * 256 - 200, 42 * 256 + 99, 17 * 256 - 1}};
     uint32_t outcome;
@@ -107,6 +131,7 @@ int main(void) {
     EXPECT(BAD_BOX, ht_tile_step(world, NULL, &(HtTileActor){.bounds = {1, 0, 0, 0}}, &(HtTileStep){0}));
     EXPECT(NULL_POINTER, ht_tile_step(world, NULL, NULL, &(HtTileStep){0}));
     tiles_change_and_platforms_carry(world, spawn);
+    shortcuts_change_nothing(world);
     poles_are_climbed(world);
     a_player_runs_up_the_hill(world, spawn);
 

@@ -52,6 +52,6 @@ pub use movement::{Command, Footing, Movement, Player, Settings, SettingsError};
 pub use platform::Platform;
 pub use pole::{Climb, Reach};
 pub use rect::{MAX_BOX, RANGE, Rect};
-pub use robust::{Query, Trace};
+pub use robust::{Query, Trace, step_among_faces};
 pub use step::{Facing, QueryError, Step};
 pub use world::{Edge, Profile, StepMethod, World};

@@ -23,6 +23,7 @@ mod surface;
 mod sweep;
 mod trace;
 
+pub use quick::step_among_faces;
 pub(super) use quick::step_quickly;
 pub use trace::{Query, Trace};
 

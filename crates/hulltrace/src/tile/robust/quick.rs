@@ -28,7 +28,7 @@ fn step_on_flats(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<()
     if is_plain(step) && world.step_in_blank(actor, [step.dx, step.dy], step.stick, world.ignored) {
         return Ok(());
     }
-    world.step_among_faces(actor, step)
+    step_among_faces(world, actor, step)
 }
 
 #[inline(always)]
@@ -36,17 +36,17 @@ fn is_plain(step: &Step) -> bool {
     !step.drop && step.new_box.is_none()
 }
 
-impl World<'_> {
-    /// The robust step, for one that [`World::step_in_blank`] did not make.
-    #[doc(hidden)]
-    #[inline(never)]
-    pub fn step_among_faces(&self, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-        if is_plain(step) && self.try_by_ground_or_platform(actor, step).is_some() {
-            return Ok(());
-        }
-        super::step(self, actor, step, Shortcuts::Flat)
+/// The robust step, for one that [`World::step_in_blank`] did not make.
+#[doc(hidden)]
+#[inline(never)]
+pub fn step_among_faces(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
+    if is_plain(step) && world.try_by_ground_or_platform(actor, step).is_some() {
+        return Ok(());
     }
+    super::step(world, actor, step, Shortcuts::Flat)
+}
 
+impl World<'_> {
     #[inline(always)]
     fn try_by_ground_or_platform(&self, actor: &mut Actor, step: &Step) -> Option<()> {
         // A platform's stride and then the step's own take a box less than two tiles from where it is.
