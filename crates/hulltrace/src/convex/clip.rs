@@ -155,6 +155,12 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
         (if self.enters { S::is_smaller_share(self.enter, self.leave) } else { !self.grazes }).then_some(())
     }
 
+    /// Whether a plane has been entered. One that the move then stays behind changes nothing.
+    #[inline(always)]
+    pub(crate) fn has_entered(&self) -> bool {
+        self.enters
+    }
+
     /// Whether the move starts behind every face so far, by more than touching.
     #[inline(always)]
     pub(crate) fn starts_inside(&self) -> bool {
@@ -165,6 +171,13 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
     #[inline(always)]
     pub(crate) fn plane(&self) -> Along<S> {
         self.plane
+    }
+
+    /// The plane that the move runs into and its tag, if [`Clip::finish`] would find a hit. This takes no division.
+    #[inline(always)]
+    pub(crate) fn plane_hit(&self) -> Option<(Along<S>, T)> {
+        self.is_open()?;
+        (self.enters || (!self.starts_inside() && self.plane.to < self.plane.from)).then_some((self.plane, self.tag))
     }
 
     /// How the move meets the solid that the planes enclose.

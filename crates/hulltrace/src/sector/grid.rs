@@ -1,7 +1,7 @@
 //! The walk over the block grid, in whole units.
 
 use super::raw::{CELL_SHIFT, Cell, Entry, NONE, Parts, run};
-use crate::scalar::Scalar;
+use crate::scalar::{Fixed, FixedUnit, Kinematics, Scalar};
 
 const CELL: i32 = 1 << CELL_SHIFT;
 
@@ -72,7 +72,8 @@ impl Walk {
     fn aim(&mut self, minor: i32) {
         let run = self.to - self.from[0];
         let rise = minor - self.from[1];
-        let slope = (u64::from(rise.unsigned_abs()) << 16).checked_div(run.unsigned_abs().into()).unwrap_or(0) as i32;
+        let slope =
+            Fixed::from_bits(rise.abs()).ratio(Fixed::from_bits(run.abs())).to_bits() >> (FixedUnit::FRAC_NBITS - 16);
         self.slope = if (run < 0) == (rise < 0) { slope } else { -slope };
         let reach = if run < 0 { -self.reach } else { self.reach };
         self.strip = (self.from[0] - reach) >> CELL_SHIFT;

@@ -78,6 +78,14 @@ impl<S: Scalar> Thing<S> {
         self.shape
     }
 
+    /// Its lowest and its highest corner, seen from above.
+    #[inline(always)]
+    pub(super) fn corners(&self) -> [[S; 2]; 2] {
+        let [x, y, _] = self.origin;
+        let radius = self.size.radius;
+        [[x - radius, y - radius], [x + radius, y + radius]]
+    }
+
     #[inline(always)]
     pub(super) fn top(&self) -> S {
         self.origin[2].plus(self.size.height)

@@ -100,6 +100,11 @@ pub(super) struct Lists<'a, S: Scalar> {
 impl<'a, S: Scalar> Lists<'a, S> {
     pub(super) const NONE: Self = Self { slots: &[], large: NONE };
 
+    #[inline(always)]
+    pub(super) fn has_large(self) -> bool {
+        self.large != NONE
+    }
+
     /// The things listed in a cell, or with `None` the large ones; and perhaps others.
     #[inline(always)]
     pub(super) fn of(self, cell: Option<[i32; 2]>) -> impl Iterator<Item = (ThingId, &'a Thing<S>)> {
@@ -150,9 +155,10 @@ pub(super) fn cells_in(area: Area) -> impl Iterator<Item = [i32; 2]> {
 }
 
 /// Ids in rising order: a few that are listed, or else all that may be in use.
+#[derive(Default)]
 pub(super) struct Nearby {
     /// The highest first.
-    listed: heapless::Vec<ThingId, MAX_NEARBY>,
+    listed: heapless::Vec<ThingId, MAX_NEARBY, u8>,
     all: Range<u32>,
 }
 
@@ -208,21 +214,19 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Things<S, B> {
         if self.used == 0 { Lists::NONE } else { Lists { slots: self.slots.as_ref(), large: self.large } }
     }
 
-    /// The ids of all things that may reach into a rectangle, and perhaps others.
-    pub(super) fn nearby(&self, area: &Area) -> Nearby {
-        let mut nearby = Nearby { listed: heapless::Vec::new(), all: 0..0 };
+    /// Fills an empty `nearby` with the ids of all things that may reach into a rectangle, and perhaps others.
+    pub(super) fn find_nearby(&self, area: &Area, nearby: &mut Nearby) {
         let [low, high] = cells_of(*area);
         let cells = (high[0].abs_diff(low[0]) + 1).saturating_mul(high[1].abs_diff(low[1]) + 1);
         let lists = self.lists();
         // Reading a cell costs about as much as looking at four things.
         let is_listed = cells < self.used as u32 / 4
-            && nearby.add(lists, None, area)
+            && (!lists.has_large() || nearby.add(lists, None, area))
             && cells_in(*area).all(|cell| nearby.add(lists, Some(cell), area));
         if !is_listed {
             nearby.listed.clear();
             nearby.all = 0..self.used as u32;
         }
-        nearby
     }
 
     /// Every id that may be in use.

@@ -53,7 +53,7 @@ impl<'a, S: Scalar> World<'a, S> {
 
     /// Puts doors, lifts and polyobjects where `state` has them.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn with_state<B: AsRef<[u32]>>(self, state: &'a State<S, B>) -> Self {
         let (heights, poses) = state.geometry();
         Self { heights, poses, ..self }
@@ -61,7 +61,7 @@ impl<'a, S: Scalar> World<'a, S> {
 
     /// Adds things.
     #[must_use]
-    #[inline]
+    #[inline(always)]
     pub fn with_things<B: AsRef<[Slot<S>]>>(self, things: &'a Things<S, B>) -> Self {
         Self { things: things.lists(), ..self }
     }

@@ -76,6 +76,7 @@ macro_rules! settings {
                 Self { $($field: settings.$field,)+ reserved: [0; _] }
             }
 
+            #[inline(never)]
             fn movement(&self) -> Result<Movement<Scalar>, Status> {
                 let mut settings = Settings::default();
                 $(settings.$field = self.$field;)+
@@ -94,6 +95,7 @@ pub unsafe extern "C" fn sector_settings_default(settings: *mut SectorSettings) 
 }
 
 impl SectorMover {
+    #[inline(always)]
     fn to_core(&self) -> Result<Mover<Scalar>, Status> {
         check_flags(self.state, STATE_BITS)?;
         let mover = Mover::new(self.origin).with_velocity(self.velocity).with_size(Size::new(self.radius, self.height));

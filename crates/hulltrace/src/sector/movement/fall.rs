@@ -4,16 +4,16 @@ use super::Tic;
 use super::walk::Recorder;
 use crate::motion::Motion;
 use crate::scalar::{Number, Scalar};
-use crate::sector::QueryError;
 use crate::sector::search::Contact;
 use crate::sector::solids::Solids;
 use crate::sector::state::footing;
+use crate::sector::{Body, QueryError};
 
 impl<S: Scalar> Tic<'_, '_, S> {
     /// Finds what the mover stands on. One that has walked `distance` keeps to a slope that falls away under it.
     #[inline(never)]
     pub(super) fn find_ground(&mut self, distance: S) -> Result<(), QueryError> {
-        let mover = self.mover;
+        let mover = *self.mover;
         let z = self.mover.origin[2];
         self.mover.on_ground = false;
         self.mover.on_slope = false;
@@ -22,11 +22,23 @@ impl<S: Scalar> Tic<'_, '_, S> {
         }
         let may_follow = mover.on_ground && !self.vicinity.world.level.parts.slopes.is_empty();
         let reach = if may_follow { distance.at_most(self.settings.step_height) } else { S::ZERO };
-        let (height, contact) = self.vicinity.shift(mover.size, mover.origin, z.minus(reach).minus(footing()))?;
+        let lowest = z.minus(reach).minus(footing());
+        match self.vicinity.floor_underfoot(mover.size, &self.mover.origin).filter(|_| lowest.in_range()) {
+            Some((sector, height)) => self.land(height, Body::Floor(sector), S::Unit::ONE),
+            None => self.feel_for_ground(lowest, mover.on_slope)?,
+        }
+        Ok(())
+    }
+
+    /// Lowers the mover onto any ground that it reaches by the height `lowest`.
+    #[inline(never)]
+    fn feel_for_ground(&mut self, lowest: S, was_on_slope: bool) -> Result<(), QueryError> {
+        let z = self.mover.origin[2];
+        let (height, contact) = self.vicinity.shift(self.mover.size, self.mover.origin, lowest)?;
         if let Some(contact) = contact.filter(|contact| self.is_ground(contact))
-            && (z.minus(height) <= footing() || mover.on_slope || contact.level_height().is_none())
+            && (z.minus(height) <= footing() || was_on_slope || contact.level_height().is_none())
         {
-            self.land(height, &contact);
+            self.land(height, contact.body, contact.normal[2]);
         }
         Ok(())
     }
@@ -39,7 +51,9 @@ impl<S: Scalar> Tic<'_, '_, S> {
         if speed != S::ZERO {
             let (height, contact) = self.vicinity.shift(self.mover.size, origin, origin[2].plus(speed))?;
             match contact {
-                Some(contact) if speed < S::ZERO && self.is_ground(&contact) => self.land(height, &contact),
+                Some(contact) if speed < S::ZERO && self.is_ground(&contact) => {
+                    self.land(height, contact.body, contact.normal[2])
+                }
                 Some(contact) if speed < S::ZERO && contact.depth.is_none() => self.slip(&contact)?,
                 Some(contact) => {
                     self.mover.origin[2] = height;
@@ -74,7 +88,7 @@ impl<S: Scalar> Tic<'_, '_, S> {
         self.mover.origin = motion.origin;
         self.mover.velocity = [x + motion.velocity[0], y + motion.velocity[1], motion.velocity[2]];
         if motion.velocity[2] >= S::ZERO {
-            self.land(motion.origin[2], slope);
+            self.land(motion.origin[2], slope.body, slope.normal[2]);
         }
         Ok(())
     }
@@ -83,11 +97,13 @@ impl<S: Scalar> Tic<'_, '_, S> {
         contact.depth.is_none() && contact.normal[2] >= self.settings.floor_normal
     }
 
-    fn land(&mut self, height: S, ground: &Contact<S>) {
+    /// `upward` is the z of the ground's normal.
+    #[inline(always)]
+    fn land(&mut self, height: S, ground: Body, upward: S::Unit) {
         self.mover.origin[2] = height;
         self.mover.velocity[2] = S::ZERO;
         self.mover.on_ground = true;
-        self.mover.on_slope = ground.normal[2] < S::Unit::ONE;
-        self.report.ground = Some(ground.body);
+        self.mover.on_slope = upward < S::Unit::ONE;
+        self.report.ground = Some(ground);
     }
 }

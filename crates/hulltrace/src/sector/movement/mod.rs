@@ -42,11 +42,10 @@ impl<S: Scalar> Movement<S> {
     }
 
     /// A mover that has just been placed, freed from shallow overlaps and knowing whether it is on the ground.
-    pub fn locate(&self, world: &World<'_, S>, mover: Mover<S>) -> Result<Mover<S>, QueryError> {
+    pub fn locate(&self, world: &World<'_, S>, mut mover: Mover<S>) -> Result<Mover<S>, QueryError> {
         let mut report = Report::new(&mover);
-        let mut tic = Tic::new(*world, &self.settings, mover, &mut report);
-        tic.locate()?;
-        Ok(tic.mover)
+        Tic::new(*world, &self.settings, &mut mover, &mut report).locate()?;
+        Ok(mover)
     }
 
     /// Advances a mover by one tic: it speeds up, moves along the ground or through the air, and rises or falls.
@@ -61,23 +60,22 @@ impl<S: Scalar> Movement<S> {
         command: &Command<S>,
     ) -> Result<Report<S>, QueryError> {
         let mut report = Report::new(mover);
-        self.advance(world, mover, command, &mut report)?;
+        let mut moved = *mover;
+        self.advance(|| *world, &mut moved, command, &mut report)?;
+        *mover = moved;
         Ok(report)
     }
 
-    /// [`Movement::frame`], with the report filled where it lies: it is large to copy.
+    /// [`Movement::frame`]. The world and the report are large to copy, so each is made where it is used.
     #[inline(never)]
-    fn advance(
+    fn advance<'a>(
         &self,
-        world: &World<'_, S>,
+        world: impl FnOnce() -> World<'a, S>,
         mover: &mut Mover<S>,
         command: &Command<S>,
         report: &mut Report<S>,
     ) -> Result<(), QueryError> {
-        let mut tic = Tic::new(*world, &self.settings, *mover, report);
-        tic.run(command)?;
-        *mover = tic.mover;
-        Ok(())
+        Tic::new(world(), &self.settings, mover, report).run(command)
     }
 
     /// [`Movement::frame`] with all that follows from it. The mover first goes where its thing has been pushed.
@@ -98,7 +96,7 @@ impl<S: Scalar> Movement<S> {
             moved.origin = thing.origin();
         }
         let mut report = Report::new(&moved);
-        self.advance(&World::new(level).with_state(state).with_things(things), &mut moved, command, &mut report)?;
+        self.advance(|| World::new(level).with_state(state).with_things(things), &mut moved, command, &mut report)?;
         if report.has_events() {
             report.teleported = self.set_off(level, state, things, &mut moved, &report, allow);
         }
@@ -131,12 +129,12 @@ impl<S: Scalar> Movement<S> {
     /// The mover at rest at `origin`, or as near as it fits; or `None` if geometry or a thing leaves no room.
     #[inline(never)]
     pub fn teleport(&self, world: &World<'_, S>, mover: Mover<S>, origin: [S; 3]) -> Option<Mover<S>> {
-        let mover = mover.with_origin(origin).with_velocity([S::ZERO; 3]);
+        let mut mover = mover.with_origin(origin).with_velocity([S::ZERO; 3]);
         let mut report = Report::new(&mover);
-        let mut tic = Tic::new(*world, &self.settings, mover, &mut report);
+        let mut tic = Tic::new(*world, &self.settings, &mut mover, &mut report);
         tic.locate().ok()?.then_some(())?;
         let strict = World { overlaps: Overlaps::Count, ..tic.vicinity.world };
-        let occupant = strict.test_position(mover.size, tic.mover.origin).ok()?;
-        (!matches!(occupant, Some(Body::Thing(_)))).then_some(tic.mover)
+        let occupant = strict.test_position(mover.size, mover.origin).ok()?;
+        (!matches!(occupant, Some(Body::Thing(_)))).then_some(mover)
     }
 }

@@ -104,6 +104,7 @@ impl<S: Scalar> Mover<S> {
 
     /// The same mover with these [`Mover::state_bits`], or `None` if its origin, velocity or size is out of range.
     #[doc(hidden)]
+    #[inline(always)]
     pub fn with_state_bits(self, bits: u32) -> Option<Self> {
         let mover = Self { on_ground: bits & 1 != 0, on_slope: bits & 2 != 0, was_using: bits & 4 != 0, ..self };
         (in_range(mover.origin) && in_range(mover.velocity) && mover.size.is_valid()).then_some(mover)

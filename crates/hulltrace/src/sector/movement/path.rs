@@ -19,7 +19,7 @@ pub(super) struct Leg<S> {
 #[derive(Clone, Debug, PartialEq)]
 pub(super) struct Path<S> {
     pub(super) from: [S; 2],
-    pub(super) legs: heapless::Vec<Leg<S>, MAX_LEGS>,
+    pub(super) legs: heapless::Vec<Leg<S>, MAX_LEGS, u8>,
 }
 
 impl<S: Scalar> Path<S> {

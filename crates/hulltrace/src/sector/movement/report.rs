@@ -18,7 +18,7 @@ pub struct Report<S: Scalar> {
     crossing: u32,
     bumping: u32,
     pub(super) class: Class,
-    pub(super) used: heapless::Vec<(u32, Side), MAX_USED>,
+    pub(super) used: heapless::Vec<(u32, Side), MAX_USED, u8>,
     pub(super) ground: Option<Body>,
     pub(super) teleported: Option<S>,
     pub(super) jumped: bool,

@@ -11,7 +11,7 @@ use crate::sector::{Class, QueryError, Size, World};
 pub(super) struct Tic<'t, 'a, S: Scalar> {
     pub(super) vicinity: Vicinity<'a, S>,
     pub(super) settings: &'t Settings<S>,
-    pub(super) mover: Mover<S>,
+    pub(super) mover: &'t mut Mover<S>,
     pub(super) report: &'t mut Report<S>,
 }
 
@@ -20,7 +20,7 @@ impl<'t, 'a, S: Scalar> Tic<'t, 'a, S> {
     pub(super) fn new(
         world: World<'a, S>,
         settings: &'t Settings<S>,
-        mover: Mover<S>,
+        mover: &'t mut Mover<S>,
         report: &'t mut Report<S>,
     ) -> Self {
         let filter = world.filter.for_class(mover.class);
@@ -30,7 +30,7 @@ impl<'t, 'a, S: Scalar> Tic<'t, 'a, S> {
     }
 
     /// Plays the whole tic.
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn run(&mut self, command: &Command<S>) -> Result<(), QueryError> {
         if !in_range([command.yaw, command.forward, command.side]) {
             return Err(QueryError::OutOfRange);
@@ -94,11 +94,22 @@ impl<'t, 'a, S: Scalar> Tic<'t, 'a, S> {
 
     /// Gathers what is near the mover, frees it from geometry, and returns whether it could. One that merely touches
     /// a wall is moved out of the wall's guard too, where it would catch on the corners of doorways.
-    #[inline(never)]
+    #[cfg_attr(small, inline(never))]
     fn settle(&mut self) -> Result<bool, QueryError> {
-        let Mover { size, origin, velocity, .. } = self.mover;
+        let Mover { size, origin, velocity, .. } = &*self.mover;
         let wider = Size::new(size.radius.plus(S::HALF_MARGIN + S::TOUCH), size.height);
         self.vicinity.gather(wider.radius, origin, velocity);
+        if wider.radius.in_range() && self.vicinity.is_clearly_free(wider, origin) {
+            Ok(true)
+        } else {
+            self.push_out(wider)
+        }
+    }
+
+    /// Frees a box that is `wider` than the mover's or, failing that, the mover's own.
+    #[inline(never)]
+    fn push_out(&mut self, wider: Size<S>) -> Result<bool, QueryError> {
+        let Mover { size, origin, .. } = *self.mover;
         let place = match self.vicinity.free_place(wider, origin) {
             Ok(Some(place)) => Some(place),
             _ => self.vicinity.free_place(size, origin)?,

@@ -7,7 +7,7 @@ use crate::motion::{Clipping, Motion, Stairs, Sweep, Sweeper, slide, step_with};
 use crate::scalar::{Number, Scalar};
 use crate::sector::search::{Top, Vicinity};
 use crate::sector::solids::Solids;
-use crate::sector::{QueryError, Size};
+use crate::sector::{Query, QueryError, Size};
 use core::cell::Cell;
 
 /// The most heights of step that are tried in one tic.
@@ -52,7 +52,10 @@ impl<S: Scalar> Sweeper<S> for Recorder<'_, '_, S> {
         if start[0] == end[0] && start[1] == end[1] {
             return self.sweep_upright(start, end);
         }
-        let contact = self.vicinity.contact(self.size, start, end)?;
+        let contact = match self.vicinity.level_contact(&Query::new(self.size, start, end)) {
+            Some(contact) => contact,
+            None => self.vicinity.contact(self.size, start, end)?,
+        };
         let fraction = contact.as_ref().map_or(S::Unit::ONE, |contact| contact.fraction());
         let stop = if contact.is_some() { lerp(start, end, fraction) } else { end };
         if let Some(path) = self.path.take() {

@@ -3,7 +3,7 @@
 use super::{Search, endless};
 use crate::scalar::{Number, Scalar};
 use crate::sector::raw::{self, NONE, Word, pair};
-use crate::sector::{Query, World};
+use crate::sector::{Query, Size, World};
 
 /// A box around all that a mover covers on part of its move, with room for the guard and for rounding.
 pub(super) struct Extent<S> {
@@ -34,6 +34,18 @@ impl<S: Scalar> Extent<S> {
     #[inline(always)]
     pub(super) fn avoids(&self, low: [S; 2], high: [S; 2]) -> bool {
         (low[0] > self.high[0]) | (low[1] > self.high[1]) | (high[0] < self.low[0]) | (high[1] < self.low[1])
+    }
+
+    /// Whether the mover passes over a line without touching anything on it.
+    #[inline(always)]
+    pub(super) fn fits_through(&self, glance: &Glance<'_, S>, size: Size<S>, brink: Option<[S; 2]>) -> bool {
+        self.fits_between(glance.floor, glance.ceiling, size)
+            && brink.is_none_or(|[lowest, _]| glance.lower_floor >= lowest)
+    }
+
+    #[inline(always)]
+    fn fits_between(&self, floor: S, ceiling: S, size: Size<S>) -> bool {
+        (floor <= self.sole) & (size.height.minus(ceiling) <= self.crown)
     }
 }
 
@@ -69,8 +81,9 @@ impl<S: Scalar> Corridor<S> {
 
 /// All that the quick tests ask of a line.
 #[derive(Clone, Copy)]
-pub(super) struct Glance<S> {
+pub(super) struct Glance<'a, S> {
     pub(super) line: u32,
+    pub(super) record: &'a raw::Line,
     /// Its bounds.
     pub(super) low: [S; 2],
     pub(super) high: [S; 2],
@@ -83,9 +96,9 @@ pub(super) struct Glance<S> {
     pub(super) ceiling: S,
 }
 
-impl<S: Scalar> Glance<S> {
+impl<'a, S: Scalar> Glance<'a, S> {
     #[inline(always)]
-    pub(super) fn of(world: &World<'_, S>, line: u32, record: &raw::Line) -> Self {
+    pub(super) fn of(world: &World<'_, S>, line: u32, record: &'a raw::Line) -> Self {
         let [low, high] = bounds(record);
         let [front, back] = heights(world, record);
         let floor = front[0].at_least(back[0]);
@@ -93,7 +106,7 @@ impl<S: Scalar> Glance<S> {
         let is_open = is_unflagged(world, record) && floor < ceiling;
         let floor = if is_open { floor } else { endless::<S>() + S::from_int(2) };
         let upper_sector = record.sectors[usize::from(back[0] > front[0])].get();
-        Self { line, low, high, floor, upper_sector, lower_floor: front[0].at_most(back[0]), ceiling }
+        Self { line, record, low, high, floor, upper_sector, lower_floor: front[0].at_most(back[0]), ceiling }
     }
 }
 
@@ -134,18 +147,6 @@ impl<S: Scalar> Search<'_, '_, S> {
         let [front, back] = heights(world, record);
         let (floor, ceiling) = (front[0].at_least(back[0]), front[1].at_most(back[1]));
         let is_plain = is_unflagged(world, record) & world.brink.is_none();
-        is_near & !(self.fits_between(floor, ceiling) & is_plain & (floor < ceiling))
-    }
-
-    /// Whether the mover passes over a line without touching anything on it.
-    #[inline(always)]
-    pub(super) fn fits_through(&self, glance: &Glance<S>) -> bool {
-        self.fits_between(glance.floor, glance.ceiling)
-            && self.world.brink.is_none_or(|[lowest, _]| glance.lower_floor >= lowest)
-    }
-
-    #[inline(always)]
-    fn fits_between(&self, floor: S, ceiling: S) -> bool {
-        (floor <= self.extent.sole) & (self.query.size.height.minus(ceiling) <= self.extent.crown)
+        is_near & !(self.extent.fits_between(floor, ceiling, self.query.size) & is_plain & (floor < ceiling))
     }
 }

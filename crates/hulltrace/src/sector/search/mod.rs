@@ -3,6 +3,8 @@
 //! What is kept depends only on the solids, never on the order in which they come or on how often.
 
 mod extent;
+mod flat;
+mod planes;
 mod polyobject;
 mod surface;
 #[cfg(test)]
@@ -38,7 +40,7 @@ pub(super) struct Contact<S: Scalar> {
     pub(super) time: S::Unit,
     /// How deep inside it starts, if it does.
     pub(super) depth: Option<S>,
-    /// The plane, unless the solid is a shape; then the time is already the fraction.
+    /// The plane. Without one, the time is already the fraction.
     plane: Option<Along<S>>,
     pub(super) normal: [S::Unit; 3],
     pub(super) body: Body,
@@ -148,7 +150,7 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     #[inline(always)]
     fn begin(&mut self, sector: Option<u32>) {
         match sector {
-            Some(sector) if self.world.level.parts.has_details() => self.details(sector),
+            Some(sector) if !self.world.level.parts.is_plain(sector) => self.details(sector),
             Some(_) => {}
             None => self.start_in_void(),
         }
@@ -188,28 +190,6 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     fn point_at(&self, time: S::Unit) -> [S; 2] {
         let Query { start, end, .. } = self.query;
         [S::lerp(start[0], end[0], time), S::lerp(start[1], end[1], time)]
-    }
-
-    /// The move, as the top of a solid at this height sees it.
-    #[inline(always)]
-    fn over(&self, top: S) -> Along<S> {
-        Along { from: self.query.start[2], to: self.query.end[2], dist: top }
-    }
-
-    /// The move, as the underside of a solid at this height sees it.
-    #[inline(always)]
-    fn under(&self, bottom: S) -> Along<S> {
-        Along { from: -self.query.start[2], to: -self.query.end[2], dist: self.query.size.height.minus(bottom) }
-    }
-
-    /// Adds the two planes that bound a solid on a level axis.
-    #[inline(always)]
-    fn bound(&self, clip: &mut Clip<S, Face>, axis: usize, low: S, high: S) -> Option<()> {
-        let from = self.query.start[axis];
-        let to = self.query.end[axis];
-        let radius = self.query.size.radius;
-        clip.bevel(Along { from, to, dist: high.plus(radius) }, 2 * axis as Face)?;
-        clip.bevel(Along { from: -from, to: -to, dist: radius.minus(low) }, 2 * axis as Face + 1)
     }
 
     /// How the move meets a solid, with the plane's tag; but not yet its normal or what it belongs to.

@@ -72,8 +72,8 @@ impl<S: Scalar> Search<'_, '_, S> {
         let world = self.world;
         let body = Body::Polyobject(index as u32);
         let [bottom, top] = pair(world.poses.get(index)?.heights);
-        let over = self.over(top);
-        let under = self.under(bottom);
+        let over = self.query.over(top);
+        let under = self.query.under(bottom);
         let cap = |clip: &mut Clip<S, Face>| clip.face(over, TOP).and_then(|()| clip.face(under, BOTTOM));
 
         let mut inside = Clip::new();
@@ -92,7 +92,7 @@ impl<S: Scalar> Search<'_, '_, S> {
         for segment in world.segments(index) {
             let [[ax, ay], [bx, by]] = segment.ends;
             if !self.extent.avoids([ax.at_most(bx), ay.at_most(by)], [ax.at_least(bx), ay.at_least(by)])
-                && let Some(mut clip) = self.outline(&segment, false)
+                && let Some(mut clip) = self.query.outline(&segment, false)
                 && cap(&mut clip).is_some()
             {
                 self.wall(&clip, &segment, body, Top::Level(top));

@@ -8,7 +8,7 @@ use crate::convex::{Along, Cast, Clip};
 use crate::geometry::{Plane, each};
 use crate::records::vector;
 use crate::scalar::{Number, Scalar};
-use crate::sector::raw::{NONE, Parts, Slab, SlabBounds, number, pair, run};
+use crate::sector::raw::{NONE, Parts, Sector, Slab, SlabBounds, number, pair, run};
 use crate::sector::{Body, Query, World};
 use core::ops::Range;
 
@@ -43,6 +43,13 @@ impl Parts<'_> {
     #[inline(always)]
     pub(in crate::sector) fn has_details(&self) -> bool {
         !(self.slopes.is_empty() && self.slabs.is_empty())
+    }
+
+    /// Whether a sector has no slope and no slab.
+    #[inline(always)]
+    pub(super) fn is_plain(&self, sector: u32) -> bool {
+        let is_plain = |own: &Sector| own.slopes[0].get() & own.slopes[1].get() == NONE && own.slabs[1].get() == 0;
+        !self.has_details() || self.sectors.get(sector as usize).is_some_and(is_plain)
     }
 }
 
@@ -105,7 +112,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     pub(super) fn level_surfaces(&mut self, sector: u32, inside: bool, hit: bool) {
         let Some(&heights) = self.world.heights.get(sector as usize) else { return };
         let [floor, ceiling] = pair(heights);
-        for (part, plane) in [self.over(floor), self.under(ceiling)].into_iter().enumerate() {
+        for (part, plane) in [self.query.over(floor), self.query.under(ceiling)].into_iter().enumerate() {
             if !plane.clears() {
                 self.level_surface(sector, part, plane, [inside, hit]);
             }
@@ -150,8 +157,8 @@ impl<S: Scalar> Search<'_, '_, S> {
         for (surface, face) in [(top, TOP), (bottom, BOTTOM)] {
             let (plane, normal) = match surface {
                 None => continue,
-                Some(Surface::Level(height)) if face == TOP => (self.over(height), axial_normal::<S>(face)),
-                Some(Surface::Level(height)) => (self.under(height), axial_normal::<S>(face)),
+                Some(Surface::Level(height)) if face == TOP => (self.query.over(height), axial_normal::<S>(face)),
+                Some(Surface::Level(height)) => (self.query.under(height), axial_normal::<S>(face)),
                 Some(Surface::Sloped(plane)) if face == TOP => (cast.along(&plane), plane.normal),
                 Some(Surface::Sloped(Plane { normal, dist })) => {
                     let normal = each(|axis| S::Unit::ZERO - normal[axis]);

@@ -27,9 +27,7 @@ impl<S: Scalar> Search<'_, '_, S> {
 
     #[inline(always)]
     pub(super) fn thing(&mut self, id: ThingId, thing: &Thing<S>) {
-        let [x, y, _] = thing.origin;
-        let radius = thing.size.radius;
-        let (low, high) = ([x - radius, y - radius], [x + radius, y + radius]);
+        let [low, high] = thing.corners();
         if !self.extent.avoids(low, high) && self.world.filter.sees(id, thing.tags) {
             self.near_thing(id, thing, low, high);
         }
@@ -42,11 +40,11 @@ impl<S: Scalar> Search<'_, '_, S> {
         }
         let mut clip = Clip::new();
         for axis in 0..2 {
-            self.bound(&mut clip, axis, low[axis], high[axis])?;
+            self.query.bound(&mut clip, axis, low[axis], high[axis])?;
         }
         clip.is_open()?;
-        clip.face(self.over(thing.top()), TOP)?;
-        clip.face(self.under(thing.origin[2]), BOTTOM)?;
+        clip.face(self.query.over(thing.top()), TOP)?;
+        clip.face(self.query.under(thing.origin[2]), BOTTOM)?;
         let (contact, face) = Self::meet(&clip, Body::Thing(id), Top::Level(thing.top()))?;
         self.keep(Contact { normal: axial_normal::<S>(face), ..contact });
         Some(())

@@ -3,11 +3,11 @@
 //! A sweep that leaves the vicinity searches the grid as usual, so the vicinity changes costs and never answers.
 
 use super::extent::Glance;
-use super::{Contact, Search};
+use super::{Contact, Search, endless};
 use crate::scalar::Scalar;
 use crate::sector::grid::{Area, SHORT, Sieve, around, grown, overlap};
 use crate::sector::lines::crosses;
-use crate::sector::raw::NONE;
+use crate::sector::raw::{NONE, pair};
 use crate::sector::solids::Solids;
 use crate::sector::things::cells_in;
 use crate::sector::{Body, Query, QueryError, Size, Thing, ThingId, World};
@@ -20,19 +20,39 @@ const MAX_THINGS: usize = 16;
 /// A rectangle that holds no point.
 const NOWHERE: Area = [[0, 0], [-1, -1]];
 
+/// A thing, and its bounds as seen from above.
+pub(super) struct NearThing<'a, S> {
+    pub(super) id: ThingId,
+    pub(super) thing: &'a Thing<S>,
+    pub(super) low: [S; 2],
+    pub(super) high: [S; 2],
+}
+
+/// What is at a point.
+#[derive(Clone, Copy)]
+pub(super) struct Spot<S> {
+    point: [S; 2],
+    pub(super) sector: Option<u32>,
+    /// The floor and the ceiling, if the vicinity covers the point and has nothing there but level planes, lines and boxes.
+    pub(super) heights: Option<[S; 2]>,
+}
+
 /// A world, and what is near one mover in it.
+///
+/// The lists keep their lengths in a byte. Next to a whole word of zeros, the compiler would clear all of a new list.
 pub(in crate::sector) struct Vicinity<'a, S: Scalar> {
-    /// Once the lists are gathered, only its brink and its overlaps may change.
+    /// Once the lists are gathered, only its brink may change.
     pub(in crate::sector) world: World<'a, S>,
-    /// The lists are whole for a box of up to `radius` whose middle keeps within `cover`.
+    /// The lists are whole for a box of up to `radius` whose middle keeps within `cover`, all of which is in range.
     cover: Area,
-    radius: S,
+    pub(super) radius: S,
     has_specials: bool,
-    has_polyobjects: bool,
-    /// The last point whose sector was asked for, and the answer. Sweeps often start where others did.
-    located: Cell<Option<([S; 2], Option<u32>)>>,
-    lines: heapless::Vec<Glance<S>, MAX_LINES>,
-    things: heapless::Vec<(ThingId, &'a Thing<S>), MAX_THINGS>,
+    /// Whether there is no polyobject in reach, and no thing with a shape.
+    has_only_boxes: bool,
+    /// The last point that was asked about. Sweeps often start where others did.
+    last_spot: Cell<Spot<S>>,
+    pub(super) lines: heapless::Vec<Glance<'a, S>, MAX_LINES, u8>,
+    pub(super) things: heapless::Vec<NearThing<'a, S>, MAX_THINGS, u8>,
 }
 
 impl<'a, S: Scalar> Vicinity<'a, S> {
@@ -44,8 +64,9 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
             cover: NOWHERE,
             radius: S::ZERO,
             has_specials: false,
-            has_polyobjects: false,
-            located: Cell::new(None),
+            has_only_boxes: true,
+            // No sweep starts out of range, so this is never asked for.
+            last_spot: Cell::new(Spot { point: [endless::<S>() + S::from_int(2); 2], sector: None, heights: None }),
             lines: heapless::Vec::new(),
             things: heapless::Vec::new(),
         }
@@ -53,16 +74,21 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
 
     /// Lists what a box can meet as it sets out from `origin` to go by `travel`. Call it once.
     #[inline(never)]
-    pub(in crate::sector) fn gather(&mut self, radius: S, origin: [S; 3], travel: [S; 3]) {
+    pub(in crate::sector) fn gather(&mut self, radius: S, origin: &[S; 3], travel: &[S; 3]) {
         let cover = slide_bounds(origin, travel);
         let area = grown(cover, radius);
-        if self.world.takes_shortcuts && self.gather_lines(area) && self.gather_things(area) {
+        let is_in_range = cover[0][0].min(cover[0][1]) > -S::RANGE && cover[1][0].max(cover[1][1]) < S::RANGE;
+        if self.world.takes_shortcuts && is_in_range && self.gather_lines(area) && self.gather_things(area) {
             self.cover = cover;
             self.radius = radius;
-            let mut polyobjects = self.world.level.parts.polyobjects.iter().zip(self.world.poses);
-            self.has_polyobjects = !self.world.poses.is_empty()
-                && polyobjects.any(|(polyobject, pose)| overlap(&pose.area::<S>(polyobject), &area));
+            self.has_only_boxes &= self.world.poses.is_empty() || !self.reaches_a_polyobject(&area);
         }
+    }
+
+    #[inline(never)]
+    fn reaches_a_polyobject(&self, area: &Area) -> bool {
+        let mut polyobjects = self.world.level.parts.polyobjects.iter().zip(self.world.poses);
+        polyobjects.any(|(polyobject, pose)| overlap(&pose.area::<S>(polyobject), area))
     }
 
     /// Returns whether all of them fit in the list.
@@ -81,24 +107,44 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
     }
 
     /// Returns whether all of them fit in the list.
-    #[inline(always)]
-    fn gather_things(&mut self, area: Area) -> bool {
-        !self.world.sees_things()
-            || (self.add_things(None, &area) && cells_in(area).all(|cell| self.add_things(Some(cell), &area)))
-    }
-
     #[cfg_attr(small, inline(never))]
-    fn add_things(&mut self, cell: Option<[i32; 2]>, area: &Area) -> bool {
-        self.world.things.of(cell).all(|(id, thing)| {
-            let is_wanted = self.world.filter.sees(id, thing.tags)
-                && overlap(&around(thing.origin, thing.size.radius), area)
-                && self.things.iter().all(|&(listed, _)| listed != id);
-            !is_wanted || self.things.push((id, thing)).is_ok()
-        })
+    fn gather_things(&mut self, area: Area) -> bool {
+        if !self.world.sees_things() {
+            return true;
+        }
+        let mut cells = cells_in(area);
+        // The large things are in no cell, and come last.
+        let mut has_large = self.world.things.has_large();
+        loop {
+            let cell = cells.next();
+            if cell.is_none() && !core::mem::take(&mut has_large) {
+                return true;
+            }
+            if !self.add_things(cell, &area) {
+                return false;
+            }
+        }
     }
 
     #[inline(always)]
-    fn covers(&self, [x, y]: [S; 2]) -> bool {
+    fn add_things(&mut self, cell: Option<[i32; 2]>, area: &Area) -> bool {
+        for (id, thing) in self.world.things.of(cell) {
+            if self.world.filter.sees(id, thing.tags)
+                && overlap(&around(thing.origin, thing.size.radius), area)
+                && self.things.iter().all(|listed| listed.id != id)
+            {
+                let [low, high] = thing.corners();
+                self.has_only_boxes &= thing.shape.is_none();
+                if self.things.push(NearThing { id, thing, low, high }).is_err() {
+                    return false;
+                }
+            }
+        }
+        true
+    }
+
+    #[inline(always)]
+    pub(super) fn covers(&self, [x, y]: [S; 2]) -> bool {
         let [low, high] = self.cover;
         (low[0]..=high[0]).contains(&x.whole()) && (low[1]..=high[1]).contains(&y.whole())
     }
@@ -106,14 +152,26 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
     /// As [`Level::sector_at`](crate::sector::Level::sector_at).
     #[inline(always)]
     pub(in crate::sector) fn sector_at(&self, point: [S; 2]) -> Option<u32> {
-        match self.located.get() {
-            Some(([x, y], sector)) if x == point[0] && y == point[1] => sector,
-            _ => {
-                let sector = self.world.level.sector_at(point);
-                self.located.set(Some((point, sector)));
-                sector
-            }
+        self.spot(point).sector
+    }
+
+    #[inline(always)]
+    pub(super) fn spot(&self, [x, y]: [S; 2]) -> Spot<S> {
+        let [last_x, last_y] = self.last_spot.get().point;
+        if x != last_x || y != last_y {
+            self.look_at(x, y);
         }
+        self.last_spot.get()
+    }
+
+    #[cfg_attr(small, inline(never))]
+    fn look_at(&self, x: S, y: S) {
+        let point = [x, y];
+        let sector = self.world.level.sector_at(point);
+        let plain = sector
+            .filter(|&sector| self.has_only_boxes && self.covers(point) && self.world.level.parts.is_plain(sector));
+        let heights = plain.and_then(|sector| self.world.heights.get(sector as usize)).copied().map(pair);
+        self.last_spot.set(Spot { point, sector, heights });
     }
 
     /// Whether a point crosses any line that has a special.
@@ -128,15 +186,14 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
 
     #[inline(never)]
     fn crosses_listed_special(&self, start: [S; 2], end: [S; 2]) -> bool {
-        let mut records = self.lines.iter().filter_map(|glance| self.world.level.parts.lines.get(glance.line as usize));
-        records.any(|record| record.special.get() != NONE && crosses(record, start, end))
+        self.lines.iter().any(|Glance { record, .. }| record.special.get() != NONE && crosses(record, start, end))
     }
 }
 
 /// Where the middle of a box stays as it slides, in whole units. A move that is turned along a wall ends on the circle
 /// that has the move as its diameter.
 #[inline(always)]
-fn slide_bounds<S: Scalar>(origin: [S; 3], travel: [S; 3]) -> Area {
+fn slide_bounds<S: Scalar>(origin: &[S; 3], travel: &[S; 3]) -> Area {
     let run = [travel[0].whole(), travel[1].whole()];
     let longer = run[0].abs().max(run[1].abs());
     let shorter = run[0].abs().min(run[1].abs());
@@ -160,7 +217,7 @@ impl<S: Scalar> Solids<S> for Vicinity<'_, S> {
             && self.covers([start[0], start[1]])
             && self.covers([end[0], end[1]])
         {
-            search.among(self);
+            search.among(self, is_upright);
         } else {
             search.walk();
         }
@@ -171,8 +228,8 @@ impl<S: Scalar> Solids<S> for Vicinity<'_, S> {
 impl<S: Scalar> Search<'_, '_, S> {
     /// Finds what [`Search::walk`] would, for a level or an upright move that the vicinity covers.
     #[inline(always)]
-    fn among(&mut self, vicinity: &Vicinity<'_, S>) {
-        let Query { start, end, .. } = self.query;
+    fn among(&mut self, vicinity: &Vicinity<'_, S>, is_upright: bool) {
+        let Query { start, end, size } = self.query;
         let sector = vicinity.sector_at([start[0], start[1]]);
         self.begin(sector);
         // The floor is what most likely stops a fall, and few lines can then do better.
@@ -180,19 +237,22 @@ impl<S: Scalar> Search<'_, '_, S> {
         if descends && let Some(sector) = sector {
             self.level_surfaces(sector, true, true);
         }
-        if vicinity.has_polyobjects {
+        if !vicinity.has_only_boxes {
             self.polyobjects(&self.query.area());
         }
+        // A brink is met only from the side.
+        let brink = self.world.brink.filter(|_| !is_upright);
         for glance in &vicinity.lines {
-            if !(self.extent.avoids(glance.low, glance.high)
-                || self.fits_through(glance)
-                || (descends && self.is_outranked(glance)))
-            {
+            let is_spared = self.extent.avoids(glance.low, glance.high)
+                || self.extent.fits_through(glance, *size, brink)
+                || (descends && self.is_outranked(glance))
+                || (is_upright && !glance.is_overlapped([start[0], start[1]], size.radius));
+            if !is_spared {
                 self.line(glance.line);
             }
         }
-        for &(id, thing) in &vicinity.things {
-            self.thing(id, thing);
+        for near in &vicinity.things {
+            self.thing(near.id, near.thing);
         }
         if !descends && let Some(sector) = sector {
             self.level_surfaces(sector, true, true);
@@ -201,13 +261,13 @@ impl<S: Scalar> Search<'_, '_, S> {
 
     /// Whether all that a line could add to a descent is a floor that is flush with the one found, and loses the tie.
     #[inline(always)]
-    fn is_outranked(&self, glance: &Glance<S>) -> bool {
-        self.found.as_ref().is_some_and(|found| {
-            matches!(found.body, Body::Floor(sector) if sector <= glance.upper_sector)
-                && found.depth.is_none()
-                && found.level_height() == Some(glance.floor)
-                && self.under(glance.ceiling).clears()
-                && self.world.brink.is_none()
-        })
+    fn is_outranked(&self, glance: &Glance<'_, S>) -> bool {
+        let Some(found @ Contact { body: Body::Floor(sector), depth: None, .. }) = &self.found else { return false };
+        // Beside a brink the lower floor is tried too.
+        let loses_to_both = || glance.record.sectors.iter().all(|other| *sector <= other.get());
+        *sector <= glance.upper_sector
+            && found.level_height() == Some(glance.floor)
+            && self.query.under(glance.ceiling).clears()
+            && (self.world.brink.is_none() || loses_to_both())
     }
 }

@@ -57,7 +57,7 @@ impl<S: Scalar> Search<'_, '_, S> {
             (world.heights.get(sectors[0] as usize), world.heights.get(sectors[1] as usize))
         else {
             // A box whose middle is outside the map is pushed back in.
-            let outline = self.outline(&segment, self.in_void && sectors[0] != NONE)?;
+            let outline = self.query.outline(&segment, self.in_void && sectors[0] != NONE)?;
             if record.flags.get() & raw::Line::DETAILED != 0 {
                 self.details(sectors[0].min(sectors[1]));
             }
@@ -74,10 +74,10 @@ impl<S: Scalar> Search<'_, '_, S> {
 
         let (floor, ceiling) = (front[0].at_least(back[0]), front[1].at_most(back[1]));
         let is_shut = floor >= ceiling;
-        if self.over(floor).clears() & self.under(ceiling).clears() & !is_shut {
+        if self.query.over(floor).clears() & self.query.under(ceiling).clears() & !is_shut {
             return None;
         }
-        let outline = self.outline(&segment, false)?;
+        let outline = self.query.outline(&segment, false)?;
         if is_shut {
             return self.wall(&outline, &segment, Body::Wall(line), Top::Endless);
         }
@@ -89,7 +89,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the part of a line that is below a sector's level floor.
     #[inline(always)]
     fn step(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, floor: S) {
-        let top = self.over(floor);
+        let top = self.query.over(floor);
         if !top.clears() {
             self.capped(outline, segment, (top, TOP), Body::Floor(sector), Top::Level(floor));
         }
@@ -98,7 +98,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the part of a line that is above a sector's level ceiling.
     #[inline(always)]
     fn lintel(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, ceiling: S) {
-        let underside = self.under(ceiling);
+        let underside = self.query.under(ceiling);
         if !underside.clears() {
             self.capped(outline, segment, (underside, BOTTOM), Body::Ceiling(sector), Top::Endless);
         }
@@ -120,31 +120,6 @@ impl<S: Scalar> Search<'_, '_, S> {
         self.wall(&clip, segment, body, top)
     }
 
-    /// The move, clipped by a line's own two planes and by the axial ones that are not the same.
-    #[inline(never)]
-    pub(super) fn outline(&self, segment: &Segment<S>, prefers_front: bool) -> Option<Clip<S, Face>> {
-        let (start, end) = (&self.query.start, &self.query.end);
-        let from = S::flat_dot([start[0], start[1]], segment.normal);
-        let to = S::flat_dot([end[0], end[1]], segment.normal);
-        let reach = segment.reach(self.query.size.radius);
-        let front = Along { from, to, dist: reach.plus(segment.dist) };
-        let back = Along { from: S::ZERO.minus(from), to: S::ZERO.minus(to), dist: reach.minus(segment.dist) };
-        let in_front = from >= segment.dist || (prefers_front && back.from < back.dist);
-        let (near, face, far) = if in_front { (front, FRONT, back) } else { (back, BACK, front) };
-
-        let mut clip = Clip::new();
-        clip.face(near, face)?;
-        clip.far_side(far);
-        let [a, b] = segment.ends;
-        for axis in 0..2 {
-            if a[axis] != b[axis] {
-                self.bound(&mut clip, axis, a[axis].at_most(b[axis]), a[axis].at_least(b[axis]))?;
-            }
-        }
-        clip.is_open()?;
-        Some(clip)
-    }
-
     /// Keeps the contact with a solid on a line, whose top and underside belong to `body`.
     #[inline(never)]
     pub(super) fn wall(&mut self, clip: &Clip<S, Face>, segment: &Segment<S>, body: Body, top: Top<S>) -> Option<()> {
@@ -162,7 +137,7 @@ impl<S: Scalar> Search<'_, '_, S> {
         heights: [[S; 2]; 2],
         flags: u32,
     ) -> Option<()> {
-        let outline = self.outline(segment, false)?;
+        let outline = self.query.outline(segment, false)?;
         for (sector, [floor, ceiling]) in sectors.into_iter().zip(heights) {
             self.step(&outline, segment, sector, floor);
             self.lintel(&outline, segment, sector, ceiling);
@@ -180,7 +155,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     #[inline(never)]
     fn detailed_line(&mut self, segment: &Segment<S>, sectors: [u32; 2], flags: u32) -> Option<()> {
         let world = self.world;
-        let outline = self.outline(segment, false)?;
+        let outline = self.query.outline(segment, false)?;
         let mut floor = None::<S>;
         for sector in sectors {
             let (lower, upper) = (world.surface(sector, 0)?, world.surface(sector, 1)?);
@@ -218,7 +193,7 @@ impl<S: Scalar> Search<'_, '_, S> {
         } else if flags != 0 {
             let top = floor.plus(S::from_int(RAILING_HEIGHT));
             let mut railing = *outline;
-            railing.face(self.over(top), TOP)?;
+            railing.face(self.query.over(top), TOP)?;
             stops(&railing).then(|| self.wall(&railing, segment, body, Top::Level(top)))?
         } else {
             None
@@ -258,10 +233,10 @@ impl<S: Scalar> Search<'_, '_, S> {
             let bz = surface.height_at(b);
             let is_top = side == 0;
             if is_top {
-                clip.face(self.over(az.at_least(bz)), TOP)?;
+                clip.face(self.query.over(az.at_least(bz)), TOP)?;
                 reaches = if az == bz { Top::Level(az) } else { Top::Uneven };
             } else {
-                clip.face(self.under(az.at_most(bz)), BOTTOM)?;
+                clip.face(self.query.under(az.at_most(bz)), BOTTOM)?;
             }
             // A sloping edge can also meet an edge of the box, across the plane that holds both.
             let cast = Cast { mover: self.query.size.aabb(), start: self.query.start, end: self.query.end };

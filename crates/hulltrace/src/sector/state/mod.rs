@@ -169,7 +169,7 @@ impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
         self.words.as_ref().get(..self.layout.words()).unwrap_or_default()
     }
 
-    #[inline]
+    #[inline(always)]
     pub(super) fn geometry(&self) -> (&[[Word; 2]], &[raw::Pose]) {
         self.layout.geometry(self.words.as_ref()).unwrap_or_default()
     }

@@ -4,6 +4,7 @@ use super::{Crush, ShiftError, State};
 use crate::push::{Blocked, Push, push};
 use crate::scalar::Scalar;
 use crate::sector::grid::Area;
+use crate::sector::things::Nearby;
 use crate::sector::{Body, Level, Slot, Thing, ThingId, Things};
 
 /// One stride of a part of the level.
@@ -34,7 +35,8 @@ pub(super) struct Scene<'a, S: Scalar, B, T> {
 impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Scene<'_, S, B, T> {
     pub(super) fn take(&mut self, stride: &impl Stride<S, B, T>) -> Result<(), ShiftError> {
         let area = stride.area();
-        let waiting = self.things.nearby(&area);
+        let waiting = &mut Nearby::default();
+        self.things.find_nearby(&area, waiting);
         push(&mut Pusher { scene: self, stride, area, waiting }).map_err(|blocked| match blocked {
             Blocked::By(thing) => ShiftError::Crush(Crush { thing, by: stride.body() }),
             Blocked::OutOfRange => ShiftError::OutOfRange,

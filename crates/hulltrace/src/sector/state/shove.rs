@@ -8,6 +8,7 @@ use crate::sector::grid::{Area, around};
 use crate::sector::raw::{number, run, word};
 use crate::sector::search::Overlaps;
 use crate::sector::solids::Solids;
+use crate::sector::things::Nearby;
 use crate::sector::{Body, Filter, Level, Part, Slot, Thing, ThingId, Things, World};
 
 /// How a thing is displaced, and the height of its feet afterwards.
@@ -87,7 +88,9 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
                 slot.pending = false;
                 let (Some(moved), Some(before)) = (slot.thing, slot.before) else { continue };
                 let area = around(moved.origin, moved.size.radius);
-                for other in things.nearby(&area).filter(|&other| other != id) {
+                let nearby = &mut Nearby::default();
+                things.find_nearby(&area, nearby);
+                for other in nearby.filter(|&other| other != id) {
                     let Some(thing) = things.movable_in(other, &area) else { continue };
                     let was = things.slot_mut(other).and_then(|slot| slot.before).unwrap_or(thing.origin);
                     if let Some(shove) = knock_on(&moved, before[2], &thing, was[2]) {
