@@ -3,11 +3,14 @@
 use super::{Game, Language};
 use crate::folders;
 use crate::sdk::{self, Kind};
-use anyhow::Result;
+use anyhow::{Context, Result};
 use hulltrace::Fixed;
 use hulltrace_maps::bake::Baker;
 use hulltrace_maps::bsp::Bsp;
-use hulltrace_maps::{TileMap, tiles::Options};
+use hulltrace_maps::doom::Wad;
+use hulltrace_maps::{SectorMap, TileMap, tiles::Options};
+use std::path::PathBuf;
+use std::{env, fs};
 
 const HULL: Game = Game {
     name: "hull",
@@ -41,6 +44,17 @@ const PLATFORMER_SLOPES: Game =
 
 const TILE_SEARCH: Game = Game { name: "tile-search", source: "tile-search", languages: &[Language::C], ..PLATFORMER };
 
+const DOOM: Game = Game {
+    name: "doom",
+    source: "doom",
+    variant: 0,
+    kind: Kind::Sector,
+    map: "yard",
+    needs_corpus: false,
+    languages: Language::BOTH,
+    bake: || Kind::Sector.level(),
+};
+
 pub(super) const GAMES: &[Game] = &[
     // A player who runs about a hull level.
     HULL,
@@ -57,6 +71,10 @@ pub(super) const GAMES: &[Game] = &[
     TILE_SEARCH,
     Game { name: "tile-search-slopes", map: "meadow", bake: || Kind::Tile.level(), ..TILE_SEARCH },
     Game { name: "tile-search-keen4", variant: 1, map: "meadow", bake: || Kind::Tile.level(), ..TILE_SEARCH },
+    // A player and ten monsters in a Doom level with its doors.
+    DOOM,
+    Game { name: "doom-e1m1", map: "E1M1", needs_corpus: true, bake: || freedoom("freedoom1.wad", "E1M1"), ..DOOM },
+    Game { name: "doom-map12", map: "MAP12", needs_corpus: true, bake: || freedoom("freedoom2.wad", "MAP12"), ..DOOM },
 ];
 
 /// The first level of agb's wizard game.
@@ -68,4 +86,11 @@ fn agb() -> Result<Vec<u8>> {
 fn e1m2(budget: usize) -> Result<Vec<u8>> {
     let bsp = Bsp::open(folders::corpus()?.join("bsp/maps/lq_e1m2.bsp"))?;
     Ok(Baker::default().with_budget(budget).bake::<Fixed>(&bsp)?)
+}
+
+/// A map of Freedoom, from where Debian puts it or from `DOOMWADDIR`.
+fn freedoom(file: &str, map: &str) -> Result<Vec<u8>> {
+    let path = env::var_os("DOOMWADDIR").map_or("/usr/share/games/doom".into(), PathBuf::from).join(file);
+    let bytes = fs::read(&path).with_context(|| format!("cannot read {}: install Freedoom", path.display()))?;
+    Ok(SectorMap::<Fixed>::new(&Wad::parse(&bytes)?.map(Some(map))?)?.bake())
 }
