@@ -2,6 +2,7 @@
 
 mod games;
 mod modifiers;
+mod neighbourhood;
 mod replays;
 mod robust;
 mod rules;

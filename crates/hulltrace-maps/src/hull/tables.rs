@@ -1,7 +1,7 @@
 //! The tables of a hull level, owned.
 
 use hulltrace::Scalar;
-use hulltrace::hull::raw::{Model, Node, OddPlane, Parts, Word};
+use hulltrace::hull::raw::{Grid, Model, Node, OddPlane, Parts, Word};
 use zerocopy::{FromBytes, Immutable, IntoBytes};
 
 /// A node that never straddles two cache lines.
@@ -15,6 +15,7 @@ pub(crate) struct Tables {
     pub(super) own_nodes: usize,
     pub(super) models: Vec<Model>,
     pub(super) cells: Vec<Word>,
+    pub(super) columns: Vec<Grid>,
     pub(super) odd_planes: Vec<OddPlane>,
     pub(super) quake_boxes: bool,
     pub(super) has_crouch_hull: bool,
@@ -22,12 +23,13 @@ pub(crate) struct Tables {
 
 impl Tables {
     pub(crate) fn copy_of(parts: &Parts<'_>) -> Self {
-        let &Parts { nodes, models, own_nodes, cells, odd_planes, quake_boxes, has_crouch_hull } = parts;
+        let &Parts { nodes, models, own_nodes, cells, columns, odd_planes, quake_boxes, has_crouch_hull } = parts;
         Self {
             nodes: nodes.iter().copied().map(AlignedNode).collect(),
             own_nodes,
             models: models.into(),
             cells: cells.into(),
+            columns: columns.into(),
             odd_planes: odd_planes.into(),
             quake_boxes,
             has_crouch_hull,
@@ -40,6 +42,7 @@ impl Tables {
             own_nodes: self.own_nodes,
             models: &self.models,
             cells: &self.cells,
+            columns: &self.columns,
             odd_planes: &self.odd_planes,
             quake_boxes: self.quake_boxes,
             has_crouch_hull: self.has_crouch_hull,
@@ -50,6 +53,7 @@ impl Tables {
         size_of_val(&*self.nodes)
             + size_of_val(&*self.models)
             + size_of_val(&*self.cells)
+            + size_of_val(&*self.columns)
             + size_of_val(&*self.odd_planes)
     }
 }

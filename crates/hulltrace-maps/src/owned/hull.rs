@@ -201,6 +201,9 @@ impl<S: Scalar> HullMap<S> {
         if shapes.iter().any(|shape| *shape != ShapeRecord::default()) {
             sections.push((raw::ENTITY_SHAPES, shapes.as_bytes()));
         }
+        if !parts.columns.is_empty() {
+            sections.push((raw::COLUMNS, parts.columns.as_bytes()));
+        }
         sections.extend(self.mechanisms.tables().sections());
         sections.extend(self.objects.sections());
         container(raw::HULL_KIND, raw::scalar_tag::<S>(), &sections)

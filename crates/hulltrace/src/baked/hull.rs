@@ -19,6 +19,7 @@ impl<'a> Baked<'a> {
             own_nodes: own_nodes.get() as usize,
             models: self.section(raw::MODELS)?,
             cells: self.section(raw::CELLS)?,
+            columns: self.optional_section(raw::COLUMNS)?,
             odd_planes: self.section(raw::ODD_PLANES)?,
             quake_boxes: flags & raw::QUAKE_BOXES != 0,
             has_crouch_hull: flags & raw::CROUCH_HULL != 0,

@@ -32,6 +32,9 @@ pub const ODD_PLANES: Tag = *b"ODDP";
 pub const ENTITIES: Tag = *b"ENTS";
 pub const SPAWN_POINTS: Tag = *b"SPWN";
 
+/// For each hull of the world model, the [`Grid`](crate::hull::raw::Grid) of columns, if the level has them.
+pub const COLUMNS: Tag = *b"COLS";
+
 /// A [`ShapeRecord`] for each entity, if any is turned or is a box.
 pub const ENTITY_SHAPES: Tag = *b"ENSH";
 

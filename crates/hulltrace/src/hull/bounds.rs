@@ -1,4 +1,4 @@
-//! Boxes in whole units, for deciding quickly that a move cannot touch an entity.
+//! Boxes in whole units, for deciding quickly what a move cannot touch.
 
 use super::raw::{MAX_BOUND, Word};
 use crate::geometry::{Aabb, Rotation, all, each, whole};
@@ -6,9 +6,9 @@ use crate::scalar::Scalar;
 use crate::scalar::fixed_point::wide_product;
 
 #[derive(Clone, Copy, Debug)]
-pub(super) struct Bounds {
-    pub(super) min: [i32; 3],
-    pub(super) max: [i32; 3],
+pub(crate) struct Bounds {
+    pub(crate) min: [i32; 3],
+    pub(crate) max: [i32; 3],
 }
 
 impl Bounds {
@@ -28,6 +28,18 @@ impl Bounds {
     #[inline(always)]
     pub(super) fn of_points(a: [i32; 3], b: [i32; 3]) -> Self {
         Self { min: each(|axis| a[axis].min(b[axis])), max: each(|axis| a[axis].max(b[axis])) }
+    }
+
+    /// This box in a backend whose range holds it.
+    #[inline(always)]
+    pub(super) fn region<S: Scalar>(&self) -> Aabb<S> {
+        let corner = |units: [i32; 3]| each(|axis| S::from_int(units[axis] as i16));
+        Aabb { min: corner(self.min), max: corner(self.max) }
+    }
+
+    #[inline(always)]
+    pub(super) fn holds(&self, other: &Self) -> bool {
+        all(|axis| self.min[axis] <= other.min[axis] && other.max[axis] <= self.max[axis])
     }
 
     pub(super) fn is_empty(&self) -> bool {

@@ -62,25 +62,15 @@
 //! - [`TreeView::walk`] keeps the far sides on a stack of [`Pending`] splits. A visit always follows its start point first, so
 //!   the first leaf of the far visit says whether that side is solid, and one descent serves for both.
 //! - The root is usually a cell of the index, which lacks the planes that the move cannot meet.
-//! - [`TreeView::glance`] answers most short moves before any stack is set up.
+//! - [`TreeView::glance`] answers most short and vertical moves before any stack is set up.
 
 use super::Contents;
 use super::pending::{MAX_PENDING, Pending};
 use super::piece::{Approach, Contact, Ends, Flags, Impact, Split, Stop, Walk};
 use super::raw::Node;
-use super::trail::{TRAIL_STEPS, Trail};
+use super::trail::{CLEARANCE, TRAIL_SPLITS, Trail};
 use super::tree::TreeView;
 use crate::scalar::{Number, Quad, Scalar};
-
-/// What the nodes before a move's first split tell.
-pub(super) enum Glance<S: Scalar> {
-    /// The whole move lies in one leaf with these contents, which are not solid.
-    Clear(Contents),
-    /// It went from an empty leaf straight into solid.
-    Stopped(Impact<S>),
-    /// The check must go on from this child.
-    Undecided(i32),
-}
 
 impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     /// The hull check, for points in range, from a `root` that serves them. It starts at `child`: the
@@ -89,15 +79,15 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     pub(super) fn check<S: Scalar>(self, root: i32, child: i32, ends: &Ends<S>) -> Walk<Impact<S>> {
         if cfg!(small) && DEPTH <= MAX_PENDING {
             self.check_with::<S, DEPTH, 0>(root, child, ends)
-        } else if !cfg!(small) && child == self.plain_root() && root == child && self.has_index() {
-            // A trail saves cache misses. Small targets have no cache, and no stack to spare.
-            self.check_with::<S, MAX_PENDING, TRAIL_STEPS>(root, child, ends)
+        } else if !cfg!(small) && S::FLOAT {
+            // A trail pays on a host, whose lookups may miss its caches.
+            self.check_with::<S, MAX_PENDING, TRAIL_SPLITS>(root, child, ends)
         } else {
             self.check_with::<S, MAX_PENDING, 0>(root, child, ends)
         }
     }
 
-    /// The hull check with room for `STACK` pending splits and a trail of `TRAIL` steps.
+    /// The hull check with room for `STACK` pending splits and a trail of `TRAIL` splits.
     #[inline(never)]
     fn check_with<S: Scalar, const STACK: usize, const TRAIL: usize>(
         self,
@@ -108,7 +98,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         let nodes = self.parts.nodes;
         loop {
             let mut contact = Contact::at_start(ends);
-            let mut trail = Trail::new();
+            let mut trail = Trail::new(self.has_unit_normals);
             let Walk { flags, impact } = Self::walk::<S, STACK, TRAIL>(nodes, child, ends, &mut contact, &mut trail);
 
             // The index merges neighbouring solid leaves, which can let a move out that the plain tree traps.
@@ -121,7 +111,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
                 return Walk { flags, impact: None };
             };
             let is_behind = |node: &Node| Self::is_behind::<S>(node, contact.stop);
-            let contents = if trail.leads_to(nodes, contact.split.approach, is_behind) {
+            let contents = if trail.leads_to_near_side(nodes, is_behind) {
                 Contents::EMPTY
             } else {
                 Self::leaf_at::<S>(nodes, self.root_at(root, contact), contact.stop)
@@ -146,36 +136,21 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         let mut child = root;
         let mut flags = Flags::NONE;
         let mut crossed = false;
-        loop {
-            // Contents are negative, so the bounds check is also the test for a leaf.
-            while let Some(node) = nodes.get(child as u32 as usize) {
-                let (near, far) = Self::both_along::<S>(node, *from, to);
+        'walk: loop {
+            let clearance = (TRAIL > 0).then(|| S::from_int(CLEARANCE));
+            while let Some((node, near, far)) = Self::descend::<S>(nodes, &mut child, (*from, to), clearance) {
                 let dist = node.dist();
-                let mut descend = |back: bool, crosses: bool| {
-                    let approach = Approach::new(child, back);
-                    if crosses {
-                        if DEPTH > STACK && pending.is_full() {
-                            return None;
-                        }
-                        trail.cut();
-                        pending.push(from, &mut to, approach, S::crossing(near, far, dist));
-                    }
-                    trail.step(approach);
-                    Some(node.child(back))
-                };
-                // A branch for each side lets the CPU fetch the next node early. One for both is smaller.
-                let next = if cfg!(tiny) {
-                    descend(near < dist, (near < dist) != (far < dist))
-                } else if near < dist {
-                    descend(true, far >= dist)
+                let back = near < dist;
+                if TRAIL > 0 && back == (far < dist) {
+                    trail.graze(node);
+                } else if DEPTH > STACK && pending.is_full() {
+                    break 'walk;
                 } else {
-                    descend(false, far < dist)
-                };
-                let Some(next) = next else {
-                    trail.forget();
-                    return Self::walk_without_stack(nodes, root, ends, contact);
-                };
-                child = next;
+                    let approach = Approach::new(child, back);
+                    trail.cut(approach);
+                    pending.push(from, &mut to, approach, S::crossing(near, far, dist));
+                }
+                child = node.child(back);
             }
 
             if child != Contents::SOLID.0 {
@@ -193,8 +168,39 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
             *from = to;
             to = split.to;
             child = split.approach.beyond(nodes);
-            trail.cross(split.approach);
+            trail.cross();
             crossed = true;
+        }
+        trail.forget();
+        Self::walk_without_stack(nodes, root, ends, contact)
+    }
+
+    /// Moves `child` down past the planes that have both ends of a piece on one side, and at `clearance` if one is given.
+    /// Returns the first node that does not, and how far the ends lie along its normal, or `None` at a leaf.
+    #[inline(always)]
+    pub(super) fn descend<'a, S: Scalar>(
+        nodes: &'a [Node],
+        child: &mut i32,
+        (from, to): Ends<S>,
+        clearance: Option<S>,
+    ) -> Option<(&'a Node, S, S)> {
+        loop {
+            // Contents are negative, so the bounds check is also the test for a leaf.
+            let node = nodes.get(*child as u32 as usize)?;
+            let (near, far) = Self::both_along::<S>(node, from, to);
+            let dist = node.dist::<S>();
+            let (front, back) = clearance.map_or((dist, dist), |clearance| (dist + clearance, dist - clearance));
+            // A branch for each side lets the CPU fetch the next node early.
+            if near >= front {
+                if far < front {
+                    return Some((node, near, far));
+                }
+                *child = node.child(false);
+            } else if (clearance.is_none() || near < back) && far < back {
+                *child = node.child(true);
+            } else {
+                return Some((node, near, far));
+            }
         }
     }
 
@@ -224,37 +230,5 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
                 return stop;
             }
         }
-    }
-
-    /// The start of a check, for a short move among unit normals. Most such moves cross no plane, or just one with
-    /// solid right behind it, and are decided here with no stack.
-    ///
-    /// Such a move's split point needs no lookup. Rounding can shift it, and its distance from a plane, by
-    /// less than 1/64 unit in all; it is aimed 1/32 short of the plane that it crosses, and lies between two
-    /// ends that are at least 1/64 clear of every plane above that one.
-    #[inline(always)]
-    pub(super) fn glance<S: Scalar>(self, root: i32, (from, to): Ends<S>) -> Glance<S> {
-        let mut child = root;
-        while let Some(node) = self.parts.nodes.get(child as u32 as usize) {
-            let (near, far) = Self::both_along::<S>(node, from, to);
-            let dist = node.dist::<S>();
-            let (front, back) = (dist + S::HALF_MARGIN, dist - S::HALF_MARGIN);
-            if near >= front && far >= front {
-                child = node.child(false);
-            } else if near < back && far < back {
-                child = node.child(true);
-            } else {
-                let back = near < dist;
-                if (back != (far < dist))
-                    & (node.child(back) == Contents::EMPTY.0)
-                    & (node.child(!back) == Contents::SOLID.0)
-                {
-                    let stop = from.towards(to, S::crossing(near, far, dist));
-                    return Glance::Stopped(Impact { stop, approach: Approach::new(child, back) });
-                }
-                return Glance::Undecided(child);
-            }
-        }
-        if child == Contents::SOLID.0 { Glance::Undecided(child) } else { Glance::Clear(Contents(child)) }
     }
 }

@@ -3,7 +3,12 @@
 //! A cell's tree leaves out every plane that misses the cell grown by its [`reach`]. Such a plane has
 //! both ends of any piece of the move on one side, so the walk would pass it without a split.
 //! A crowded cell holds a block of 4 x 4 x 4 finer cells, to any depth.
+//!
+//! Half of a Quake server's checks look straight down for a floor, and are too long for the finest cubes. So the world
+//! model has a second grid, of columns. A column is four times as tall as it is wide, and its tree leaves out every plane
+//! that misses it and the [`COLUMN_REACH`] above it. Little is left but the floors there.
 
+use super::bounds::Bounds;
 use super::piece::Ends;
 use super::raw::Word;
 use crate::geometry::{each, whole};
@@ -28,6 +33,15 @@ pub const FINEST_SHIFT: u32 = 5;
 pub const fn reach(shift: u32) -> u32 {
     (3 << shift) >> 3
 }
+
+/// A grid of columns measures heights in units of 2 to this power.
+pub(super) const COLUMN_SHIFT: u32 = 2;
+
+/// The longest vertical move that a column serves.
+pub(super) const COLUMN_REACH: u32 = 192;
+
+/// The longest move, on any axis, that may be decided at a glance.
+const LONGEST_GLANCE: u32 = 256;
 
 /// Where a move lies, to the nearest unit.
 #[derive(Clone, Copy)]
@@ -60,8 +74,41 @@ impl Span {
     /// cheaper than checking the range alone.
     #[inline(always)]
     pub(super) fn if_short<S: Scalar>((from, to): Ends<S>) -> Option<Self> {
-        from.corner_if_within(to, Self::SHORT, (S::RANGE / 2).min(16_384))
-            .map(|corner| Self { corner, length: Self::SHORT })
+        let corner = from.corner_if_within(to, [Self::SHORT; 3], Self::bound::<S>())?;
+        Some(Self { corner, length: Self::SHORT })
+    }
+
+    /// Where a move lies in a grid of columns, if it is vertical, no longer than they serve, and as far inside the range.
+    #[inline(always)]
+    pub(super) fn if_vertical<S: Scalar>((from, to): Ends<S>) -> Option<Self> {
+        let [x, y, z] = from.corner_if_within(to, [0, 0, COLUMN_REACH], Self::bound::<S>())?;
+        Some(Self { corner: [x, y, z >> COLUMN_SHIFT], length: Self::SHORT })
+    }
+
+    /// Whether a move is small enough for a glance, and as far inside the range.
+    #[inline(always)]
+    pub(super) fn allows_glance<S: Scalar>((from, to): Ends<S>) -> bool {
+        from.corner_if_within(to, [LONGEST_GLANCE; 3], Self::bound::<S>()).is_some()
+    }
+
+    /// Where an area lies.
+    #[inline(always)]
+    pub(super) fn around(Bounds { min, max }: Bounds) -> Self {
+        let [dx, dy, dz] = each(|axis| max[axis].wrapping_sub(min[axis]) as u32);
+        Self { corner: min, length: dx.max(dy).max(dz).max(Self::SHORT) }
+    }
+
+    /// Where an area lies, if it is small and as far inside the range.
+    #[inline(always)]
+    pub(super) fn of_area<S: Scalar>(area: Bounds) -> Option<Self> {
+        let [x, y, z] = each(|axis| area.min[axis].wrapping_add(Self::bound::<S>()) as u32);
+        Some(Self::around(area))
+            .filter(|span| span.length <= LONGEST_GLANCE && (x | y | z) < 2 * Self::bound::<S>() as u32)
+    }
+
+    #[inline(always)]
+    fn bound<S: Scalar>() -> i32 {
+        (S::RANGE / 2).min(16_384)
     }
 }
 

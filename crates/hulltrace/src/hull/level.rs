@@ -1,7 +1,10 @@
 //! The checked view of a map's clip trees.
 
-use super::Hull;
+use super::grid::Span;
+use super::piece::Ends;
 use super::raw::{BLOCK, BLOCK_LEN, MAX_BOUND, MAX_NODES, Model, Node, Parts, Size, Source, Tree, vector};
+use super::tree::TreeView;
+use super::{Hull, Profile};
 use crate::geometry::{Aabb, each};
 use crate::scalar::Scalar;
 use core::marker::PhantomData;
@@ -66,6 +69,9 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
         if let Some(bad) = parts.models.iter().position(|model| !model_is_valid::<S>(model, &parts)) {
             return Err(LevelError::BadModel(bad));
         }
+        if !parts.columns.iter().all(|columns| columns.fits(parts.cells.len())) {
+            return Err(LevelError::BadModel(0));
+        }
         if let Some(bad) = parts.cells.iter().position(|cell| !cell_is_valid(cell.signed(), &parts)) {
             return Err(LevelError::BadCell(bad));
         }
@@ -80,6 +86,24 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
     #[doc(hidden)]
     pub fn parts(&self) -> &Parts<'a> {
         &self.parts
+    }
+
+    /// One of the level's trees, to be walked by a profile's rules.
+    #[inline(always)]
+    pub(super) fn view<'b, const F32_TIES: bool>(
+        &'b self,
+        tree: &'b Tree,
+        profile: Profile,
+    ) -> TreeView<'b, DEPTH, F32_TIES> {
+        TreeView { parts: &self.parts, tree, profile, has_unit_normals: self.has_unit_normals }
+    }
+
+    /// The root of the column that serves a move through the world model, if the move is vertical and there is one.
+    #[inline(always)]
+    pub(super) fn column_root(&self, hull: Hull, ends: Ends<S>) -> Option<i32> {
+        // Only `f32` levels get columns. Fixed point is for machines that have no memory to spare.
+        let columns = self.parts.columns.get(hull.index()).filter(|_| S::FLOAT && !cfg!(tiny))?;
+        columns.root(self.parts.cells, Span::if_vertical::<S>(ends)?)
     }
 
     /// The number of brush models, the world included.

@@ -56,14 +56,20 @@ impl<S: Scalar, const DEPTH: usize> Placed<'_, S, DEPTH> {
             return;
         }
 
-        let end = if self.tree.profile.rules().ends_at_walks_point {
+        let end = self.end_of(query, impact, fraction);
+        *best = self.describe(fraction, end, flags, impact.map(|impact| impact.approach));
+    }
+
+    /// Where a move ends that a walk stopped at `fraction`.
+    #[inline(always)]
+    pub(super) fn end_of(&self, query: &Query<S>, impact: Option<Impact<S>>, fraction: S::Unit) -> [S; 3] {
+        if self.tree.profile.rules().ends_at_walks_point {
             // With no impact QuakeWorld adds the offset to a point that is already in world space.
             add(impact.map_or(query.end, |impact| impact.stop.at()), self.offset)
         } else {
             let (start, end) = ends(query.start, query.end);
             start.towards(end, fraction).at()
-        };
-        *best = self.describe(fraction, end, flags, impact.map(|impact| impact.approach));
+        }
     }
 
     /// A hit on this body, at the node of `approach` if there is one.

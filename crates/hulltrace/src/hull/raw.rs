@@ -32,6 +32,8 @@ pub struct Parts<'a> {
     pub models: &'a [Model],
     /// The cells of every [`Grid`].
     pub cells: &'a [Word],
+    /// For each hull of the world model, the index of vertical moves. A level need not have any.
+    pub columns: &'a [Grid],
     /// What the nodes with a [`Source::Odd`] report.
     pub odd_planes: &'a [OddPlane],
     /// Whether the hulls have Quake's sizes rather than GoldSrc's.

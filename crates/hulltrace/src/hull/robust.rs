@@ -103,17 +103,11 @@ impl<S: Scalar, const STACK: usize> Crossings<S, STACK> {
 impl<const DEPTH: usize> TreeView<'_, DEPTH> {
     /// For points in range, from a `root` that serves them.
     #[inline(always)]
-    pub(super) fn obstruction<S: Scalar>(
-        self,
-        root: i32,
-        start: [S; 3],
-        end: [S; 3],
-        unit_normals: bool,
-    ) -> Option<Obstruction<S>> {
+    pub(super) fn obstruction<S: Scalar>(self, root: i32, start: [S; 3], end: [S; 3]) -> Option<Obstruction<S>> {
         if DEPTH <= MAX_PENDING {
-            self.obstruction_with::<S, DEPTH>(root, start, end, unit_normals)
+            self.obstruction_with::<S, DEPTH>(root, start, end)
         } else {
-            self.obstruction_with::<S, MAX_PENDING>(root, start, end, unit_normals)
+            self.obstruction_with::<S, MAX_PENDING>(root, start, end)
         }
     }
 
@@ -124,7 +118,6 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
         root: i32,
         start: [S; 3],
         end: [S; 3],
-        unit_normals: bool,
     ) -> Option<Obstruction<S>> {
         let nodes = self.parts.nodes;
         let (from, to) = ends(start, end);
@@ -172,7 +165,7 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
             }
             child = crossing.0.beyond(nodes);
         }
-        let (stop, approach) = unit_normals.then(|| Self::nearest_surface::<S>(nodes, root, from, to))??;
+        let (stop, approach) = self.has_unit_normals.then(|| Self::nearest_surface::<S>(nodes, root, from, to))??;
         Some(Obstruction { when: When(Kind::Nears, stop), stop, flags, approach: Some(approach) })
     }
 

@@ -1,6 +1,6 @@
 //! One hull of one body, in the body's own space: its roots in the index, and its surfaces.
 
-use super::grid::Span;
+use super::grid::{Span, reach};
 use super::piece::{Approach, Contact, Ends, Stop};
 use super::raw::{Node, Parts, Size, Source, Tree, vector};
 use super::{Contents, Profile};
@@ -14,6 +14,8 @@ pub(super) struct TreeView<'a, const DEPTH: usize, const F32_TIES: bool = false>
     pub(super) parts: &'a Parts<'a>,
     pub(super) tree: &'a Tree,
     pub(super) profile: Profile,
+    /// Whether no normal is much longer than 1.
+    pub(super) has_unit_normals: bool,
 }
 
 impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
@@ -71,7 +73,10 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     pub(super) fn root_between<S: Scalar>(&self, (start, end): &Ends<S>) -> i32 {
-        if self.has_index() { self.root_for(Span::of(start.at(), end.at())) } else { self.plain_root() }
+        // A host's vector unit finds out cheaply that a move is too long for any cell.
+        let longest = reach(self.tree.grid.shift.get());
+        let may_fit = cfg!(small) || !S::FLOAT || start.corner_if_within(*end, [longest; 3], S::RANGE).is_some();
+        if self.has_index() && may_fit { self.root_for(Span::of(start.at(), end.at())) } else { self.plain_root() }
     }
 
     /// The contents of the leaf that holds a point in range.
@@ -89,7 +94,13 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     /// The plane of an impact as the file stores it, turned to face the mover, and its node's number.
     #[inline(always)]
     pub(super) fn surface<S: Scalar>(self, approach: Approach) -> Option<(Plane<S>, u32)> {
-        let node = approach.node(self.parts.nodes)?;
+        self.surface_in(self.parts.nodes, approach)
+    }
+
+    /// [`Self::surface`] for an impact in a copy of some of the nodes.
+    #[inline(always)]
+    pub(super) fn surface_in<S: Scalar>(self, nodes: &[Node], approach: Approach) -> Option<(Plane<S>, u32)> {
+        let node = approach.node(nodes)?;
         let Plane { normal, dist } = node.plane::<S>();
         let (normal, number) = match node.source() {
             Source::File(number) => (normal, number),
@@ -101,7 +112,13 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         // Subtracting a zero from zero and negating it give zeros of different sign.
         let zero = if self.profile.rules().negates_normals { -S::Unit::ZERO } else { S::Unit::ZERO };
         let turned = Plane { normal: each(|axis| zero - normal[axis]), dist: -dist };
-        Some(([Plane { normal, dist }, turned][usize::from(approach.is_from_back())], number))
+        let plane = match approach.is_from_back() {
+            // Indexing has no branch for a host to mispredict, but goes through memory.
+            is_turned if !cfg!(small) => [Plane { normal, dist }, turned][usize::from(is_turned)],
+            true => turned,
+            false => Plane { normal, dist },
+        };
+        Some((plane, number))
     }
 }
 

@@ -17,6 +17,7 @@ mod frame;
 mod games;
 mod goldsrc;
 mod memory;
+mod nearby;
 mod player;
 mod report;
 mod rules;

@@ -147,7 +147,7 @@ impl<S: Scalar> Movement<S> {
             return Err(MoveError::BadSpeed);
         }
         report.clear();
-        self.play(Task::Move, world, player, command, report)
+        world.host(Job { movement: self, task: Task::Move, player, command, report })
     }
 
     /// The player with [`Player::on_ground`], [`Player::water_level`] and [`Player::eye_height`] found for where
@@ -159,24 +159,31 @@ impl<S: Scalar> Movement<S> {
         // This checks the origin's range before anything is added to it.
         world.is_free(player.hull(), player.origin())?;
         let mut located = player;
-        self.play(Task::Locate, world, &mut located, &Command::new(0), &mut Report::default())?;
+        let (command, report) = (&Command::new(0), &mut Report::default());
+        world.host(Job { movement: self, task: Task::Locate, player: &mut located, command, report })?;
         located.state.motion = player.state.motion;
         located.state.base_velocity = player.state.base_velocity;
         Ok(located)
     }
+}
 
+/// A frame that has everything but its world.
+#[doc(hidden)]
+pub struct Job<'a, S: Scalar> {
+    movement: &'a Movement<S>,
+    task: Task,
+    pub(super) player: &'a mut Player<S>,
+    pub(super) command: &'a Command<S>,
+    report: &'a mut Report<S>,
+}
+
+impl<S: Scalar> Job<'_, S> {
     #[inline(always)]
-    fn play(
-        &self,
-        task: Task,
-        world: &impl Surroundings<S>,
-        player: &mut Player<S>,
-        command: &Command<S>,
-        report: &mut Report<S>,
-    ) -> Result<(), MoveError> {
-        match self.game.code {
-            None => frame::play::<S, _, CounterStrike<S>>(task, world, &self.settings, player, command, report),
-            Some(play) => play(task, world, &self.settings, player, command, report),
+    pub(super) fn run_in(self, world: &impl Surroundings<S>) -> Result<(), MoveError> {
+        let Self { movement: Movement { settings, game }, task, player, command, report } = self;
+        match game.code {
+            None => frame::play::<S, _, CounterStrike<S>>(task, world, settings, player, command, report),
+            Some(play) => play(task, world, settings, player, command, report),
         }
     }
 }

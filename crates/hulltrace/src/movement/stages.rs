@@ -4,7 +4,7 @@ use super::frame::{Frame, Game};
 use super::sliding::Sliding;
 use super::surroundings::{InHull, Surroundings};
 use crate::geometry::{add, each, flat, raised, stretch};
-use crate::hull::{Contents, QueryError};
+use crate::hull::{Contents, LEDGE_AHEAD, QueryError};
 use crate::motion::{Stairs, Sweep, step_with};
 use crate::scalar::{Number, Scalar};
 
@@ -14,8 +14,7 @@ const TAKE_OFF_SPEED: i16 = 180;
 /// A swimmer sinking faster than this has just jumped in, and does not jump out.
 pub(super) const PLUNGE_SPEED: i16 = 180;
 
-/// A player is near a ledge if, this far ahead, there is no floor within [`LEDGE_DEPTH`].
-const LEDGE_AHEAD: i16 = 16;
+/// A player is near a ledge if there is no floor within this depth, at [`LEDGE_AHEAD`] in front of it.
 const LEDGE_DEPTH: i16 = 34;
 
 /// A player's gravity or friction scale. Nearly always it is 1, and costs no multiplication.

@@ -1,5 +1,7 @@
 //! What a player's frame asks of its world.
 
+use super::MoveError;
+use super::simulation::Job;
 use crate::geometry::Aabb;
 use crate::hull::{Body, Contents, Hull, Ladder, Profile, Query, QueryError, Trace, World};
 use crate::hull::{RobustSlide, robust_slide};
@@ -86,6 +88,16 @@ pub trait Surroundings<S: Scalar> {
         self.is_robust().then_some(robust_slide)
     }
 
+    /// Runs a frame in this world, or in a form of it that is quicker for that frame.
+    #[doc(hidden)]
+    #[inline(always)]
+    fn host(&self, job: Job<'_, S>) -> Result<(), MoveError>
+    where
+        Self: Sized,
+    {
+        job.run_in(self)
+    }
+
     /// The box of a hull about its origin, or `None` if this world lacks the hull. Without
     /// [`Hull::Crouched`] nobody crouches.
     fn hull_box(&self, hull: Hull) -> Option<Aabb<S>>;
@@ -133,6 +145,16 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for World<'_, S, DEPTH> {
         self.robust_slide
     }
 
+    #[inline(always)]
+    fn host(&self, job: Job<'_, S>) -> Result<(), MoveError> {
+        // The smallest targets have no flash to spare for a second way through the level.
+        if cfg!(tiny) {
+            return job.run_in(self);
+        }
+        let nearby = super::nearby::for_one_frame(self, job.player, job.command);
+        job.run_in(&nearby)
+    }
+
     #[inline]
     fn hull_box(&self, hull: Hull) -> Option<Aabb<S>> {
         self.level().has_hull(hull).then(|| self.level().hull_box(hull))
@@ -171,7 +193,7 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for World<'_, S, DEPTH> {
 
 #[cfg_attr(not(tiny), inline(always))]
 #[cfg_attr(tiny, inline(never))]
-fn sweep_of<S: Scalar>(trace: &Trace<S>) -> Sweep<S, Surface> {
+pub(super) fn sweep_of<S: Scalar>(trace: &Trace<S>) -> Sweep<S, Surface> {
     let Some(body) = trace.hit() else {
         return Sweep::Clear;
     };

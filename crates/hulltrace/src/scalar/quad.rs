@@ -23,9 +23,12 @@ pub trait Quad<S, U>: Copy + core::fmt::Debug {
         (self.along(plane), other.along(plane))
     }
 
-    /// The lowest corner of the box around two points, in whole units, if no side is longer than
-    /// `length` and the corner lies within `±bound`, a power of two.
-    fn corner_if_within(self, other: Self, length: u32, bound: i32) -> Option<[i32; 3]>;
+    /// The lowest corner of the box around two points, in whole units, if its sides are no longer than
+    /// `lengths` and the corner lies within `±bound`, a power of two.
+    fn corner_if_within(self, other: Self, lengths: [u32; 3], bound: i32) -> Option<[i32; 3]>;
+
+    /// Whether two points lie in a box or on it.
+    fn both_within(self, other: Self, min: [S; 3], max: [S; 3]) -> bool;
 }
 
 #[derive(Clone, Copy, Debug)]
@@ -65,6 +68,10 @@ impl<S: Number + Arithmetic<U>, U: Number> Quad<S, U> for Portable<S, U> {
     #[cfg_attr(not(tiny), inline(always))]
     #[cfg_attr(tiny, inline(never))]
     fn towards(self, other: Self, t: U) -> Self {
+        // A mover that rests on a surface has no way to go. In `f32` the sum can still change the sign of a zero.
+        if !S::FLOAT && !cfg!(tiny) && t == U::ZERO {
+            return self;
+        }
         let at = crate::geometry::each(|axis| S::lerp(self.at[axis], other.at[axis], t));
         Self { at, fraction: S::lerp_unit(self.fraction, other.fraction, t) }
     }
@@ -75,16 +82,25 @@ impl<S: Number + Arithmetic<U>, U: Number> Quad<S, U> for Portable<S, U> {
     }
 
     #[inline(always)]
-    fn corner_if_within(self, other: Self, length: u32, bound: i32) -> Option<[i32; 3]> {
+    fn corner_if_within(self, other: Self, lengths: [u32; 3], bound: i32) -> Option<[i32; 3]> {
         let (a, b) = (self.at, other.at);
-        if !(a[0].differs_by_at_most(b[0], length)
-            && a[1].differs_by_at_most(b[1], length)
-            && a[2].differs_by_at_most(b[2], length))
+        if !(a[0].differs_by_at_most(b[0], lengths[0])
+            && a[1].differs_by_at_most(b[1], lengths[1])
+            && a[2].differs_by_at_most(b[2], lengths[2]))
         {
             return None;
         }
         let corner = crate::geometry::each(|axis| if a[axis] < b[axis] { a[axis] } else { b[axis] }.whole());
         let above_bound = |axis: usize| corner[axis].wrapping_add(bound) as u32;
         ((above_bound(0) | above_bound(1) | above_bound(2)) < 2 * bound as u32).then_some(corner)
+    }
+
+    #[inline(always)]
+    fn both_within(self, other: Self, min: [S; 3], max: [S; 3]) -> bool {
+        let is_within = |axis: usize| {
+            let (from, to) = (self.at[axis], other.at[axis]);
+            if from <= to { min[axis] <= from && to <= max[axis] } else { min[axis] <= to && from <= max[axis] }
+        };
+        is_within(0) && is_within(1) && is_within(2)
     }
 }

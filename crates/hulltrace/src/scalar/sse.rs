@@ -48,16 +48,35 @@ impl Quad<f32, f32> for Sse {
     }
 
     #[inline(always)]
-    fn corner_if_within(self, other: Self, length: u32, bound: i32) -> Option<[i32; 3]> {
+    fn both_along(self, other: Self, plane: [u32; 4]) -> (f32, f32) {
+        // With the two points interleaved, which a loop over nodes does once, each sum serves both.
+        let plane = m128::from_bits(plane);
+        let xy = unpack_low_m128(self.0, other.0) * unpack_low_m128(plane, plane);
+        let z = unpack_high_m128(self.0, other.0) * unpack_high_m128(plane, plane);
+        let [near, far, ..] = ((xy + move_high_low_m128(xy, xy)) + z).to_array();
+        (near, far)
+    }
+
+    #[inline(always)]
+    fn corner_if_within(self, other: Self, lengths: [u32; 3], bound: i32) -> Option<[i32; 3]> {
         // Where an end is NaN, one of these two is; the fractions always pass.
         let (low, high) = (min_m128(self.0, other.0), max_m128(other.0, self.0));
-        let short = cmp_le_mask_m128(high - low, set_splat_m128(length as f32));
+        let [x, y, z] = lengths;
+        let short = cmp_le_mask_m128(high - low, m128::from_array([x as f32, y as f32, z as f32, 1.0]));
         let shifted = cast_to_m128i_from_m128(low + set_splat_m128(SHIFTER));
         let corner = sub_i32_m128i(shifted, set_splat_i32_m128i(SHIFTER.to_bits() as i32));
         let excess = bitand_m128i(add_i32_m128i(corner, set_splat_i32_m128i(bound)), set_splat_i32_m128i(-2 * bound));
         let inside = cast_to_m128_from_m128i(cmp_eq_mask_i32_m128i(excess, zeroed_m128i()));
         let [x, y, z, _]: [i32; 4] = corner.into();
         (move_mask_m128(short & inside) == 0b1111).then_some([x, y, z])
+    }
+
+    #[inline(always)]
+    fn both_within(self, other: Self, min: [f32; 3], max: [f32; 3]) -> bool {
+        // Where a point is NaN, one of these two is.
+        let (low, high) = (min_m128(self.0, other.0), max_m128(other.0, self.0));
+        let inside = cmp_le_mask_m128(Self::new(min, 0.0).0, low) & cmp_le_mask_m128(high, Self::new(max, 0.0).0);
+        move_mask_m128(inside) & 0b111 == 0b111
     }
 }
 
@@ -80,8 +99,10 @@ mod tests {
             let (b, t, plane) = (a.map(|a| a + any(26.0)), any(1.0).abs(), [(); 4].map(|()| any(2.0).to_bits()));
             let (sse, portable) =
                 ([Sse::new(a, 0.0), Sse::new(b, 1.0)], [Portable::new(a, 0.0), Portable::new(b, 1.0)]);
-            let corner = sse[0].corner_if_within(sse[1], 12, 32_768);
-            assert_eq!(corner, portable[0].corner_if_within(portable[1], 12, 32_768), "{a:?} {b:?}");
+            let corner = sse[0].corner_if_within(sse[1], [12; 3], 32_768);
+            assert_eq!(corner, portable[0].corner_if_within(portable[1], [12; 3], 32_768), "{a:?} {b:?}");
+            let (min, max) = (a.map(|a| a - 10.0), a.map(|a| a + 12.0));
+            assert_eq!(sse[0].both_within(sse[1], min, max), portable[0].both_within(portable[1], min, max));
             corners += usize::from(corner.is_some());
 
             let same = |a: u32, b: u32| a == b || (f32::from_bits(a).is_nan() && f32::from_bits(b).is_nan());

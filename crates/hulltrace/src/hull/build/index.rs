@@ -9,6 +9,7 @@ use super::prune::Pruner;
 use super::queue::{Job, Queue};
 use super::take;
 use crate::geometry::{Aabb, each, whole};
+use crate::hull::grid::COLUMN_REACH;
 use crate::hull::raw::{BLOCK, BLOCK_LEN, BLOCK_SHIFT, FINEST_SHIFT, Grid, Model, reach};
 use crate::records::{Word, vector};
 use crate::scalar::Scalar;
@@ -28,7 +29,10 @@ const TOP_CELLS_PER_LEAF: usize = 32;
 const HULL_REACH: i32 = 64;
 
 /// The share of traces that each hull is expected to get.
-const HULL_WEIGHTS: [u32; 4] = [4, 8, 1, 6];
+const HULL_WEIGHTS: [u16; 4] = [4, 8, 1, 6];
+
+/// The same for a hull's columns. Their trees have more leaves than cubes do, which is priority enough.
+const COLUMN_WEIGHT: u16 = 1;
 
 /// Nodes that building may visit for each byte of the budget. This bounds its time, and unlike a clock
 /// it gives the same index on every machine.
@@ -40,8 +44,14 @@ const BASE_WORK: usize = 1 << 20;
 /// A layer has fewer than 2^24 cells, so it is halved at most 27 times on the way to one.
 const MAX_HALVINGS: usize = 28;
 
-/// Gives the models as much of an index as the arena has room for, and as can be built in `scratch`.
-pub(super) fn build<S: Scalar>(arena: &mut Arena<'_>, models: &mut [Model], mut scratch: &mut [u8]) -> Option<()> {
+/// Gives the models as much of an index as the arena has room for, and as can be built in `scratch`. The world
+/// model gets columns too, for as many hulls as `columns` has.
+pub(super) fn build<S: Scalar>(
+    arena: &mut Arena<'_>,
+    models: &mut [Model],
+    columns: &mut [Grid],
+    mut scratch: &mut [u8],
+) -> Option<()> {
     let height = arena.nodes().iter().map(|node| node.size().height as usize).max()?;
     let job_count = scratch.len() / 3 / size_of::<Job>();
     let mut builder = Builder::<S> {
@@ -53,6 +63,9 @@ pub(super) fn build<S: Scalar>(arena: &mut Arena<'_>, models: &mut [Model], mut 
     for (model, Model { trees, .. }) in models.iter().enumerate() {
         for (hull, (tree, weight)) in trees.iter().zip(HULL_WEIGHTS).enumerate() {
             builder.offer(Job::tree(model, hull, tree.goldsrc_root.signed(), weight), SMALL_TREE);
+            if model == 0 && hull < columns.len() {
+                builder.offer(Job::columns(hull, tree.goldsrc_root.signed(), COLUMN_WEIGHT), SMALL_TREE);
+            }
         }
     }
 
@@ -64,7 +77,9 @@ pub(super) fn build<S: Scalar>(arena: &mut Arena<'_>, models: &mut [Model], mut 
             Some((model, hull)) => {
                 let model = models.get_mut(model)?;
                 let extent = model.stored_bounds.map(|corner| whole(vector::<S>(corner)));
-                model.trees.get_mut(hull)?.grid = builder.add_grid(&job, extent).unwrap_or_default();
+                let grid =
+                    if job.has_columns() { columns.get_mut(hull)? } else { &mut model.trees.get_mut(hull)?.grid };
+                *grid = builder.add_grid(&job, extent).unwrap_or_default();
             }
             None => _ = builder.add_block(&job),
         }
@@ -102,15 +117,17 @@ impl Layer {
     }
 
     /// Everywhere that a walk of a tree `height` deep can go, for a move served by the cells of `part`.
-    fn region<S: Scalar>(&self, part: Part, height: u32) -> Aabb<S> {
+    fn region<S: Scalar>(&self, job: &Job, part: Part, height: u32) -> Aabb<S> {
         // In sixty-fourths of a unit. A query is rounded to whole units, and each split can overshoot its piece by
         // a last bit.
-        let reach = reach(self.shift);
-        let slack = 48 + (height * (reach + 2) / (1 << 15)) as i32;
+        let reach = if job.has_columns() { [0, 0, COLUMN_REACH] } else { [reach(self.shift); 3] };
+        let slack = 48 + (height * (reach[2] + 2) / (1 << 15)) as i32;
+        let in_units = |[x, y, z]: [i32; 3]| [x, y, z << job.height_shift];
+        let (low, high) = (in_units(self.corner(part.low)), in_units(self.corner(part.high)));
         let length = |units: i32, slack: i32| S::from_sixty_fourths(64 * units.clamp(-1 << 17, 1 << 17) + slack);
         Aabb {
-            min: self.corner(part.low).map(|bound| length(bound, -slack)),
-            max: self.corner(part.high).map(|bound| length(bound + reach as i32, slack)),
+            min: each(|axis| length(low[axis], -slack)),
+            max: each(|axis| length(high[axis] + reach[axis] as i32, slack)),
         }
     }
 }
@@ -127,7 +144,7 @@ impl<S: Scalar> Builder<'_, '_, S> {
     fn offer(&mut self, job: Job, simple: u32) {
         let leaves = self.pruner.size(job.root).leaves;
         if leaves > simple {
-            self.queue.push(job, leaves * job.weight);
+            self.queue.push(job, leaves * u32::from(job.weight));
         }
     }
 
@@ -135,13 +152,19 @@ impl<S: Scalar> Builder<'_, '_, S> {
     fn add_grid(&mut self, job: &Job, [min, max]: [[i32; 3]; 2]) -> Option<Grid> {
         let leaves = self.pruner.size(job.root).leaves as usize;
         // Each cell may also bring nodes, so the cells alone get a small part of what is left.
-        let most = (leaves * job.weight as usize * TOP_CELLS_PER_LEAF).min(self.pruner.arena.room() / 16);
+        let most = (leaves * usize::from(job.weight) * TOP_CELLS_PER_LEAF).min(self.pruner.arena.room() / 16);
         // Maps are drawn on a grid of 16 units. Starting just past it keeps one such plane out of each cell.
-        let origin = min.map(|bound| ((bound - HULL_REACH) & !15) - 14);
+        let mut origin = min.map(|bound| ((bound - HULL_REACH) & !15) - 14);
+        let mut top = max.map(|bound| bound + HULL_REACH);
+        if job.has_columns() {
+            // A move lies where its lower end does, which may be far below the level.
+            origin[2] = (origin[2] - COLUMN_REACH as i32) >> job.height_shift;
+            top[2] >>= job.height_shift;
+        }
         let first = self.pruner.arena.cell_count();
         let mut shift = FINEST_SHIFT;
         while shift <= Grid::MAX_SHIFT {
-            let counts = each(|axis| ((max[axis] + HULL_REACH - origin[axis]) >> shift) as u16 + 1);
+            let counts = each(|axis| ((top[axis] - origin[axis]) >> shift) as u16 + 1);
             let layer = Layer { origin, counts, shift };
             if layer.len() <= most && self.add_layer(job, &layer, first).is_some() {
                 return Some(Grid {
@@ -170,21 +193,21 @@ impl<S: Scalar> Builder<'_, '_, S> {
         let cells_before = self.pruner.arena.cell_count();
         let nodes_before = self.pruner.arena.added_nodes();
         self.pruner.arena.resize_cells(first + layer.len())?;
-        if self.fill(job.root, layer, first).is_none() {
+        if self.fill(job, layer, first).is_none() {
             self.pruner.drop_nodes(nodes_before);
             self.pruner.arena.resize_cells(cells_before);
             return None;
         }
 
         if layer.shift > FINEST_SHIFT {
-            let simple = SIMPLE_CELL.checked_div(job.weight)? * (layer.shift - FINEST_SHIFT) / BLOCK_SHIFT;
+            let simple = SIMPLE_CELL.checked_div(job.weight.into())? * (layer.shift - FINEST_SHIFT) / BLOCK_SHIFT;
             let [width, depth, height] = layer.counts;
             for z in 0..height {
                 for y in 0..depth {
                     for x in 0..width {
                         let cell = first + layer.place([x, y, z]);
                         let root = self.pruner.arena.cell(cell)?;
-                        self.offer(Job::cell_at(cell, layer.corner([x, y, z]), layer.shift, root, job.weight), simple);
+                        self.offer(job.cell_at(cell, layer.corner([x, y, z]), layer.shift, root), simple);
                     }
                 }
             }
@@ -193,14 +216,14 @@ impl<S: Scalar> Builder<'_, '_, S> {
     }
 
     /// Gives each cell of a layer its tree, halving the layer so that each plane is dropped early.
-    fn fill(&mut self, root: i32, layer: &Layer, first: usize) -> Option<()> {
-        let height = self.pruner.size(root).height;
+    fn fill(&mut self, job: &Job, layer: &Layer, first: usize) -> Option<()> {
+        let height = self.pruner.size(job.root).height;
         // Each half waits with the tree that was pruned for the whole, and the number of drafts that this needs.
         let mut waiting = heapless::Vec::<(Part, i32, usize), MAX_HALVINGS>::new();
-        waiting.push((Part { low: [0; 3], high: layer.counts }, root, 0)).ok()?;
+        waiting.push((Part { low: [0; 3], high: layer.counts }, job.root, 0)).ok()?;
         while let Some((part, tree, drafts)) = waiting.pop() {
             self.pruner.drop_drafts(drafts);
-            let tree = self.pruner.prune(tree, &layer.region::<S>(part, height))?;
+            let tree = self.pruner.prune(tree, &layer.region::<S>(job, part, height))?;
             if self.pruner.work > self.work_limit {
                 return None;
             }

@@ -30,7 +30,7 @@ mod trees;
 pub use bsp::BspFile;
 pub use tables::{BuildError, Lump, MapModel, MapNode, MapPlane, Tables};
 
-use super::raw::{MAX_NODES, Model, Node, OddPlane, Parts, Word};
+use super::raw::{Grid, MAX_NODES, Model, Node, OddPlane, Parts, Word};
 use super::{Level, MAX_DEPTH};
 use crate::scalar::Scalar;
 use arena::Arena;
@@ -38,6 +38,9 @@ use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 /// Nodes start at a multiple of their size, so that none straddles a cache line.
 const NODE_BYTES: usize = size_of::<Node>();
+
+/// A smaller index is all spent on short moves.
+const MIN_BUDGET_FOR_COLUMNS: usize = 1 << 17;
 
 /// A level, and how much of the caller's memory it lives in.
 #[derive(Clone, Copy, Debug)]
@@ -85,18 +88,24 @@ pub fn level_with_budget<'a, S: Scalar, const DEPTH: usize>(
     // Past this, the numbers of nodes and cells would not fit their fields.
     let budget = budget.min(spare).min((MAX_NODES - counts.nodes) * NODE_BYTES);
 
-    // The memory holds the models, the odd planes, the nodes with those of the index, its cells, and then scratch.
-    let head = counts.bytes() - counts.nodes * NODE_BYTES;
+    let column_grids = if S::FLOAT && budget >= MIN_BUDGET_FOR_COLUMNS { 4 } else { 0 };
+    let budget = budget - column_grids * size_of::<Grid>();
+
+    // The memory holds the models, the grids of columns, the odd planes, the nodes with those of the index, its cells,
+    // and then scratch.
+    let head = counts.bytes() - counts.nodes * NODE_BYTES + column_grids * size_of::<Grid>();
     let padding = memory.as_ptr().addr().wrapping_add(head).wrapping_neg() % NODE_BYTES;
     let mut rest = memory.get_mut(padding..).ok_or(too_small)?;
     let models = take::<Model>(&mut rest, counts.models).ok_or(too_small)?;
+    let columns = take::<Grid>(&mut rest, column_grids).ok_or(too_small)?;
+    columns.fill(Grid::default());
     let odd_planes = take::<OddPlane>(&mut rest, counts.odd_planes).ok_or(too_small)?;
     let words = take::<Word>(&mut rest, (counts.nodes * NODE_BYTES + budget) / size_of::<Word>()).ok_or(too_small)?;
 
     let mut arena = Arena::new(words, counts.nodes).ok_or(too_small)?;
     trees::copy_nodes::<S>(tables, arena.own_nodes(), odd_planes)?;
     trees::copy_models::<S>(tables, models)?;
-    index::build::<S>(&mut arena, models, rest);
+    index::build::<S>(&mut arena, models, columns, rest);
 
     let (nodes, cells) = arena.finish();
     let parts = Parts {
@@ -104,6 +113,7 @@ pub fn level_with_budget<'a, S: Scalar, const DEPTH: usize>(
         own_nodes: counts.nodes,
         models,
         cells,
+        columns,
         odd_planes,
         quake_boxes: tables.has_quake_boxes(),
         has_crouch_hull: tables.has_crouch_hull(),

@@ -4,9 +4,10 @@
 
 use super::arena::{Arena, Stack};
 use super::take;
-use crate::geometry::{Aabb, each};
+use crate::geometry::Aabb;
+use crate::hull::patch::side;
 use crate::hull::raw::{Node, Size};
-use crate::scalar::{Number, Scalar};
+use crate::scalar::Scalar;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 /// A subtree at or above this is a draft; below it, a node of the level or a leaf.
@@ -226,25 +227,4 @@ fn climb(frames: &mut Stack<'_, Frame>, rewritten: i32) -> Climb {
             Climb::Join(tree, [front, rewritten])
         }
     }
-}
-
-/// Whether the backend finds the whole region behind the node's plane, or in front; `None` if it may be both.
-///
-/// Each backend's rounding keeps the order of numbers, so no point of the region measures beyond these two corners.
-#[inline(always)]
-fn side<S: Scalar>(node: &Node, region: &Aabb<S>) -> Option<bool> {
-    let plane = node.plane::<S>();
-    // The robust profile heeds planes within 1/64 unit.
-    let clearance = S::HALF_MARGIN + S::HALF_MARGIN;
-    let (least, most) = match node.axis() {
-        Some(axis) => (region.min[axis], region.max[axis]),
-        None => {
-            let rises = each(|axis| plane.normal[axis] >= S::Unit::ZERO);
-            let lowest = each(|axis| if rises[axis] { region.min[axis] } else { region.max[axis] });
-            let highest = each(|axis| if rises[axis] { region.max[axis] } else { region.min[axis] });
-            (S::dot(lowest, plane.normal), S::dot(highest, plane.normal))
-        }
-    };
-    let is_behind = most < plane.dist - clearance;
-    (is_behind | (least > plane.dist + clearance)).then_some(is_behind)
 }

@@ -1,6 +1,7 @@
 //! The trees that wait to be spread over a layer of cells, the most useful first.
 
 use super::arena::Stack;
+use crate::hull::grid::COLUMN_SHIFT;
 use zerocopy::{FromBytes, IntoBytes, KnownLayout};
 
 /// A job's place is at or above this if it is a cell, and below it if it is a whole tree.
@@ -14,21 +15,34 @@ pub(super) struct Job {
     /// Four times the model plus the hull, or [`CELL`] plus the cell. Of equal priorities, the lesser place is first.
     place: u32,
     pub(super) root: i32,
-    /// The share of traces that the tree's hull is expected to get.
-    pub(super) weight: u32,
-    /// A cell's lowest corner, in whole units.
+    /// The share of traces that the tree's grid is expected to get.
+    pub(super) weight: u16,
+    /// The grid measures heights in units of 2 to this power, which is 0 unless its cells are columns.
+    pub(super) height_shift: u16,
+    /// A cell's lowest corner, in the grid's units.
     pub(super) origin: [i32; 3],
     /// A cell is `1 << shift` units wide.
     pub(super) shift: u32,
 }
 
 impl Job {
-    pub(super) fn tree(model: usize, hull: usize, root: i32, weight: u32) -> Self {
-        Self { priority: 0, place: (4 * model + hull) as u32, root, weight, origin: [0; 3], shift: 0 }
+    pub(super) fn tree(model: usize, hull: usize, root: i32, weight: u16) -> Self {
+        let place = (4 * model + hull) as u32;
+        Self { priority: 0, place, root, weight, height_shift: 0, origin: [0; 3], shift: 0 }
     }
 
-    pub(super) fn cell_at(cell: usize, origin: [i32; 3], shift: u32, root: i32, weight: u32) -> Self {
-        Self { priority: 0, place: CELL + cell as u32, root, weight, origin, shift }
+    /// The job of giving a hull of the world model its columns.
+    pub(super) fn columns(hull: usize, root: i32, weight: u16) -> Self {
+        Self { height_shift: COLUMN_SHIFT as u16, ..Self::tree(0, hull, root, weight) }
+    }
+
+    /// A cell of this job's grid.
+    pub(super) fn cell_at(&self, cell: usize, origin: [i32; 3], shift: u32, root: i32) -> Self {
+        Self { place: CELL + cell as u32, root, origin, shift, ..*self }
+    }
+
+    pub(super) fn has_columns(&self) -> bool {
+        self.height_shift != 0
     }
 
     /// The model and the hull, unless the job is a cell.

@@ -19,7 +19,7 @@ const NO_BODY: u32 = WORLD;
 /// Room for one body. Give [`Links::new`] an array, a slice or a vector of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Link<S> {
-    bounds: Aabb<S>,
+    extent: Extent<S>,
     /// The neighbours in the area's list.
     next: u32,
     previous: u32,
@@ -28,8 +28,38 @@ pub struct Link<S> {
 
 impl<S: Scalar> Link<S> {
     /// The room of a body that is not linked.
-    pub const EMPTY: Self =
-        Self { bounds: Aabb { min: [S::ZERO; 3], max: [S::ZERO; 3] }, next: NO_BODY, previous: NO_BODY, area: None };
+    pub const EMPTY: Self = Self {
+        extent: Extent { across: [S::ZERO; 4], up: [S::ZERO; 2] },
+        next: NO_BODY,
+        previous: NO_BODY,
+        area: None,
+    };
+}
+
+/// A box, as the lowest value on each axis and the opposite of the highest. Every comparison of two boxes then goes the
+/// same way, and a vector unit makes the four that rule out most bodies at once.
+#[derive(Clone, Copy, Debug)]
+struct Extent<S> {
+    across: [S; 4],
+    up: [S; 2],
+}
+
+impl<S: Scalar> Extent<S> {
+    #[inline(always)]
+    fn new(low: [S; 3], high: [S; 3]) -> Self {
+        // The most negative fixed-point number has no opposite.
+        let opposite = |axis: usize| if S::FLOAT { -high[axis] } else { -high[axis].at_least(-S::from_int(i16::MAX)) };
+        Self { across: [low[0], low[1], opposite(0), opposite(1)], up: [low[2], opposite(2)] }
+    }
+
+    /// Whether this box overlaps or touches another, which is given with its corners swapped.
+    #[inline(always)]
+    fn touches(&self, swapped: &Self) -> bool {
+        let is_within = |side: usize| self.across[side] <= swapped.across[side];
+        let is_near =
+            if cfg!(small) { (0..4).all(is_within) } else { is_within(0) & is_within(1) & is_within(2) & is_within(3) };
+        is_near && self.up[0] <= swapped.up[0] && self.up[1] <= swapped.up[1]
+    }
 }
 
 /// Why a body was not linked or unlinked. Nothing has changed.
@@ -75,6 +105,7 @@ impl<S: Scalar, B: AsRef<[Link<S>]>> Links<S, B> {
     #[inline]
     pub fn touching(&self, area: Aabb<S>) -> impl Iterator<Item = u32> {
         let slots = self.slots.as_ref();
+        let swapped = Extent::new(area.max, area.min);
         let mut body = self.lists[0].oldest;
         // The area whose list is being read, and a bit for each area that waits for its turn.
         let mut current = 0;
@@ -85,7 +116,7 @@ impl<S: Scalar, B: AsRef<[Link<S>]>> Links<S, B> {
                     let number = body;
                     let link = slots.get(number as usize)?;
                     body = link.next;
-                    if link.bounds.touches(&area) {
+                    if link.extent.touches(&swapped) {
                         return Some(number);
                     }
                 }
@@ -112,7 +143,7 @@ impl<S: Scalar, B: AsRef<[Link<S>]> + AsMut<[Link<S>]>> Links<S, B> {
     /// The areas of `level`, with no body linked.
     pub fn new<const DEPTH: usize>(level: &Level<'_, S, DEPTH>, mut slots: B) -> Self {
         slots.as_mut().fill(Link::EMPTY);
-        let world = grown(&level.model_bounds(0).unwrap_or(Link::EMPTY.bounds), [S::ONE; 3]);
+        let world = grown(&level.model_bounds(0).unwrap_or(Aabb { min: [S::ZERO; 3], max: [S::ZERO; 3] }), [S::ONE; 3]);
         let mut areas = [world; AREAS];
         let mut cuts = [Cut { along_x: false, at: S::ZERO }; CUTS];
         for (number, cut) in cuts.iter_mut().enumerate() {
@@ -152,7 +183,8 @@ impl<S: Scalar, B: AsRef<[Link<S>]> + AsMut<[Link<S>]>> Links<S, B> {
         }
         let previous = self.lists.get(area).map_or(NO_BODY, |list| list.newest);
         if let Some(link) = self.slots.as_mut().get_mut(body as usize) {
-            *link = Link { bounds: *bounds, next: NO_BODY, previous, area: Some(area as u8) };
+            *link =
+                Link { extent: Extent::new(bounds.min, bounds.max), next: NO_BODY, previous, area: Some(area as u8) };
         }
         self.join(area, previous, body);
         self.join(area, body, NO_BODY);

@@ -1,7 +1,7 @@
 //! One walk of one body in its own space, and one lookup.
 
 use crate::geometry::{Aabb, in_range};
-use crate::hull::check::Glance;
+use crate::hull::glance::Glance;
 use crate::hull::grid::Span;
 use crate::hull::piece::{Flags, Impact, Walk, ends};
 use crate::hull::profile::Method;
@@ -80,7 +80,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
         if !self.level.has_hull(hull) {
             return Err(QueryError::MissingHull(hull));
         }
-        Ok(Tree { parts: &self.level.parts, tree: &record.trees[hull.index()], profile: self.profile })
+        Ok(self.level.view(&record.trees[hull.index()], self.profile))
     }
 
     /// [`Self::walk`], given the answer for a move that hits nothing.
@@ -88,15 +88,18 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
     pub(super) fn walk_into(&self, model: u32, query: &Query<S>, trace: &mut Trace<S>) -> Result<(), QueryError> {
         let tree = self.tree(model, query.hull)?;
         let ends = ends(query.start, query.end);
-        let walk = match Span::if_short::<S>(ends).filter(|_| self.level.has_unit_normals) {
-            Some(span) => {
-                let root = tree.root_for(span);
-                match tree.glance(root, ends) {
-                    Glance::Clear(leaf) => Walk { flags: Flags::of_leaf(leaf), impact: None },
-                    Glance::Stopped(impact) => Walk { flags: Flags::OPEN, impact: Some(impact) },
-                    Glance::Undecided(child) => tree.check(root, child, &ends),
-                }
-            }
+        let small_tree = match Span::if_short::<S>(ends) {
+            Some(span) => Some(tree.root_for(span)),
+            None if model == 0 => self.level.column_root(query.hull, ends),
+            // Most moves that come near a brush model miss it.
+            None => Span::allows_glance::<S>(ends).then(|| tree.root_between::<S>(&ends)),
+        };
+        let walk = match small_tree.filter(|_| self.level.has_unit_normals) {
+            Some(root) => match tree.glance(root, ends) {
+                Glance::Clear(leaf) => Walk { flags: Flags::of_leaf(leaf), impact: None },
+                Glance::Stopped(impact) => Walk { flags: Flags::OPEN, impact: Some(impact) },
+                Glance::Undecided(child) => tree.check(root, child, &ends),
+            },
             None if in_range(query.start) && in_range(query.end) => {
                 let root = tree.root_between::<S>(&ends);
                 tree.check(root, root, &ends)
@@ -112,7 +115,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
     pub(super) fn walk_box_into(&self, solid: &Aabb<S>, start: [S; 3], end: [S; 3], trace: &mut Trace<S>) {
         let nodes = box_nodes(*solid);
         let parts = Parts { nodes: &nodes, ..self.level.parts };
-        let tree = Tree::<DEPTH> { parts: &parts, tree: &BOX_TREE, profile: self.profile };
+        let tree = Tree::<DEPTH> { parts: &parts, ..self.level.view(&BOX_TREE, self.profile) };
         record(tree, NONE, &tree.check(0, 0, &ends(start, end)), trace);
     }
 }

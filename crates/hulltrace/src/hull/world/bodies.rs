@@ -32,7 +32,7 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
     /// The world model, for a move of the hull's own box.
     #[inline(always)]
     pub(in crate::hull) fn placed_world(&self, hull: Hull) -> Placed<'a, S, DEPTH> {
-        let tree = TreeView { parts: &self.level.parts, tree: &self.level.world[hull.index()], profile: self.profile };
+        let tree = self.level.view(&self.level.world[hull.index()], self.profile);
         Placed { tree, offset: [S::ZERO; 3], rotation: None, model: 0, entity: NONE }
     }
 

@@ -2,11 +2,13 @@
 
 mod bodies;
 mod entity_trace;
+mod nearby;
 mod points;
 mod robust;
 mod sliding;
 mod traces;
 
+pub use nearby::Nearby;
 pub use points::Ladder;
 pub(crate) use sliding::{RobustSlide, robust_slide};
 
@@ -100,6 +102,12 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
     fn with_short_hulls(self) -> Self {
         let hulls = if self.level.has_hull(Hull::Crouched) { 0b1111 } else { 0b0111 };
         Self { short_hulls: if self.is_plain() && self.level.has_unit_normals { hulls } else { 0 }, ..self }
+    }
+
+    /// Whether a glance at the world model is sound for small moves of a hull, whatever the profile makes of it.
+    #[inline(always)]
+    fn can_glance(&self, hull: Hull) -> bool {
+        self.mover.is_none() && self.level.has_unit_normals && self.level.has_hull(hull)
     }
 
     /// Whether this is the player trace, with the world model where it stands.

@@ -32,6 +32,12 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
         if self.world_leaf(hull, origin)? == Contents::SOLID {
             return Ok(Some(Body::World));
         }
+        self.solid_entity_at(hull, origin)
+    }
+
+    /// The first solid entity that a box at a valid `origin` is inside.
+    #[inline(always)]
+    pub(super) fn solid_entity_at(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Body>, QueryError> {
         let inside = self.entity_at(hull, origin, |filling| filling == Contents::SOLID)?;
         Ok(inside.map(|((id, _), _)| Body::Entity(id)))
     }

@@ -3,7 +3,10 @@
 use super::World;
 use super::bodies::Found;
 use crate::geometry::lerp;
+use crate::hull::glance::Glance;
+use crate::hull::grid::Span;
 use crate::hull::piece::ends;
+use crate::hull::placed::Placed;
 use crate::hull::robust::When;
 use crate::hull::{Query, QueryError, Trace};
 use crate::scalar::{Number, Scalar};
@@ -35,6 +38,19 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     fn first_obstruction(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
         let mut best = Trace::clear(query.end);
         let mut first = When::NEVER;
+        if !cfg!(small)
+            && let Some(span) = Span::if_short::<S>(ends(query.start, query.end))
+            && self.can_glance(query.hull)
+            && !self.any_entity_near(span)
+        {
+            // A glance finds a move clear only if it keeps this profile's distance from every plane.
+            let world = self.placed_world(query.hull);
+            let root = world.tree.root_for(span);
+            if !matches!(world.tree.glance::<S>(root, ends(query.start, query.end)), Glance::Clear(_)) {
+                self.obstruct_from(&world, root, (query.start, query.end), query, &mut best, &mut first);
+            }
+            return Ok(best);
+        }
         self.obstruct(None, query, &mut best, &mut first)?;
         if self.has_entities() && !best.start_solid() {
             for found in self.obstacles(query, first.reach()) {
@@ -54,18 +70,27 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     ) -> Result<(), QueryError> {
         self.ask(body, query.hull, &mut |placed| {
             let (start, end) = (placed.local(query.start)?, placed.local(query.end)?);
-            let found = placed.tree.obstruction::<S>(
-                placed.tree.root_between::<S>(&ends(start, end)),
-                start,
-                end,
-                self.level.has_unit_normals,
-            );
-            if let Some(found) = found.filter(|found| found.when < *first) {
-                *best =
-                    placed.describe(found.stop, lerp(query.start, query.end, found.stop), found.flags, found.approach);
-                *first = found.when;
-            }
+            let root = placed.tree.root_between::<S>(&ends(start, end));
+            self.obstruct_from(placed, root, (start, end), query, best, first);
             Ok(())
         })
+    }
+
+    /// [`Self::obstruct`] for a body in its place, given the move in that body's space and a root that serves it.
+    #[inline(always)]
+    fn obstruct_from(
+        &self,
+        placed: &Placed<'_, S, DEPTH>,
+        root: i32,
+        (start, end): ([S; 3], [S; 3]),
+        query: &Query<S>,
+        best: &mut Trace<S>,
+        first: &mut When<S::Unit>,
+    ) {
+        let found = placed.tree.obstruction::<S>(root, start, end);
+        if let Some(found) = found.filter(|found| found.when < *first) {
+            *best = placed.describe(found.stop, lerp(query.start, query.end, found.stop), found.flags, found.approach);
+            *first = found.when;
+        }
     }
 }

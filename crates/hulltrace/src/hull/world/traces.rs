@@ -4,10 +4,10 @@ use super::World;
 use super::bodies::Found;
 use crate::geometry::whole;
 use crate::hull::bounds::Bounds;
-use crate::hull::check::Glance;
+use crate::hull::glance::Glance;
 use crate::hull::grid::Span;
 use crate::hull::piece::{Flags, Walk, ends};
-use crate::hull::{Contents, Query, QueryError, Trace};
+use crate::hull::{Contents, Hull, Query, QueryError, Trace};
 use crate::scalar::{Number, Scalar};
 
 impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
@@ -42,22 +42,33 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     #[cfg_attr(tiny, inline(never))]
     fn clip_world_briefly(&self, query: &Query<S>, best: &mut Trace<S>) -> Option<bool> {
         let span = self.short_span(query)?;
-        let world = self.placed_world(query.hull);
         // Both lookups are under way before either is needed.
-        let root = world.tree.root_for(span);
+        let root = self.placed_world(query.hull).tree.root_for(span);
         let near_entities = self.any_entity_near(span);
+        self.glance_at_world(root, query, best);
+        Some(near_entities)
+    }
+
+    /// The world model's check, for a move that a glance is sound for.
+    #[inline(always)]
+    fn glance_at_world(&self, root: i32, query: &Query<S>, best: &mut Trace<S>) {
+        let world = self.placed_world(query.hull);
         match world.tree.glance(root, ends(query.start, query.end)) {
             Glance::Clear(_) => {}
             Glance::Stopped(impact) => world.report(query, &Walk { flags: Flags::OPEN, impact: Some(impact) }, best),
             Glance::Undecided(child) => self.clip_world(root, child, query, best),
         }
-        Some(near_entities)
     }
 
     /// Where a query lies, if it is a valid short move that may take the quick way.
     #[inline(always)]
     pub(in crate::hull) fn short_span(&self, query: &Query<S>) -> Option<Span> {
-        Span::if_short::<S>(ends(query.start, query.end)).filter(|_| self.short_hulls >> query.hull.index() & 1 != 0)
+        Span::if_short::<S>(ends(query.start, query.end)).filter(|_| self.takes_quick_way(query.hull))
+    }
+
+    #[inline(always)]
+    fn takes_quick_way(&self, hull: Hull) -> bool {
+        self.short_hulls >> hull.index() & 1 != 0
     }
 
     /// Whether [`Self::clip_entities_near`] may have anything to do.
@@ -78,6 +89,13 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
 
     #[inline(never)]
     fn trace_any(&self, query: &Query<S>, best: &mut Trace<S>) -> Result<(), QueryError> {
+        if !cfg!(small)
+            && self.takes_quick_way(query.hull)
+            && let Some(root) = self.level.column_root(query.hull, ends(query.start, query.end))
+        {
+            self.glance_at_world(root, query, best);
+            return self.clip_entities(query, best);
+        }
         self.check(query)?;
         if let Some(trace) = self.other_method {
             return trace(self, query, best);
