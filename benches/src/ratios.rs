@@ -38,11 +38,17 @@ pub fn compare(operations: usize, mut theirs: impl FnMut(), mut ours: impl FnMut
     }
 }
 
-/// Prints a row of a Markdown table: the times on each map, then the geometric mean of the ratios.
+/// Prints the head of a Markdown table with columns for these maps.
+pub fn print_header(maps: &[&str]) {
+    let columns: String = maps.iter().map(|map| format!(" `{map}`, ns: theirs / ours | Times |")).collect();
+    println!("| Work |{columns} Mean times |\n|---|{}---|", "---|---|".repeat(maps.len()));
+}
+
+/// Prints a row of that table: the times and their ratio on each map, then the geometric mean of the ratios.
 pub fn print_row(work: &str, maps: &[Comparison]) {
-    let times: String = maps.iter().map(|map| format!(" {:.0} / {:.0} |", map.theirs, map.ours)).collect();
+    let cells = |map: &Comparison| format!(" {:.0} / {:.0} | {:.2} |", map.theirs, map.ours, map.ratio);
     let mean = maps.iter().map(|map| map.ratio).product::<f64>().powf(1.0 / maps.len() as f64);
-    println!("| {work} |{times} {mean:.2} |");
+    println!("| {work} |{} {mean:.2} |", maps.iter().map(cells).collect::<String>());
 }
 
 /// Whether the arguments ask for the table of ratios: none do, and so does the filter `ratios`.

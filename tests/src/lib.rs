@@ -6,6 +6,7 @@ pub mod engine;
 pub mod exercise;
 pub mod mechanism;
 pub mod nav;
+pub mod plain_server;
 pub mod random;
 pub mod raw_map;
 pub mod reference;

@@ -152,20 +152,7 @@ impl Plain {
     /// NetQuake's check of one model in its own space, before the engine's loop has touched the answer.
     #[inline(never)]
     pub fn check(&self, model: u32, query: &Query<f32>) -> Answer {
-        let mut walk = self.walk::<true>(model, query.hull.index());
-        walk.visit(walk.root, 0.0, 1.0, &query.start, &query.end);
-        let Walk { start_solid, in_open, in_water, .. } = walk;
-        let mut answer =
-            Answer { start_solid, all_solid: !(in_open | in_water), in_open, in_water, ..Answer::clear(query.end) };
-        if start_solid || walk.impact.is_some() {
-            answer.model = model as i32;
-        }
-        if let Some(impact) = &walk.impact {
-            answer.fraction = impact.fraction;
-            answer.end = impact.at;
-            walk.report_plane(impact, &mut answer);
-        }
-        answer
+        self.walk::<true>(model, query.hull.index()).check(model as i32, query)
     }
 
     /// The contents of one hull of a model at a point in the model's space, under GoldSrc's rules.
@@ -177,7 +164,34 @@ impl Plain {
     #[inline(always)]
     fn walk<const QUAKEWORLD: bool>(&self, model: u32, hull: usize) -> Walk<'_, QUAKEWORLD> {
         let (nodes, root) = (&self.lumps[hull.min(1)], self.roots[model as usize][usize::from(QUAKEWORLD)][hull]);
-        Walk { nodes, root, start_solid: false, in_open: false, in_water: false, impact: None }
+        Walk::new(nodes, root)
+    }
+}
+
+/// The six nodes of a solid box, whose distances are set for each check.
+pub struct BoxHull([Node; 6]);
+
+impl Default for BoxHull {
+    fn default() -> Self {
+        Self(std::array::from_fn(|face| {
+            let inward = if face == 5 { SOLID } else { face as i32 + 1 };
+            let mut normal = [0.0; 3];
+            normal[face / 2] = 1.0;
+            let children = if face % 2 == 0 { [EMPTY, inward] } else { [inward, EMPTY] };
+            Node { normal, dist: 0.0, kind: face as u32 / 2, children }
+        }))
+    }
+}
+
+impl BoxHull {
+    /// [`Plain::check`] for the box with these corners.
+    #[inline(never)]
+    pub fn check(&mut self, [min, max]: [[f32; 3]; 2], query: &Query<f32>) -> Answer {
+        for axis in 0..3 {
+            self.0[2 * axis].dist = max[axis];
+            self.0[2 * axis + 1].dist = min[axis];
+        }
+        Walk::<true>::new(&self.0, 0).check(-1, query)
     }
 }
 
@@ -202,7 +216,30 @@ struct Walk<'a, const QUAKEWORLD: bool> {
     impact: Option<Impact>,
 }
 
-impl<const QUAKEWORLD: bool> Walk<'_, QUAKEWORLD> {
+impl<'a, const QUAKEWORLD: bool> Walk<'a, QUAKEWORLD> {
+    #[inline(always)]
+    fn new(nodes: &'a [Node], root: i32) -> Self {
+        Self { nodes, root, start_solid: false, in_open: false, in_water: false, impact: None }
+    }
+
+    /// Walks a move in the tree's own space, and answers as the engine's check does.
+    #[inline(always)]
+    fn check(mut self, model: i32, query: &Query<f32>) -> Answer {
+        self.visit(self.root, 0.0, 1.0, &query.start, &query.end);
+        let Self { start_solid, in_open, in_water, .. } = self;
+        let mut answer =
+            Answer { start_solid, all_solid: !(in_open | in_water), in_open, in_water, ..Answer::clear(query.end) };
+        if start_solid || self.impact.is_some() {
+            answer.model = model;
+        }
+        if let Some(impact) = &self.impact {
+            answer.fraction = impact.fraction;
+            answer.end = impact.at;
+            self.report_plane(impact, &mut answer);
+        }
+        answer
+    }
+
     /// Replaces `best` if this walk ended strictly sooner.
     #[inline(never)]
     fn report(&self, query: &Query<f32>, model: u32, offset: &[f32; 3], best: &mut Answer) {

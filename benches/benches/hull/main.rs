@@ -4,7 +4,7 @@ mod parry;
 
 use criterion::{Criterion, Throughput};
 use hulltrace::hull::Trace;
-use hulltrace_benches::ratios::{self, compare, print_row};
+use hulltrace_benches::ratios::{self, compare, print_header, print_row};
 use hulltrace_maps::HullLevel;
 use hulltrace_maps::bsp::Bsp;
 use hulltrace_tests::data::{REAL_MAPS, real_map};
@@ -48,7 +48,7 @@ fn loading(criterion: &mut Criterion) {
 }
 
 fn print_ratios() {
-    println!("| Work | {}, ns: theirs / ours | {} | Times their speed |\n|---|---|---|---|", MAPS[0], MAPS[1]);
+    print_header(&MAPS);
     for (name, length, with_models) in WORK {
         let works = MAPS.map(|map| Workload::load(map, length, with_models));
         let count = works[0].queries.len();

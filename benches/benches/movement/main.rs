@@ -3,7 +3,7 @@
 mod workload;
 
 use criterion::Throughput;
-use hulltrace_benches::ratios::{self, compare, print_row};
+use hulltrace_benches::ratios::{self, compare, print_header, print_row};
 use hulltrace_tests::workload::MAPS;
 use workload::Workload;
 
@@ -15,12 +15,15 @@ fn main() {
         group.throughput(Throughput::Elements(work.frames() as u64));
         group.bench_function("baseline", |bencher| bencher.iter(|| work.run_baseline()));
         group.bench_function("ours", |bencher| bencher.iter(|| work.run_ours()));
+        group.bench_function("neighbourhood", |bencher| bencher.iter(|| work.run_with_neighbourhoods()));
     }
     criterion.final_summary();
     if ratios::wanted() {
-        print_row(
-            "A player's frame",
-            &works.each_ref().map(|work| compare(work.frames(), || work.run_baseline(), || work.run_ours())),
-        );
+        let against_baseline = |ours: fn(&Workload)| {
+            works.each_ref().map(|work| compare(work.frames(), || work.run_baseline(), || ours(work)))
+        };
+        print_header(&MAPS);
+        print_row("A player's frame", &against_baseline(Workload::run_ours));
+        print_row("The same with a neighbourhood", &against_baseline(Workload::run_with_neighbourhoods));
     }
 }

@@ -2,7 +2,7 @@
 
 use hulltrace::Aabb;
 use hulltrace::hull::Ladder;
-use hulltrace::hull::{Body, Contents, Hull, Query, QueryError};
+use hulltrace::hull::{Body, Contents, Hull, Neighbourhood, Query, QueryError};
 use hulltrace::movement::Surroundings;
 use hulltrace::movement::{Command, Movement, Player, Report, Sweep};
 use hulltrace_tests::raw_map::{RawMap, SOLID};
@@ -88,6 +88,21 @@ impl Workload {
         for Frame { player, command, .. } in &self.frames {
             let mut player = *player;
             black_box((&movement.frame_into(&world, &mut player, command, &mut report), &player, &report));
+        }
+    }
+
+    /// The same, with a neighbourhood that each player keeps.
+    #[inline(never)]
+    pub(crate) fn run_with_neighbourhoods(&self) {
+        let (movement, world) = black_box((Movement::default(), self.scene.world()));
+        let mut report = Report::default();
+        let mut neighbourhoods = [Neighbourhood::new(); PLAYERS];
+        for tick in self.frames.chunks(PLAYERS) {
+            for (Frame { player, command, .. }, neighbourhood) in tick.iter().zip(&mut neighbourhoods) {
+                let mut player = *player;
+                let nearby = neighbourhood.around(&world, &player, command);
+                black_box((&movement.frame_into(&nearby, &mut player, command, &mut report), &player, &report));
+            }
         }
     }
 }

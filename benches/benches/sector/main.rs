@@ -4,7 +4,7 @@ mod parry;
 
 use criterion::{Criterion, Throughput};
 use hulltrace::sector::{Filter, Query, Size};
-use hulltrace_benches::ratios::{self, compare, print_row};
+use hulltrace_benches::ratios::{self, compare, print_header, print_row};
 use hulltrace_maps::SectorMap;
 use hulltrace_maps::doom::{Map, Wad};
 use hulltrace_tests::sector::{random, real_wad};
@@ -67,7 +67,7 @@ fn loading(criterion: &mut Criterion) {
 }
 
 fn print_ratios() {
-    println!("| Work | {}, ns: theirs / ours | {} | Times their speed |\n|---|---|---|---|", MAPS[0], MAPS[1]);
+    print_header(&MAPS);
     for (length, lengths) in LENGTHS {
         let against_parry = MAPS.map(|name| {
             let work = Work::new("freedoom2", name, lengths.clone());

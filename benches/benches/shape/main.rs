@@ -6,7 +6,7 @@ mod work;
 use criterion::{Criterion, Throughput};
 use hulltrace::Fixed;
 use hulltrace::shape::Pose;
-use hulltrace_benches::ratios::{self, compare, print_row};
+use hulltrace_benches::ratios::{self, compare, print_header, print_row};
 use hulltrace_maps::shape::{Mesh, OwnedShape};
 use hulltrace_tests::shape::openarena;
 use std::hint::black_box;
@@ -42,7 +42,7 @@ fn others(criterion: &mut Criterion, (mesh, shape): &(Mesh, OwnedShape)) {
 }
 
 fn print_ratios(meshes: &[(Mesh, OwnedShape); 2]) {
-    println!("| Work | {}, ns: parry3d / ours | {} | Times its speed |\n|---|---|---|---|", MESHES[0], MESHES[1]);
+    print_header(&MESHES);
     for kind in &KINDS {
         let works = meshes
             .each_ref()

@@ -4,7 +4,7 @@ mod parry;
 
 use criterion::{Criterion, Throughput};
 use hulltrace::tile::{Profile, World};
-use hulltrace_benches::ratios::{self, compare, print_row};
+use hulltrace_benches::ratios::{self, compare, print_header, print_row};
 use hulltrace_tests::tile::vectors::{self, LEVELS, Vector};
 use parry::Shapes;
 use std::hint::black_box;
@@ -34,7 +34,7 @@ fn steps(criterion: &mut Criterion) {
 }
 
 fn print_ratios() {
-    println!("| Profile | {}, ns: parry2d / ours | {} | Times its speed |\n|---|---|---|---|", LEVELS[0], LEVELS[1]);
+    print_header(&LEVELS);
     for (label, profile) in PROFILES {
         let compared = LEVELS.map(|name| {
             let (map, steps) = (vectors::level(name), vectors::play(name));

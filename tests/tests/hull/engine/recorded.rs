@@ -7,6 +7,7 @@ use hulltrace::{Fixed, Scalar};
 use hulltrace_tests::Scene;
 use hulltrace_tests::data::{self, REAL_MAPS, real_map};
 use hulltrace_tests::engine::{self, BODIES, RECORDINGS};
+use hulltrace_tests::plain_server::PlainServer;
 use hulltrace_tests::raw_map::RawMap;
 use hulltrace_tests::reference::{Answer, Plain};
 
@@ -101,6 +102,18 @@ fn single_walks_equal_the_recorded_play_and_the_plain_walk() {
             let walk = walker.walk(0, &data::query(row)).unwrap();
             assert_eq!(without_node(&walk), engine::answer(row), "{map}, row {number}");
             assert_eq!(Answer::of(&walk), plain.check(0, &data::query(row)), "{map}, row {number}");
+        }
+    }
+}
+
+#[test]
+#[ignore = "needs the corpus's recorded answers"]
+fn the_plain_server_equals_the_recorded_play() {
+    for map in PLAYED_MAPS {
+        let mut server = PlainServer::new(&RawMap::parse(&real_map(map)));
+        for (number, call) in engine::calls::<f32>(map, "netquake-play").iter().enumerate() {
+            server.apply(call);
+            assert_eq!(Answer { node: -1, ..server.trace(&call.wanted) }, call.answer, "{map}, call {number}");
         }
     }
 }
