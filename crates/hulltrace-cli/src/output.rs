@@ -97,6 +97,16 @@ pub(crate) fn replace_file(path: &Path, bytes: &[u8]) -> Result<()> {
     write().with_context(|| path.display().to_string())
 }
 
+/// Prints a secret, or writes it to a new file that only its owner can read.
+pub(crate) fn secret(file: Option<&Path>, line: &str) -> Result<()> {
+    let Some(path) = file else { return Ok(writeln!(io::stdout(), "{line}")?) };
+    let mut options = std::fs::OpenOptions::new();
+    #[cfg(unix)]
+    std::os::unix::fs::OpenOptionsExt::mode(&mut options, 0o600);
+    let file = options.write(true).create_new(true).open(path);
+    file.and_then(|mut file| writeln!(file, "{line}")).with_context(|| path.display().to_string())
+}
+
 /// Refuses an output that is one of these inputs, before any work is done.
 pub(crate) fn refuse_to_overwrite<'a>(output: &Path, known: impl IntoIterator<Item = &'a Path>) -> Result<()> {
     known.into_iter().for_each(inputs::note);

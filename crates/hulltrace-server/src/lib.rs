@@ -34,14 +34,17 @@ pub mod bots;
 mod client;
 mod config;
 mod error;
+mod files;
 mod game;
 mod host;
 mod metrics;
 mod pace;
+pub mod process;
 mod protocol;
 mod recording;
 mod server;
 mod setup;
+mod spool;
 mod token;
 
 pub use arena::Arena;

@@ -21,9 +21,10 @@ pub(crate) enum Refusal {
     BadInput,
     BadRewind,
     ExcessTime,
+    EarlyToken,
 }
 
-const REFUSALS: [&str; 12] = [
+const REFUSALS: [&str; 13] = [
     "junk",
     "oversized",
     "flood",
@@ -36,6 +37,7 @@ const REFUSALS: [&str; 12] = [
     "bad_input",
     "bad_rewind",
     "excess_time",
+    "early_token",
 ];
 
 /// Why a connection ended.
@@ -45,9 +47,11 @@ pub(crate) enum Parting {
     TimedOut,
     Faulty,
     Shutdown,
+    /// Its player has come back with a new token, as after a crash.
+    Replaced,
 }
 
-const PARTINGS: [&str; 4] = ["left", "timed_out", "faulty", "shutdown"];
+const PARTINGS: [&str; 5] = ["left", "timed_out", "faulty", "shutdown", "replaced"];
 
 pub(crate) struct Metrics {
     registry: Registry,

@@ -1,7 +1,7 @@
 //! The server's key, and the connect tokens made with it.
 
 use crate::config::without_keys;
-use crate::{Error, protocol};
+use crate::{Error, files, protocol};
 use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
 use renetcode::{ConnectToken, NETCODE_KEY_BYTES, NETCODE_USER_DATA_BYTES};
 use std::fmt;
@@ -15,6 +15,23 @@ const TIMEOUT_SECONDS: i32 = 10;
 
 /// The longest name, in bytes.
 const MAX_NAME: usize = 31;
+
+/// The private data of a token ends with this mark, and then the time of its issue in milliseconds since 1970.
+const ISSUE_MARK: [u8; 8] = *b"ISSUED\0\0";
+
+/// Holds the key where no file does.
+const KEY_VARIABLE: &str = "HULLTRACE_KEY";
+
+/// The authentication tag of a token's sealed part, which tells it from every other token.
+pub(crate) type Tag = [u8; protocol::TAG_BYTES];
+
+/// What is remembered of a token, so that it works only once. Neither part is secret.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(crate) struct UsedToken {
+    pub(crate) tag: Tag,
+    /// In seconds since 1970.
+    pub(crate) expires: u64,
+}
 
 /// The secret that a server shares with whoever issues its tokens. Printing it shows nothing.
 #[derive(Clone)]
@@ -37,14 +54,26 @@ impl Key {
         }
     }
 
-    /// Reads a file that holds those digits.
+    /// Reads a file that holds those digits. It logs a warning if every user of the machine can read that file.
     pub fn open(path: &Path) -> Result<Self, Error> {
         // Someone may give the key itself in place of its file.
         let name = without_keys(&path.display().to_string());
         let mut bytes = Vec::new();
         let read = std::fs::File::open(path).and_then(|file| file.take(1024).read_to_end(&mut bytes));
         read.map_err(Error::io(format_args!("the key file {name}")))?;
-        Self::from_hex(&hulltrace_maps::text::decode(&bytes)).map_err(|cause| Error::Token(format!("{name}: {cause}")))
+        let key = Self::from_hex(&hulltrace_maps::text::decode(&bytes));
+        if key.is_ok() && is_readable_by_all(path) {
+            tracing::warn!(file = ?name, "every user of this machine can read the key; `chmod 600` keeps it yours");
+        }
+        key.map_err(|cause| Error::Token(format!("{name}: {cause}")))
+    }
+
+    /// The key in a file if one is named, or else the digits in `HULLTRACE_KEY` if that is set.
+    pub fn find(file: Option<&Path>) -> Result<Option<Self>, Error> {
+        let from_variable = |digits: std::ffi::OsString| {
+            Self::from_hex(&digits.to_string_lossy()).map_err(|cause| Error::Token(format!("{KEY_VARIABLE}: {cause}")))
+        };
+        file.map(Self::open).or_else(|| std::env::var_os(KEY_VARIABLE).map(from_variable)).transpose()
     }
 
     /// The secret itself, as [`Key::from_hex`] reads it.
@@ -67,7 +96,7 @@ pub struct Ticket {
     pub server: SocketAddr,
     /// The player's name: at most 31 bytes, with no control character.
     pub name: String,
-    /// The player's identity; random by default. A server admits each only once at a time.
+    /// The player's identity, by which it is banned; random by default. A server admits each only once at a time.
     pub id: u64,
     /// For how long the token can be used to connect, from 1 to 86,400 seconds; 300 by default.
     pub seconds: u32,
@@ -98,6 +127,8 @@ impl Token {
             () => {
                 let mut data = [0; NETCODE_USER_DATA_BYTES];
                 data[..name.len()].copy_from_slice(name.as_bytes());
+                let issued = [ISSUE_MARK, (now.as_millis() as u64).to_le_bytes()];
+                data[NETCODE_USER_DATA_BYTES - size_of_val(&issued)..].copy_from_slice(issued.as_flattened());
                 let key = key.map_or([0; NETCODE_KEY_BYTES], |key| key.0);
                 let seconds = seconds.into();
                 match ConnectToken::generate(
@@ -133,6 +164,16 @@ impl Token {
         }
     }
 
+    /// Reads a text file with a token on each line; `-` is standard input.
+    pub fn open_all(path: &Path) -> Result<Vec<Self>, Error> {
+        let text = files::read_text(path).map_err(Error::io(path.display()))?;
+        let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
+        let read = |(number, line)| {
+            Self::from_base64(line).map_err(|cause| Error::Token(format!("{}: line {number}: {cause}", path.display())))
+        };
+        lines.map(read).collect()
+    }
+
     /// The token as one line of text.
     pub fn to_base64(&self) -> String {
         let mut bytes = Vec::new();
@@ -160,4 +201,21 @@ pub(crate) fn is_loopback(address: SocketAddr) -> bool {
 pub(crate) fn name_in(data: &[u8; NETCODE_USER_DATA_BYTES]) -> String {
     let text = String::from_utf8_lossy(data[..MAX_NAME].split(|&byte| byte == 0).next().unwrap_or_default());
     text.replace(|c: char| c.is_control() || c == char::REPLACEMENT_CHARACTER, "?")
+}
+
+/// When a token was issued, in milliseconds since 1970, if its private data says.
+pub(crate) fn issue_time_in(data: &[u8; NETCODE_USER_DATA_BYTES]) -> Option<u64> {
+    let &[mark, time] = data.as_chunks().0.last_chunk()?;
+    (mark == ISSUE_MARK).then(|| u64::from_le_bytes(time))
+}
+
+#[cfg(unix)]
+fn is_readable_by_all(path: &Path) -> bool {
+    use std::os::unix::fs::PermissionsExt;
+    path.metadata().is_ok_and(|file| file.is_file() && file.permissions().mode() & 0o004 != 0)
+}
+
+#[cfg(not(unix))]
+fn is_readable_by_all(_: &Path) -> bool {
+    false
 }

@@ -3,10 +3,10 @@
 use crate::output;
 use crate::rule_flags::LocalFlags;
 use crate::serving;
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 use clap::value_parser;
 use hulltrace_server::bots::{Impairment, Report, Swarm, brain_for};
-use hulltrace_server::{Arena, Config, Key, Ticket, Token, unix_time};
+use hulltrace_server::{Arena, Config, Key, Ticket, Token, process, unix_time};
 use serde_json::json;
 use std::io::{self, Write};
 use std::net::SocketAddr;
@@ -53,11 +53,11 @@ pub(crate) struct Args {
 
 pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!((0.0..=100.0).contains(&args.loss), "--loss: {} is not from 0 to 100", args.loss);
-    let stop = serving::stop_flag()?;
-    serving::start_log(tracing::Level::WARN);
+    let stop = process::stop_flag()?;
+    let _log = process::Log::start(tracing::Level::WARN)?;
     let tokens = match &args.tokens {
         Some(path) => read_tokens(path)?,
-        None => issue(serving::key(args.key_file.as_deref())?.as_ref(), args.server, args.count)?,
+        None => issue(Key::find(args.key_file.as_deref())?.as_ref(), args.server, args.count)?,
     };
     let [delay, jitter] = [args.delay, args.jitter].map(|msec| Duration::from_millis(msec.into()));
     let arena = serving::arena(args.level.as_deref())?.with_local_rules(&args.local.rules());
@@ -104,10 +104,7 @@ pub(crate) fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
 }
 
 fn read_tokens(path: &Path) -> Result<Vec<Token>> {
-    let text = serving::read_text(path)?;
-    let lines = (1..).zip(text.lines()).filter(|(_, line)| !line.trim().is_empty());
-    let read = |(number, line)| Token::from_base64(line).with_context(|| format!("{}: line {number}", path.display()));
-    let tokens = lines.map(read).collect::<Result<Vec<_>>>()?;
+    let tokens = Token::open_all(path)?;
     ensure!((1..=1024).contains(&tokens.len()), "{}: it must hold from 1 to 1024 tokens", path.display());
     Ok(tokens)
 }

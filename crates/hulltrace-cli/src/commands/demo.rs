@@ -2,11 +2,10 @@
 
 use super::{bots, replay, serve};
 use crate::rule_flags::RuleFlags;
-use crate::serving;
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
 use hulltrace_server::bots::Impairment;
-use hulltrace_server::{Arena, Config, Host, Key};
+use hulltrace_server::{Arena, Config, Host, Key, process};
 use std::io::{self, Write};
 use std::path::PathBuf;
 use std::sync::atomic::{AtomicBool, Ordering};
@@ -30,7 +29,7 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let interrupted = serving::stop_flag()?;
+    let interrupted = process::stop_flag()?;
     let is_over = AtomicBool::new(false);
     let folder = tempfile::tempdir()?;
     let arena = Arena::builtin().with_local_rules(&args.rules.rules());

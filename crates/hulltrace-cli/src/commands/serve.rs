@@ -2,12 +2,12 @@
 
 use crate::rule_flags::RuleFlags;
 use crate::serving;
-use anyhow::{Context, Result};
-use hulltrace_server::{Config, Host, Summary};
+use anyhow::Result;
+use hulltrace_server::{Config, Host, Key, Summary, process};
 use serde_json::json;
 use std::io::{self, Write};
 use std::net::SocketAddr;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 
 /// Each flag overrides the key of the same name in the configuration file.
 #[derive(clap::Args)]
@@ -70,10 +70,10 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let stop = serving::stop_flag()?;
-    serving::start_log(args.log);
+    let stop = process::stop_flag()?;
+    let _log = process::Log::start(args.log)?;
     let config = args.config()?;
-    let key = serving::key(config.key_file.as_deref())?;
+    let key = Key::find(config.key_file.as_deref())?;
     let arena = serving::arena(config.level.as_deref())?;
     let Some(host) = Host::open(&config, &arena, key.as_ref(), &stop).map_err(serving::naming_the_level(&arena))?
     else {
@@ -89,7 +89,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 
 impl Args {
     fn config(&self) -> Result<Config> {
-        let mut config = self.config.as_deref().map(read_config).transpose()?.unwrap_or_default();
+        let mut config = self.config.as_deref().map(Config::open).transpose()?.unwrap_or_default();
         macro_rules! take {
             ($($field:ident),+; $($optional:ident),+) => {
                 $(config.$field = self.$field.clone().unwrap_or(config.$field);)+
@@ -102,18 +102,6 @@ impl Args {
         config.agones |= self.agones;
         Ok(config)
     }
-}
-
-/// Paths in the file count from its folder.
-fn read_config(path: &Path) -> Result<Config> {
-    let mut config = Config::parse(&serving::read_text(path)?).with_context(|| path.display().to_string())?;
-    let mut rules = config.rules();
-    let keen_files = [&mut rules.tiles.maphead, &mut rules.tiles.tileinfo];
-    for file in [&mut config.level, &mut config.key_file, &mut config.record].into_iter().chain(keen_files).flatten() {
-        *file = path.parent().unwrap_or(path).join(&*file);
-    }
-    config.set_rules(rules);
-    Ok(config)
 }
 
 pub(crate) fn print(summary: &Summary, out: &mut impl Write) -> io::Result<()> {

@@ -2,14 +2,14 @@
 
 mod rule_keys;
 
-use crate::Error;
+use crate::{Error, files};
 use hulltrace_ecs::{Backend, Profile, Rules};
 use rule_keys::WithRules;
 use serde::{Deserialize, Deserializer, de};
 use std::fmt::{self, Display};
 use std::net::{Ipv4Addr, SocketAddr};
 use std::ops::RangeInclusive;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::str::FromStr;
 
 /// The most players in a match, which is the transport's limit.
@@ -61,6 +61,11 @@ pub struct Config {
     pub empty_seconds: Option<u32>,
     /// Whether to report to the Agones sidecar on the port in `AGONES_SDK_HTTP_PORT`.
     pub agones: bool,
+    /// More addresses that a token may name, for a machine that has several.
+    pub other_addresses: Vec<SocketAddr>,
+    /// The file in which a [`Host`](crate::Host) with a key notes the tokens that have been used, so that none works
+    /// again after a restart. By default it is in `hulltrace` under the user's folder for state.
+    pub used_tokens: Option<PathBuf>,
     /// The rules, but for `map`, `scalar` and `profile`, which are left at their defaults here.
     other_rules: Rules,
 }
@@ -88,6 +93,8 @@ struct OwnKeys {
     seconds: Option<u32>,
     empty_seconds: Option<u32>,
     agones: bool,
+    other_addresses: Vec<SocketAddr>,
+    used_tokens: Option<PathBuf>,
     #[serde(skip)]
     map: Option<String>,
     #[serde(skip)]
@@ -161,6 +168,8 @@ impl Default for Config {
             seconds: None,
             empty_seconds: None,
             agones: false,
+            other_addresses: Vec::new(),
+            used_tokens: None,
             other_rules: Rules::default(),
         }
     }
@@ -181,6 +190,19 @@ impl Config {
         config.check().map(|()| config)
     }
 
+    /// Reads and checks a TOML file; `-` is standard input. The paths in it count from its folder.
+    pub fn open(path: &Path) -> Result<Self, Error> {
+        let text = files::read_text(path).map_err(Error::io(path.display()))?;
+        let mut config = Self::parse(&text).map_err(|cause| Error::config(path.display(), cause))?;
+        let Self { level, key_file, record, used_tokens, other_rules: Rules { tiles, .. }, .. } = &mut config;
+        for file in
+            [level, key_file, record, used_tokens, &mut tiles.maphead, &mut tiles.tileinfo].into_iter().flatten()
+        {
+            *file = path.parent().unwrap_or(path).join(&*file);
+        }
+        Ok(config)
+    }
+
     /// Checks that every value is in its range.
     pub fn check(&self) -> Result<(), Error> {
         let numbers = [
@@ -197,6 +219,11 @@ impl Config {
             return Err(Error::config("name", "it is longer than 63 bytes, or holds a control character"));
         }
         Ok(())
+    }
+
+    /// Every address that a token may name. The first is the main one.
+    pub(crate) fn public_addresses(&self) -> Vec<SocketAddr> {
+        [&[self.public_address.unwrap_or(self.listen)], &*self.other_addresses].concat()
     }
 
     /// How the level is to be loaded and played.

@@ -2,6 +2,7 @@
 
 mod agones;
 mod http;
+mod used_tokens;
 
 use crate::metrics::{Metrics, Parting};
 use crate::pace::{Pace, unix_time};
@@ -71,6 +72,7 @@ impl Host {
         let sidecar = config.agones.then(Sidecar::from_environment).transpose()?;
         arena.level(&config.rules())?;
         let mut config = config.clone();
+        let asked_for = config.listen;
         let socket = open_socket(config.listen).map_err(Error::io(format_args!("listen: {}", config.listen)))?;
         config.listen = socket.local_addr().map_err(Error::io("listen"))?;
         let listener =
@@ -82,6 +84,9 @@ impl Host {
             config.public_address = Some(address);
         }
         let mut server = Server::new(&config, arena, key, unix_time())?;
+        if key.is_some() {
+            used_tokens::keep(&config, asked_for, &mut server.transport)?;
+        }
         if let Some(path) = &config.record {
             let file = File::create_new(path).map_err(Error::io(format_args!("record: {}", path.display())))?;
             server.record(Box::new(file))?;

@@ -4,7 +4,8 @@
 
 use super::handshake::SendKey;
 use crate::metrics::Refusal;
-use crate::protocol::{self, TAG_BYTES};
+use crate::protocol;
+use crate::token::{Tag, UsedToken};
 use renetcode::NETCODE_MAX_PACKET_BYTES;
 use std::collections::HashMap;
 use std::hash::{BuildHasher, RandomState};
@@ -25,6 +26,9 @@ const TICK_LIMIT: u32 = 64;
 /// The most unexpired tokens that are remembered. Only the holder of the key can make that many.
 const MAX_TOKENS: usize = 1 << 16;
 
+/// A response is tried against this many of the tokens that its sender has shown.
+const MAX_HANDSHAKES: usize = 4;
+
 /// What a datagram claims to be.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) enum Shape {
@@ -40,8 +44,7 @@ pub(super) enum Shape {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub(super) struct Claim {
     protocol: u64,
-    expires: u64,
-    tag: [u8; TAG_BYTES],
+    pub(super) token: UsedToken,
 }
 
 pub(super) fn shape(datagram: &[u8]) -> Result<Shape, Refusal> {
@@ -55,7 +58,7 @@ pub(super) fn shape(datagram: &[u8]) -> Result<Shape, Refusal> {
     let number = |at: usize| u64::from_le_bytes(std::array::from_fn(|index| datagram[at + index]));
     match (kind, body, datagram.last_chunk()) {
         (0, _, Some(&tag)) if datagram.len() == REQUEST_BYTES && datagram.starts_with(b"\0NETCODE 1.02\0") => {
-            Ok(Shape::Request(Claim { protocol: number(14), expires: number(22), tag }))
+            Ok(Shape::Request(Claim { protocol: number(14), token: UsedToken { tag, expires: number(22) } }))
         }
         (3, 308, _) => Ok(Shape::Response),
         (5, 1.., _) => Ok(Shape::Payload),
@@ -82,9 +85,8 @@ impl Allowance {
 /// A token that has proved genuine.
 struct Seen {
     expires: u64,
-    /// Who may still use it: the first to show it, until that one has connected.
-    holder: Option<SocketAddr>,
-    send_key: SendKey,
+    /// Who may still use it, and the key for replies. That is the first to show it, until that one has connected.
+    holder: Option<(SocketAddr, SendKey)>,
 }
 
 pub(super) struct Gate {
@@ -92,9 +94,9 @@ pub(super) struct Gate {
     strangers: Vec<Allowance>,
     /// For queries, and for handshakes.
     totals: [Allowance; 2],
-    tokens: HashMap<[u8; TAG_BYTES], Seen>,
+    tokens: HashMap<Tag, Seen>,
     /// The tokens that each address has shown in its handshake, oldest first.
-    pending: HashMap<SocketAddr, Vec<[u8; TAG_BYTES]>>,
+    pending: HashMap<SocketAddr, Vec<Tag>>,
 }
 
 impl Gate {
@@ -109,9 +111,11 @@ impl Gate {
         match shape {
             Shape::Query => {}
             Shape::Request(claim) if claim.protocol != protocol::ID => return Err(Refusal::WrongVersion),
-            Shape::Request(claim) if claim.expires <= now => return Err(Refusal::ExpiredToken),
-            Shape::Request(claim) => match self.tokens.get(&claim.tag) {
-                Some(seen) if seen.holder != Some(from) => return Err(Refusal::ReplayedToken),
+            Shape::Request(claim) if claim.token.expires <= now => return Err(Refusal::ExpiredToken),
+            Shape::Request(claim) => match self.tokens.get(&claim.token.tag) {
+                Some(seen) if seen.holder.is_none_or(|(holder, _)| holder != from) => {
+                    return Err(Refusal::ReplayedToken);
+                }
                 None if self.tokens.len() >= MAX_TOKENS => return Err(Refusal::Flood),
                 _ => {}
             },
@@ -127,17 +131,23 @@ impl Gate {
         self.totals[usize::from(shape != Shape::Query)].spend(tick, TICK_LIMIT, TICK_LIMIT)
     }
 
-    /// Notes that a request's token is genuine.
-    pub(super) fn answered(&mut self, from: SocketAddr, claim: Claim, send_key: SendKey) {
-        if self.tokens.insert(claim.tag, Seen { expires: claim.expires, holder: Some(from), send_key }).is_none() {
-            self.pending.entry(from).or_default().push(claim.tag);
-        }
+    /// Notes that a request's token is genuine. Returns whether it is new.
+    pub(super) fn answered(&mut self, from: SocketAddr, token: UsedToken, send_key: SendKey) -> bool {
+        let shown = self.pending.entry(from).or_default();
+        shown.retain(|&tag| tag != token.tag);
+        shown.push(token.tag);
+        self.tokens.insert(token.tag, Seen { expires: token.expires, holder: Some((from, send_key)) }).is_none()
     }
 
-    /// The send keys of the tokens that an address has shown, newest first.
-    pub(super) fn keys_of(&self, from: SocketAddr) -> impl Iterator<Item = &SendKey> {
-        let tags = self.pending.get(&from).into_iter().flatten().rev();
-        tags.filter_map(|tag| Some(&self.tokens.get(tag)?.send_key))
+    /// The last few tokens that an address has shown, newest first, each with its send key.
+    pub(super) fn handshakes_of(&self, from: SocketAddr) -> Vec<(Tag, SendKey)> {
+        let tags = self.pending.get(&from).into_iter().flatten().rev().take(MAX_HANDSHAKES);
+        tags.filter_map(|&tag| Some((tag, self.tokens.get(&tag)?.holder?.1))).collect()
+    }
+
+    /// Refuses a token from now on.
+    pub(super) fn use_up(&mut self, token: UsedToken) {
+        self.tokens.insert(token.tag, Seen { expires: token.expires, holder: None });
     }
 
     /// Uses up every token that an address has shown. It has connected with one of them, whose keys must not serve

@@ -5,11 +5,12 @@
 //! packets with one key and one nonce give away their text and the means to forge a third. So each reply is opened and
 //! sealed again here, with a number from 2^55. Any client takes that, since a handshake has no replay guard.
 
-use crate::Key;
 use crate::protocol::{self, TAG_BYTES};
+use crate::{Key, token};
 use chacha20poly1305::aead::{Aead, KeyInit, Payload};
 use chacha20poly1305::{ChaCha20Poly1305, Nonce, XChaCha20Poly1305};
 use renetcode::NETCODE_KEY_BYTES;
+use std::net::{IpAddr, SocketAddr};
 
 /// The key with which a server seals what it sends to one client.
 pub(super) type SendKey = [u8; NETCODE_KEY_BYTES];
@@ -21,6 +22,15 @@ const SEQUENCE_BYTES: usize = 7;
 const FIRST_SEQUENCE: u64 = 1 << 55;
 
 const NETCODE_VERSION: &[u8] = b"NETCODE 1.02\0";
+
+/// What a server needs from the sealed part of a token.
+pub(super) struct Contents {
+    pub(super) id: u64,
+    pub(super) servers: Vec<SocketAddr>,
+    pub(super) send_key: SendKey,
+    /// In milliseconds since 1970. A token of release 0.1 does not say.
+    pub(super) issued_msec: Option<u64>,
+}
 
 pub(super) struct Sealer {
     tokens: XChaCha20Poly1305,
@@ -35,24 +45,28 @@ impl Sealer {
         Self { tokens: XChaCha20Poly1305::new(&key.into()), sequence: FIRST_SEQUENCE + start }
     }
 
-    /// The send key in the token of a connection request, if the token is genuine.
-    pub(super) fn key_in(&self, request: &[u8]) -> Option<SendKey> {
+    /// What is in the token of a connection request, if the token is genuine.
+    pub(super) fn open_token(&self, request: &[u8]) -> Option<Contents> {
         // After its type, a request has the version, the protocol and the expiry in the clear.
         let (clear, rest) = request.get(1..)?.split_at_checked(NETCODE_VERSION.len() + 8 + 8)?;
         let (nonce, sealed) = rest.split_first_chunk::<24>()?;
         let token = self.tokens.decrypt(nonce.into(), Payload { msg: sealed, aad: clear }).ok()?;
 
-        // The token has the client's id, a timeout, a list of addresses, and then a key for each direction.
-        let (count, mut rest) = token.get(8 + 4..)?.split_first_chunk()?;
-        for _ in 0..u32::from_le_bytes(*count) {
-            let address_and_port = match rest.first()? {
-                1 => 4 + 2,
-                2 => 16 + 2,
-                _ => 0,
+        let rest = &mut &*token;
+        let id = u64::from_le_bytes(take(rest)?);
+        let _timeout: [u8; 4] = take(rest)?;
+        let mut servers = Vec::new();
+        for _ in 0..u32::from_le_bytes(take(rest)?) {
+            let address = match take(rest)? {
+                [1] => IpAddr::from(take::<4>(rest)?),
+                [2] => IpAddr::from(take::<16>(rest)?),
+                _ => continue,
             };
-            rest = rest.get(1 + address_and_port..)?;
+            servers.push(SocketAddr::new(address, u16::from_le_bytes(take(rest)?)));
         }
-        rest.get(NETCODE_KEY_BYTES..)?.first_chunk().copied()
+        let _receive_key: SendKey = take(rest)?;
+        let send_key = take(rest)?;
+        Some(Contents { id, servers, send_key, issued_msec: token::issue_time_in(&take(rest)?) })
     }
 
     /// A reply of netcode's with a fresh number, if it was sealed with this key.
@@ -68,6 +82,11 @@ impl Sealer {
         let sealed = cipher.encrypt(&nonce_in(&head), Payload { msg: &body, aad: &associated_data(&head) }).ok()?;
         Some([head, sealed].concat())
     }
+}
+
+/// Takes bytes from the start of `rest`.
+fn take<const N: usize>(rest: &mut &[u8]) -> Option<[u8; N]> {
+    rest.split_off(..N)?.try_into().ok()
 }
 
 /// The `head` of a packet is its first byte and its sequence number. The nonce is four zeros and that number.

@@ -6,18 +6,16 @@ mod frames;
 mod gate;
 mod handshake;
 mod session;
+mod transport;
 
 use crate::game::{Game, Turn};
 use crate::metrics::{Metrics, Parting, Refusal};
-use crate::protocol::{self, Channel, GOODBYES, Notice, Request, Welcome};
+use crate::protocol::{self, Channel, Notice, Request, Welcome};
 use crate::recording::Recorder;
 use crate::setup::{Setup, SetupV1};
 use crate::{Arena, Config, Error, Key, Player, pace, token};
 use frames::Frames;
-use gate::{Gate, Shape};
-use handshake::Sealer;
 use renet::Bytes;
-use renetcode::{NetcodeServer, ServerAuthentication, ServerConfig, ServerResult};
 use session::{Phase, Session};
 use std::collections::HashMap;
 use std::fmt;
@@ -25,15 +23,12 @@ use std::io::Write;
 use std::net::SocketAddr;
 use std::sync::Arc;
 use std::time::Duration;
+use transport::{Arrival, Outlet};
 
-/// A client may send this many datagrams a tick, and save up for a second's ticks.
-const CLIENT_RATE: u32 = 3;
+pub(crate) use transport::Transport;
 
 /// A client that has been told why it cannot play has this many seconds to leave.
 const REFUSAL_SECONDS: u64 = 2;
-
-/// Where a server's datagrams go.
-type Outlet<'a> = &'a mut dyn FnMut(SocketAddr, &[u8]);
 
 /// One match and its clients. Hand it every datagram, and tick it at its rate.
 pub struct Server {
@@ -41,9 +36,7 @@ pub struct Server {
     /// The setup for a client of version 1, or else the flags that such a client would need.
     setup_v1: Result<SetupV1, String>,
     snapshot_ticks: u32,
-    netcode: NetcodeServer,
-    sealer: Sealer,
-    gate: Gate,
+    pub(crate) transport: Transport,
     responder: a2s::Responder,
     /// By seat.
     sessions: Vec<Option<Session>>,
@@ -62,20 +55,10 @@ impl Server {
         let setup = Setup::new(config, arena);
         let game = Game::new(&setup, &arena.clone().with_local_rules(&config.rules()), config.threads)?;
         let setup_v1 = setup.for_version_1(game.level());
-        let netcode = NetcodeServer::new(ServerConfig {
-            current_time: now,
-            max_clients: config.max_players as usize,
-            protocol_id: protocol::ID,
-            public_addresses: vec![config.public_address.unwrap_or(config.listen)],
-            authentication: key
-                .map_or(ServerAuthentication::Unsecure, |key| ServerAuthentication::Secure { private_key: key.0 }),
-        });
         let map = config.map.as_deref().unwrap_or(setup.level.split('.').next().unwrap_or_default());
         Ok(Self {
             snapshot_ticks: config.tick_rate.div_ceil(config.snapshot_rate),
-            netcode,
-            sealer: Sealer::new(key),
-            gate: Gate::new(),
+            transport: Transport::new(config, key, now),
             responder: a2s::Responder::new(&config.name, map, config.max_players, key.is_some()),
             sessions: (0..config.max_players).map(|_| None).collect(),
             seats: HashMap::new(),
@@ -162,10 +145,7 @@ impl Server {
         let metrics = self.metrics.clone();
         let tick = self.game.tick();
         let send = &mut counting(&metrics, send);
-        self.netcode.update(now.saturating_sub(self.netcode.current_time()));
-        if tick.is_multiple_of(self.setup.tick_rate.into()) {
-            self.gate.forget_expired(now.as_secs());
-        }
+        self.transport.tick(now);
         for (seat, session) in (0..).zip(&mut self.sessions) {
             if let Some(session) = session.as_mut().filter(|session| session.phase == Phase::Playing) {
                 session.backlog.take(tick, self.setup.rewind_ticks(), &metrics, |command| {
@@ -191,44 +171,23 @@ impl Server {
     }
 
     fn accept(&mut self, from: SocketAddr, datagram: &mut [u8], send: Outlet<'_>) -> Result<(), Refusal> {
-        let shape = gate::shape(datagram)?;
-        let tick = self.game.tick();
-        let now = self.netcode.current_time().as_secs();
-        let seat = self.seats.get(&from).copied();
-        match (shape, seat.and_then(|seat| self.sessions[usize::from(seat)].as_mut())) {
-            (Shape::Payload | Shape::Signal, Some(session)) => {
-                session.allowance.spend(tick, CLIENT_RATE, self.setup.tick_rate)?;
+        match self.transport.receive(from, datagram, send)? {
+            Arrival::Nothing => {}
+            Arrival::Query => {
+                let tick = self.game.tick();
+                let rate = self.setup.tick_rate as f32;
+                let players = self.game.players().map(|player| (player, (tick - player.joined) as f32 / rate));
+                let now = self.transport.now().as_secs();
+                send(from, &self.responder.answer(from, datagram, now, players).ok_or(Refusal::Junk)?);
+                self.metrics.queries.inc();
             }
-            // The end of its handshake, sent again.
-            (Shape::Request(_) | Shape::Response, Some(_)) => return Ok(()),
-            _ => self.gate.admit(from, shape, tick, now)?,
-        }
-        if shape == Shape::Query {
-            let rate = self.setup.tick_rate as f32;
-            let players = self.game.players().map(|player| (player, (tick - player.joined) as f32 / rate));
-            send(from, &self.responder.answer(from, datagram, now, players).ok_or(Refusal::Junk)?);
-            self.metrics.queries.inc();
-            return Ok(());
-        }
-        let request = matches!(shape, Shape::Request(_)).then(|| datagram.to_vec());
-        match (self.netcode.process_packet(from, datagram), shape, seat) {
-            (ServerResult::PacketToSend { addr, payload }, ..) => {
-                if let (Shape::Request(claim), Some(request)) = (shape, request) {
-                    self.gate.answered(from, claim, self.sealer.key_in(&request).ok_or(Refusal::BadToken)?);
-                }
-                let reply = self.gate.keys_of(from).find_map(|key| self.sealer.seal_again(payload, key));
-                send(addr, &reply.ok_or(Refusal::Unauthentic)?);
+            Arrival::Connected { id, name } => self.seat(Session::new(id, from, name, self.setup.tick_rate)),
+            Arrival::Payload(payload) => {
+                self.seats.get(&from).copied().map_or(Ok(()), |seat| self.hear(seat, payload))?
             }
-            (ServerResult::ClientConnected { client_id, addr, user_data, payload }, ..) => {
-                send(addr, payload);
-                self.seat(Session::new(client_id, from, token::name_in(&user_data), self.setup.tick_rate));
+            Arrival::Ended { address, reason } => {
+                self.seats.get(&address).copied().into_iter().for_each(|seat| self.part(seat, reason));
             }
-            (ServerResult::ClientDisconnected { .. }, _, Some(seat)) => self.part(seat, Parting::Left),
-            (ServerResult::Payload { payload, .. }, _, Some(seat)) => self.hear(seat, payload)?,
-            (_, Shape::Request(_), _) => return Err(Refusal::BadToken),
-            // A genuine keep-alive has no result either.
-            (_, Shape::Signal, _) => {}
-            _ => return Err(Refusal::Unauthentic),
         }
         Ok(())
     }
@@ -239,7 +198,6 @@ impl Server {
         let Some(seat) = self.sessions.iter().position(Option::is_none).map(|seat| seat as u16) else { return };
         tracing::info!(seat, name = ?session.name, address = %session.address, "connected");
         self.metrics.connections.inc();
-        self.gate.connected(session.address);
         self.seats.insert(session.address, seat);
         self.sessions[usize::from(seat)] = Some(session);
     }
@@ -331,11 +289,7 @@ impl Server {
             session.send_update(&mut self.frames, player);
         }
         if session.phase > Phase::Accepted {
-            session.wire.flush(elapsed, |payload| {
-                if let Ok((address, datagram)) = self.netcode.generate_payload_packet(session.id, payload) {
-                    send(address, datagram);
-                }
-            });
+            session.wire.flush(elapsed, |payload| self.transport.send(session.id, payload, send));
         }
         if matches!(session.phase, Phase::Refused { until } if self.game.tick() > until) {
             return self.expel(seat, Parting::Faulty, send);
@@ -343,20 +297,14 @@ impl Server {
         if session.wire.fault().is_some() {
             return self.expel(seat, Parting::Faulty, send);
         }
-        match self.netcode.update_client(session.id) {
-            ServerResult::PacketToSend { addr, payload } => send(addr, payload),
-            ServerResult::ClientDisconnected { .. } => self.part(seat, Parting::TimedOut),
-            _ => {}
+        if !self.transport.keep_alive(session.id, send) {
+            self.part(seat, Parting::TimedOut);
         }
     }
 
     fn expel(&mut self, seat: u16, reason: Parting, send: Outlet<'_>) {
         let Some(session) = &self.sessions[usize::from(seat)] else { return };
-        if let ServerResult::ClientDisconnected { addr, payload: Some(goodbye), .. } =
-            self.netcode.disconnect(session.id)
-        {
-            (0..GOODBYES).for_each(|_| send(addr, goodbye));
-        }
+        self.transport.disconnect(session.id, send);
         self.part(seat, reason);
     }
 

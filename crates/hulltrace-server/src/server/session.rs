@@ -2,7 +2,6 @@
 
 use super::backlog::Backlog;
 use super::frames::Frames;
-use super::gate::Allowance;
 use crate::Player;
 use crate::metrics::Refusal;
 use crate::protocol::{self, Channel, MAX_COMMANDS, Request, Side, Update, Wire, delta};
@@ -30,7 +29,6 @@ pub(super) struct Session {
     /// Whether the client speaks only version 1 of the protocol.
     pub(super) is_version_1: bool,
     pub(super) wire: Wire,
-    pub(super) allowance: Allowance,
     pub(super) backlog: Backlog,
     /// The newest snapshot that the client has.
     seen: u64,
@@ -41,7 +39,6 @@ pub(super) struct Session {
 impl Session {
     pub(super) fn new(id: u64, address: SocketAddr, name: String, tick_rate: u32) -> Self {
         let wire = Wire::new(Side::Server);
-        let allowance = Allowance::default();
         let backlog = Backlog::new(tick_rate);
         Self {
             id,
@@ -50,7 +47,6 @@ impl Session {
             phase: Phase::Accepted,
             is_version_1: false,
             wire,
-            allowance,
             backlog,
             seen: 0,
             sent: VecDeque::new(),

@@ -9,6 +9,7 @@ mod inputs;
 mod nonces;
 mod play;
 mod recordings;
+mod rejoining;
 mod rules;
 mod travel;
 
