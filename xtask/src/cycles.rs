@@ -78,8 +78,8 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
 
 fn corpus_map(targets: &[Target]) -> Result<PathBuf> {
     ensure!(targets.contains(&Target::Gba), "--corpus needs the target gba");
-    let path = folders::corpus()?.join(format!("bsp/maps/{CORPUS_MAP}.bsp"));
-    ensure!(path.is_file(), "{} is missing", path.display());
+    let path = folders::corpus().join(format!("bsp/maps/{CORPUS_MAP}.bsp"));
+    ensure!(path.is_file(), "{} is missing: run `cargo xtask corpus`", path.display());
     Ok(path)
 }
 

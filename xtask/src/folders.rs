@@ -49,8 +49,8 @@ pub fn tools() -> PathBuf {
 }
 
 /// The folder of third-party maps.
-pub fn corpus() -> Result<PathBuf> {
-    from_env("HULLTRACE_CORPUS").context("set HULLTRACE_CORPUS to the folder that holds bsp/maps")
+pub fn corpus() -> PathBuf {
+    from_env("HULLTRACE_CORPUS").unwrap_or_else(|| root().join("corpus"))
 }
 
 fn from_env(name: &str) -> Option<PathBuf> {

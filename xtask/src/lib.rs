@@ -4,6 +4,7 @@
 pub mod api;
 mod cli;
 pub mod compare;
+pub mod corpus;
 pub mod cross;
 pub mod cycles;
 pub mod emulate;

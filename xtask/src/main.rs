@@ -2,11 +2,12 @@
 
 use anyhow::Result;
 use clap::{Args, Parser};
+use std::path::PathBuf;
 use std::process::ExitCode;
 use xtask::figures::project::Findings;
 use xtask::figures::table::printable;
 use xtask::target::Target;
-use xtask::{api, compare, cross, cycles, firmware, functions, measure, report, rom, sdk, tools};
+use xtask::{api, compare, corpus, cross, cycles, firmware, functions, measure, report, rom, sdk, tools};
 
 /// Cross builds, kits, cycle counts and reports (docs/targets.md).
 #[derive(Parser)]
@@ -42,7 +43,12 @@ enum Job {
         /// Renew them instead, with that of the command line and the C header
         #[arg(long)]
         write: bool,
+        /// Only check that they have all that is in this folder of a release's snapshots
+        #[arg(long, value_name = "DIR", conflicts_with = "write")]
+        since: Option<PathBuf>,
     },
+    /// Fetch the third-party maps that the tests and the benchmarks read (docs/testing.md)
+    Corpus(corpus::Options),
 }
 
 #[derive(Args)]
@@ -70,7 +76,9 @@ fn run(job: Job) -> Result<()> {
         Job::Report(options) => report::run(options),
         Job::Rom(options) => rom::run(options),
         Job::Lint(targets) => firmware::lint(&targets.list()),
-        Job::Api { write } => api::run(write),
+        Job::Api { since: Some(release), .. } => api::released::check(&release),
+        Job::Api { write, .. } => api::run(write),
+        Job::Corpus(options) => corpus::run(&options),
     }
 }
 

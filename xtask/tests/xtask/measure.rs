@@ -127,7 +127,7 @@ fn a_file_that_is_no_gba_program_is_refused() {
 #[test]
 #[ignore = "needs mGBA and the corpus: `cargo xtask setup`, HULLTRACE_CORPUS"]
 fn the_deepest_real_map_is_measured_by_function() {
-    let map = folders::corpus().unwrap().join("bsp/maps/lq_e4m1.bsp");
+    let map = folders::corpus().join("bsp/maps/lq_e4m1.bsp");
     let scratch = Scratch::new();
     let rows = scratch.rows(&format!("--level {} --scalar fixed --rules halflife --flame @/stacks", map.display()));
     let [row] = &rows[..] else { panic!("{rows:?}") };

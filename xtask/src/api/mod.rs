@@ -1,5 +1,7 @@
 //! The snapshots of the public Rust API: a file for each library in api/, with a line for each item.
 
+pub mod released;
+
 use crate::{folders, tools};
 use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
