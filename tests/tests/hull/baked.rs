@@ -67,7 +67,7 @@ fn a_baked_level_answers_as_its_source<S: Scalar>() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn baked_real_maps_answer_as_their_source() {
     for name in REAL_MAPS {
         let queries: Vec<_> =

@@ -99,7 +99,7 @@ fn bad_tables_are_refused<S: Scalar>() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn real_maps_take_at_most_twice_the_engines_own_tables() {
     /// The bytes of a plane, a node and a clip node in a 32-bit engine.
     const ENGINE_BYTES: [usize; 3] = [20, 40, 8];

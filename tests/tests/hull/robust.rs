@@ -88,7 +88,7 @@ fn the_surface_met_first_wins_whatever_the_order<S: Scalar>() {
 
 /// Some of these rows are aimed at the back-up loop, whose failure leaves GoldSrc in solid.
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn on_real_maps_no_move_ends_in_or_passes_through_solid() {
     let mut goldsrc_failures = 0;
     for name in REAL_MAPS {

@@ -69,7 +69,7 @@ fn real_rows(name: &str, kind: &str) -> Vec<Row> {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn real_maps_match_goldsrc() {
     for name in REAL_MAPS {
         check_exact(&real_map(name), &real_rows(name, "trace"), Profile::GoldSrc, in_place);
@@ -78,7 +78,7 @@ fn real_maps_match_goldsrc() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn real_maps_match_quakeworld() {
     for name in ["lq_dm2", "lq_e0m2", "lq_e1m2", "lq_e4m1"] {
         check_exact(&real_map(name), &real_rows(name, "qw"), Profile::QuakeWorld, in_place);
@@ -86,7 +86,7 @@ fn real_maps_match_quakeworld() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn fixed_point_ends_near_the_reference_on_real_maps() {
     let (mut strays, mut total) = (0, 0);
     let files = REAL_MAPS.map(|name| (name, "trace", in_place as fn(u32) -> [f32; 3]));

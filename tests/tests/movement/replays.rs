@@ -76,7 +76,7 @@ fn floats_match_every_frame_of_the_other_rules() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn floats_match_every_frame_on_real_maps() {
     let replays = Replay::on_real_maps();
     assert_eq!(replays.len(), 19);
@@ -129,7 +129,7 @@ fn fixed_point_follows_each_frame_of_the_other_rules() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn fixed_point_follows_each_frame_on_real_maps() {
     assert_eq!(strays_in_fixed_point(&Replay::on_real_maps()), (3, 6_585));
 }

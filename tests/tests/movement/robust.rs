@@ -228,13 +228,13 @@ fn real_maps<S: Scalar>() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn random_walks_on_real_maps_in_floats() {
     real_maps::<f32>();
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn random_walks_on_real_maps_in_fixed_point() {
     real_maps::<hulltrace::Fixed>();
 }

@@ -34,7 +34,7 @@ fn check_vectors<S: Scalar>(map: &Map, table: &str) {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS and Freedoom 0.12.1"]
+#[ignore = "needs the corpus's recorded answers and Freedoom 0.12.1"]
 fn sweeps_match_the_exact_vectors() {
     for (file, name) in [("freedoom1", "E1M1"), ("freedoom2", "MAP01"), ("freedoom2", "MAP12")] {
         let map = Wad::parse(&real_wad(file)).unwrap().map(Some(name)).unwrap();

@@ -20,7 +20,7 @@ fn trace_reproduces_a_vector_file_byte_for_byte() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn trace_reproduces_the_corpus_byte_for_byte() {
     let sandbox = Sandbox::new();
     let goldsrc = REAL_MAPS.map(|map| (map, "trace", "goldsrc"));

@@ -71,7 +71,7 @@ fn moves<S: Scalar>() -> Vec<(String, Answer, Answer)> {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn every_trace_and_whole_move_is_exact_in_f32() {
     let compared = [traces::<f32>(), moves::<f32>()];
     assert_eq!(compared.each_ref().map(Vec::len), [53_500, 19_000]);
@@ -81,7 +81,7 @@ fn every_trace_and_whole_move_is_exact_in_f32() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn fixed_point_ends_near_the_engines() {
     let strays = [traces::<Fixed>(), moves::<Fixed>()].map(|compared| {
         let strays = compared.iter().filter(|(_, found, recorded)| is_stray(found, recorded));
@@ -91,7 +91,7 @@ fn fixed_point_ends_near_the_engines() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn single_walks_equal_the_recorded_play_and_the_plain_walk() {
     for map in PLAYED_MAPS {
         let scene = Scene::<f32>::new(&real_map(map));
@@ -106,7 +106,7 @@ fn single_walks_equal_the_recorded_play_and_the_plain_walk() {
 }
 
 #[test]
-#[ignore = "needs HULLTRACE_CORPUS"]
+#[ignore = "needs the corpus's recorded answers"]
 fn link_bounds_are_those_of_the_recorded_scenes() {
     for (map, kind, profile) in RECORDINGS.into_iter().filter(|(_, kind, _)| kind.ends_with("scene")) {
         let scene = Scene::<f32>::with_budget(&real_map(map), 0);
