@@ -6,11 +6,10 @@
 
 use bevy_ecs::prelude::*;
 use cpu_time::ThreadTime;
-use hulltrace::hull::{Hull, Query};
 use hulltrace_ecs::{Backend, Input, Level, Mover, Profile, Rules, Settings, Snapshot, Tick, Touched};
 use hulltrace_maps::bsp::Bsp;
 use hulltrace_tests::raw_map::RawMap;
-use hulltrace_tests::{Scene, data, widen, works};
+use hulltrace_tests::{Scene, data, seeded, widen, works};
 use std::time::Instant;
 
 const WARM_UP_TICKS: usize = 300;
@@ -68,17 +67,6 @@ fn any_input(random: &mut fastrand::Rng) -> Input {
     Input::default().looking(0.0, random.f32() * 360.0).moving(1.0, 0.0, 0.0).jumping(random.u8(..8) == 0)
 }
 
-/// Places on the floors, under points spread evenly through the level's open space.
-fn standing_room(scene: &Scene<f32>, count: usize) -> Vec<[f64; 3]> {
-    let (bounds, mut random) = (scene.level.view().model_bounds(0).unwrap(), fastrand::Rng::with_seed(2));
-    let drops = std::iter::repeat_with(|| {
-        let start = [0, 1, 2].map(|axis| bounds.min[axis] + random.f32() * (bounds.max[axis] - bounds.min[axis]));
-        scene.world().trace(&Query::new(Hull::Standing, start, [start[0], start[1], bounds.min[2]])).unwrap()
-    });
-    let landings = drops.filter(|drop| !drop.start_solid() && drop.plane().is_some_and(|plane| plane.normal[2] > 0.7));
-    landings.map(|landing| widen(landing.end())).take(count).collect()
-}
-
 /// The median CPU time of a tick with ten players in a room, in microseconds, by the number of doors and of triggers
 /// that lie outside it and stand still.
 fn among_still_mechanisms(counts: [usize; 2]) -> [f64; 2] {
@@ -109,7 +97,8 @@ fn main() {
     );
 
     let bytes = data::real_map("lq_e0m2");
-    let (bsp, origins) = (Bsp::parse(&bytes).unwrap(), standing_room(&Scene::new(&bytes), 1000));
+    let bsp = Bsp::parse(&bytes).unwrap();
+    let origins: Vec<_> = seeded::standing_room(&Scene::new(&bytes), 1000).into_iter().map(widen).collect();
     println!(
         "| Rules | 100 players | 1,000 | Ratio | 1,000 on two threads | Gain | Bumps a tick | Mean speed | Hash |"
     );

@@ -25,10 +25,19 @@ pub fn fixture(name: &str) -> PathBuf {
 
 /// A file of the corpus. Panics if it is missing.
 pub fn corpus(name: &str) -> PathBuf {
-    let root = std::env::var_os("HULLTRACE_CORPUS").expect("set HULLTRACE_CORPUS to the corpus folder");
-    let path = Path::new(&root).join(name);
-    assert!(path.exists(), "{} is missing", path.display());
+    let path = corpus_folder().join(name);
+    assert!(path.exists(), "{} is missing: `cargo xtask corpus` fetches the maps (docs/testing.md)", path.display());
     path
+}
+
+/// Whether the corpus has a file. That of `cargo xtask corpus` has the maps, but no recorded queries or answers.
+pub fn is_in_corpus(name: &str) -> bool {
+    corpus_folder().join(name).exists()
+}
+
+fn corpus_folder() -> PathBuf {
+    let in_repository = || Path::new(env!("CARGO_MANIFEST_DIR")).with_file_name("corpus");
+    std::env::var_os("HULLTRACE_CORPUS").map_or_else(in_repository, PathBuf::from)
 }
 
 /// The bytes of one of our own maps.

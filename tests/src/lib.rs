@@ -12,6 +12,7 @@ pub mod reference;
 pub mod replay;
 mod scene;
 pub mod sector;
+pub mod seeded;
 pub mod shape;
 pub mod tile;
 pub mod workload;

@@ -2,7 +2,7 @@
 
 use crate::raw_map::RawMap;
 use crate::reference::{Answer, Placed, Plain};
-use crate::{Scene, data};
+use crate::{Scene, data, seeded};
 use hulltrace::hull::{Query, Trace, World};
 use std::hint::black_box;
 
@@ -35,8 +35,7 @@ impl Workload {
     /// answers as the plain walk over all models.
     pub fn load(map: &str, length: &str, with_models: bool) -> Self {
         let bytes = data::real_map(map);
-        let rows = data::rows(&data::corpus(&format!("bsp/vectors/{map}.{length}.csv")));
-        let queries: Vec<_> = rows.iter().map(data::query).collect();
+        let queries = seeded::queries(map, length);
         let (map, scene) = (RawMap::parse(&bytes), Scene::new(&bytes));
         let mut models = scene.solid_models();
         models.truncate(if with_models { usize::MAX } else { 1 });

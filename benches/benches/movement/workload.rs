@@ -9,7 +9,7 @@ use hulltrace_tests::raw_map::{RawMap, SOLID};
 use hulltrace_tests::reference::{Placed, Plain};
 use hulltrace_tests::replay::random_play;
 use hulltrace_tests::workload::is_listed;
-use hulltrace_tests::{Scene, data};
+use hulltrace_tests::{Scene, data, seeded};
 use std::hint::black_box;
 
 const PLAYERS: usize = 32;
@@ -36,10 +36,9 @@ impl Workload {
         let bytes = data::real_map(name);
         let (map, scene) = (RawMap::parse(&bytes), Scene::<f32>::new(&bytes));
         let (plain, models, movement) = (Plain::new(&map), scene.solid_models(), Movement::default());
-        let rows = data::rows(&data::corpus(&format!("bsp/vectors/{name}.short.csv")));
-        let starts = rows
-            .iter()
-            .map(|row| data::query(row).start)
+        let starts = seeded::queries(name, "short")
+            .into_iter()
+            .map(|query| query.start)
             .filter(|&start| scene.world().test_position(Hull::Standing, start) == Ok(None));
         let mut players: Vec<_> =
             starts.take(PLAYERS).zip(0..).map(|(start, seed)| (Player::new(start), random_play(seed, 10))).collect();

@@ -1,6 +1,7 @@
 //! Counts the instructions of a trace under callgrind, and fails if the baseline is a slower rival than
 //! ReHLDS's own code. Needs `valgrind` and `HULLTRACE_CORPUS`.
 
+use hulltrace_tests::data;
 use hulltrace_tests::workload::{MAPS, Workload};
 use std::process::{Command, ExitCode};
 
@@ -26,6 +27,8 @@ fn main() -> ExitCode {
     println!("| Map | Work | ReHLDS | Baseline | Ours |\n|---|---|---|---|---|");
     for (map, limits) in MAPS.into_iter().zip(REHLDS) {
         for ([length, scope], limit) in WORK.into_iter().zip(limits) {
+            // ReHLDS was counted on the corpus's own queries, so seeded ones will not do.
+            data::corpus(&format!("bsp/vectors/{map}.{length}.csv"));
             let [baseline, ours] = ["baseline", "single"].map(|side| count([side, map, length, scope]));
             println!("| `{map}` | {length}, {scope} | {limit} | {baseline} | {ours} |");
             if baseline > limit {
