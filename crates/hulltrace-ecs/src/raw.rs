@@ -26,6 +26,19 @@ pub fn steps_in_next_tick(level: &Level, mover: &Mover, tick_rate: u32) -> bool 
     mover.spare_time + level.properties.step_rate >= tick_rate
 }
 
+/// How far the mover is through the level's own step, from 0 to 1, a `share` of a tick after its last input.
+pub fn share_of_step(level: &Level, mover: &Mover, tick_rate: u32, share: f64) -> f64 {
+    match level.properties.step_rate {
+        step_rate if step_rate >= tick_rate => share,
+        step_rate => ((f64::from(mover.spare_time) + share * f64::from(step_rate)) / f64::from(tick_rate)).min(1.0),
+    }
+}
+
+/// The same pose somewhere else.
+pub fn shifted(pose: &Pose, offset: [f64; 3]) -> Pose {
+    Pose { origin: pose.origin + glam::DVec3::from(offset), ..*pose }
+}
+
 /// The pose of a mover in this level.
 pub fn pose(level: &Level, origin: [f64; 3], crouched: bool) -> Pose {
     Pose { origin: origin.into(), size: level.properties.sizes[usize::from(crouched)], crouched }

@@ -8,7 +8,8 @@ use hulltrace_maps::rules::choices::CHOICES;
 use hulltrace_maps::{LevelFile, LevelKind, builtin};
 use std::any::Any;
 use std::fmt;
-use std::sync::{Arc, Mutex, PoisonError};
+use std::path::Path;
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 /// A level's file. Clones share it and the level loaded from it, so many clients cost one load.
 #[derive(Clone)]
@@ -22,9 +23,17 @@ struct Shared {
     file: Option<LevelFile>,
     checksum: u32,
     /// The level under the rules that were last asked for.
-    loaded: Mutex<Option<(Rules, Level)>>,
+    loaded: Mutex<Option<Loaded>>,
+    /// The level beside this one that was last asked for.
+    neighbour: Mutex<Weak<Shared>>,
     /// What bots have worked out about the level, and under which rules.
     derived: Mutex<Option<(Rules, Arc<dyn Any + Send + Sync>)>>,
+}
+
+struct Loaded {
+    rules: Rules,
+    level: Level,
+    other_files: Vec<(String, u32)>,
 }
 
 impl Arena {
@@ -40,7 +49,8 @@ impl Arena {
 
     fn of(file: Option<LevelFile>) -> Self {
         let checksum = CRC.checksum(file.as_ref().map_or(builtin::COURSE, LevelFile::bytes));
-        let shared = Shared { file, checksum, loaded: Mutex::default(), derived: Mutex::default() };
+        let shared =
+            Shared { file, checksum, loaded: Mutex::default(), neighbour: Mutex::default(), derived: Mutex::default() };
         Self { shared: Arc::new(shared), local: Box::default() }
     }
 
@@ -59,7 +69,7 @@ impl Arena {
 
     /// The file's name, without its folder.
     pub fn name(&self) -> String {
-        self.file().map_or("course".into(), |file| file.path().file_name().unwrap_or_default().to_string_lossy().into())
+        self.file().map_or("course".into(), |file| file_name(file.path()))
     }
 
     pub(crate) fn checksum(&self) -> u32 {
@@ -68,11 +78,36 @@ impl Arena {
 
     /// The level under these rules. Loading it logs what is odd about the file.
     pub fn level(&self, rules: &Rules) -> Result<Level, Error> {
+        self.with_loaded(rules, |loaded| loaded.level.clone())
+    }
+
+    /// The name and the checksum of each other file that the level is read from, such as a tileset.
+    pub(crate) fn other_files(&self, rules: &Rules) -> Result<Vec<(String, u32)>, Error> {
+        self.with_loaded(rules, |loaded| loaded.other_files.clone())
+    }
+
+    /// The level with this checksum, if it is the built-in one, or a file of this name in the same folder as this one.
+    /// The name comes from a server, so it may not lead anywhere else.
+    pub(crate) fn neighbour(&self, name: &str, checksum: u32) -> Option<Self> {
+        let mut known = self.shared.neighbour.lock().unwrap_or_else(PoisonError::into_inner);
+        let open = || {
+            let path = self.file()?.path().with_file_name(name);
+            let is_beside = Path::new(name).file_name().is_some_and(|plain| plain == name) && path.is_file();
+            is_beside.then(|| LevelFile::open(path).ok().map(|file| Self::new(file).shared))?
+        };
+        let fits = |shared: &Arc<Shared>| shared.checksum == checksum;
+        let shared = known.upgrade().filter(fits).or_else(|| Some(Self::builtin().shared).filter(fits));
+        let shared = shared.or_else(|| open().filter(fits))?;
+        *known = Arc::downgrade(&shared);
+        Some(Self { shared, local: self.local.clone() })
+    }
+
+    fn with_loaded<T>(&self, rules: &Rules, read: impl FnOnce(&Loaded) -> T) -> Result<T, Error> {
         let mut rules = rules.clone();
         copy_local_choices(&self.local, &mut rules);
         let mut loaded = self.shared.loaded.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some((_, level)) = loaded.as_ref().filter(|loaded| loaded.0 == rules) {
-            return Ok(level.clone());
+        if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.rules == rules) {
+            return Ok(read(loaded));
         }
         let (level, warnings) = match self.file() {
             Some(file) => Level::load(file, &rules)?,
@@ -85,7 +120,9 @@ impl Arena {
         if level.spawn_points().is_empty() {
             return Err(Error::Unplayable("the level has no spawn point".into()));
         }
-        Ok(loaded.insert((rules, level)).1.clone())
+        let paths = level.tile_map().map_or(&[][..], |map| map.other_files());
+        let other_files = paths.iter().map(|path| name_and_checksum(path)).collect::<Result<_, _>>()?;
+        Ok(read(loaded.insert(Loaded { rules, level, other_files })))
     }
 
     /// What `make` works out about the level under these rules. It is made once for this arena and its clones.
@@ -111,6 +148,16 @@ impl fmt::Debug for Arena {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.debug_tuple("Arena").field(&self.name()).finish()
     }
+}
+
+fn file_name(path: &Path) -> String {
+    path.file_name().unwrap_or_default().to_string_lossy().into()
+}
+
+/// Of a file that a reader has just accepted, and so is of a bounded size.
+fn name_and_checksum(path: &Path) -> Result<(String, u32), Error> {
+    let bytes = std::fs::read(path).map_err(Error::io(format_args!("reading {path:?}")))?;
+    Ok((file_name(path), CRC.checksum(&bytes)))
 }
 
 /// Copies the choices about this machine that `from` makes.

@@ -43,6 +43,9 @@ pub enum Error {
         /// The system's answer.
         cause: io::Error,
     },
+    /// A game's command or message is too long or cannot be encoded, or too many are waiting.
+    #[error("{0}")]
+    Unsendable(String),
 }
 
 impl Error {

@@ -2,7 +2,7 @@
 //!
 //! [`Server`] and [`Client`] touch no socket and read no clock: you hand them datagrams and tick them.
 //! [`Host`] puts a server on a UDP port, with metrics, a health check and Agones, and a [`bots::Swarm`] does
-//! the same for many clients.
+//! the same for many clients. They play [`PointAHit`] unless you give them a [`game`] of your own.
 //!
 //! ```
 //! use hulltrace_server::{Action, Arena, Client, Config, Key, Server, Ticket, Token};
@@ -35,15 +35,18 @@ mod client;
 mod config;
 mod error;
 mod files;
-mod game;
+pub mod game;
 mod host;
 mod metrics;
 mod pace;
+mod point_a_hit;
 pub mod process;
 mod protocol;
 mod recording;
+mod room;
 mod server;
 mod setup;
+mod simulation;
 mod spool;
 mod token;
 
@@ -51,10 +54,12 @@ pub use arena::Arena;
 pub use client::{Action, Client, ClientStats, Other, Status};
 pub use config::Config;
 pub use error::Error;
-pub use game::Player;
+pub use game::Game;
 pub use host::{Host, Summary};
 pub use pace::unix_time;
+pub use point_a_hit::PointAHit;
 pub use protocol::VERSION as PROTOCOL_VERSION;
-pub use recording::{Outcome, Recording};
+pub use recording::{Outcome, Recording, Replay};
 pub use server::Server;
+pub use simulation::Player;
 pub use token::{Key, Ticket, Token};

@@ -49,14 +49,17 @@ pub(crate) enum Parting {
     Shutdown,
     /// Its player has come back with a new token, as after a crash.
     Replaced,
+    /// It has another game or version.
+    Refused,
 }
 
-const PARTINGS: [&str; 5] = ["left", "timed_out", "faulty", "shutdown", "replaced"];
+const PARTINGS: [&str; 6] = ["left", "timed_out", "faulty", "shutdown", "replaced", "refused"];
 
 pub(crate) struct Metrics {
     registry: Registry,
     refusals: [Counter; REFUSALS.len()],
     partings: [Counter; PARTINGS.len()],
+    game_events: Family<[(&'static str, &'static str); 1], Counter>,
     pub(crate) ticks: Counter,
     pub(crate) connections: Counter,
     pub(crate) received_bytes: Counter,
@@ -79,6 +82,8 @@ impl Metrics {
         let refusals =
             by_reason(&mut registry, "refused", "Datagrams, messages and inputs dropped or clamped", REFUSALS);
         let partings = by_reason(&mut registry, "disconnections", "Connections ended", PARTINGS);
+        let game_events = Family::default();
+        registry.register("game_events", "What the game has counted", game_events.clone());
         let mut counter = |name, help| {
             let counter = Counter::default();
             registry.register(name, help, counter.clone());
@@ -96,6 +101,7 @@ impl Metrics {
             registry,
             refusals,
             partings,
+            game_events,
             players,
             tick_seconds,
         }
@@ -107,6 +113,10 @@ impl Metrics {
 
     pub(crate) fn parted(&self, reason: Parting) -> &Counter {
         &self.partings[reason as usize]
+    }
+
+    pub(crate) fn count_for_game(&self, event: &'static str, count: u64) {
+        self.game_events.get_or_create(&[("event", event)]).inc_by(count);
     }
 
     /// In the OpenMetrics text format.

@@ -1,6 +1,7 @@
 //! All that decides how a match plays. A client is told it, and a recording starts with it.
 
 use crate::config::{MAX_PLAYERS, MAX_REWIND_MSEC, TICK_RATES};
+use crate::game::{GameId, Plugin, Registry};
 use crate::{Arena, Config, Error};
 use bevy_ecs::world::World;
 use hulltrace_ecs::{Level, Profile, Rules, Settings, raw};
@@ -9,8 +10,11 @@ use serde::{Deserialize, Serialize};
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub(crate) struct Setup {
+    pub(crate) game: GameId,
     pub(crate) level: String,
-    checksum: u32,
+    pub(crate) checksum: u32,
+    /// The name and the checksum of each other file that the level is read from. Version 1 does not give them.
+    other_files: Option<Vec<(String, u32)>>,
     rules_version: u32,
     /// The key and the value of each other choice that is not the default.
     rules: Vec<(String, String)>,
@@ -38,18 +42,21 @@ const VERSION_KEY: &str = "rules_version";
 const PROFILES_OF_VERSION_1: [Profile; 4] = [Profile::Robust, Profile::GoldSrc, Profile::QuakeWorld, Profile::Keen4];
 
 impl Setup {
-    pub(crate) fn new(config: &Config, arena: &Arena) -> Self {
-        let rules = config.rules();
+    /// It loads the level, to learn which other files belong to it.
+    pub(crate) fn new(config: &Config, arena: &Arena, plugin: Plugin) -> Result<Self, Error> {
+        let rules = plugin.rules_for(config);
         let shared = rules.changes().into_iter().filter(|&(key, _)| key != VERSION_KEY && !is_local(key));
-        Self {
+        Ok(Self {
+            game: plugin.id(),
             level: arena.name(),
             checksum: arena.checksum(),
+            other_files: Some(arena.other_files(&rules)?),
             rules_version: rules.version,
             rules: shared.map(|(key, value)| (key.into(), value)).collect(),
             tick_rate: config.tick_rate,
             max_players: config.max_players,
             rewind_msec: config.max_rewind_msec,
-        }
+        })
     }
 
     /// The rules, if every field makes sense: it may have come from a file or a network.
@@ -83,8 +90,17 @@ impl Setup {
         u64::from(self.rewind_msec * self.tick_rate / 1000)
     }
 
-    /// A world with the level in it, at tick 0.
-    pub(crate) fn world(&self, arena: &Arena, history_msec: u32, threads: u32) -> Result<World, Error> {
+    /// A world at tick 0 with the level and the shared part of the game in it, and what that game sends.
+    pub(crate) fn world(
+        &self,
+        arena: &Arena,
+        plugin: Plugin,
+        history_msec: u32,
+        threads: u32,
+    ) -> Result<(World, Registry), Error> {
+        if self.game != plugin.id() {
+            return Err(Error::Unplayable(format!("the match is of {}, and this is {}", self.game, plugin.id())));
+        }
         let rules = self.rules()?;
         if self.checksum != arena.checksum() {
             let Self { level, checksum, .. } = self;
@@ -94,6 +110,7 @@ impl Setup {
                 arena.checksum()
             )));
         }
+        self.check_other_files(&arena.other_files(&rules)?)?;
         let mut settings = Settings::default();
         settings.tick_rate = self.tick_rate;
         settings.history_msec = history_msec;
@@ -101,12 +118,29 @@ impl Setup {
         let mut world = World::new();
         hulltrace_ecs::install(&mut world, arena.level(&rules)?, &settings)
             .map_err(|cause| Error::config("threads", cause))?;
-        Ok(world)
+        let registry = plugin.install(&mut world)?;
+        Ok((world, registry))
     }
 
-    /// This setup for a client of version 1, if that client would predict it rightly. The error is the flags
-    /// that the server would need.
+    fn check_other_files(&self, own: &[(String, u32)]) -> Result<(), Error> {
+        let Some(needed) = &self.other_files else { return Ok(()) };
+        let lacks = |files: &[(String, u32)], file: &(String, u32)| files.iter().all(|other| other.1 != file.1);
+        let missing = needed.iter().find(|file| lacks(own, file));
+        match missing.or_else(|| own.iter().find(|file| lacks(needed, file))) {
+            Some((name, _)) => Err(Error::Unplayable(format!(
+                "the level's tileset or other file {name:?} is not the same here as in the match"
+            ))),
+            None => Ok(()),
+        }
+    }
+
+    /// This setup for a client of version 1, if that client would predict it rightly. The error is what
+    /// the server would need.
     pub(crate) fn for_version_1(&self, level: &Level) -> Result<SetupV1, String> {
+        let first_game = Plugin::default().id();
+        if self.game != first_game {
+            return Err(format!("{first_game}, and not {}", self.game));
+        }
         let rules = self.rules().map_err(|error| error.to_string())?;
         let is_known = |key: &str, value: &str| match key {
             "map" | "scalar" => true,
@@ -126,10 +160,10 @@ impl Setup {
         Ok(self.in_version_1(&rules))
     }
 
-    /// A setup that a client of version 1 refuses, with a message that holds the `flags`. That client can be told
+    /// A setup that a client of version 1 refuses, with a message that holds the `reason`. That client can be told
     /// nothing else: it shows the name of the level if the checksum is not that of its own.
-    pub(crate) fn refusal_for_version_1(&self, flags: &str) -> SetupV1 {
-        let level = format!("{}, under rules that need a newer client, or a server with {flags}", self.level);
+    pub(crate) fn refusal_for_version_1(&self, reason: &str) -> SetupV1 {
+        let level = format!("{}, but {reason}", self.level);
         SetupV1 { level, checksum: !self.checksum, ..self.in_version_1(&Rules::default()) }
     }
 
@@ -152,7 +186,8 @@ impl From<SetupV1> for Setup {
         let SetupV1 { level, checksum, map, scalar, profile, tick_rate, max_players, rewind_msec } = old;
         let choices = [("map", map), ("scalar", Some(scalar)), ("profile", profile)];
         let rules = choices.into_iter().filter_map(|(key, value)| Some((key.into(), value?))).collect();
-        Self { level, checksum, rules_version: 1, rules, tick_rate, max_players, rewind_msec }
+        let game = Plugin::default().id();
+        Self { game, level, checksum, other_files: None, rules_version: 1, rules, tick_rate, max_players, rewind_msec }
     }
 }
 
@@ -166,7 +201,7 @@ mod tests {
 
     #[test]
     fn rules_that_cannot_be_followed_are_refused_with_the_reason() {
-        let plain = Setup::new(&Config::default(), &Arena::builtin());
+        let plain = Setup::new(&Config::default(), &Arena::builtin(), Plugin::default()).unwrap();
         let with = |key: &str, value: &str| Setup { rules: vec![(key.into(), value.into())], ..plain.clone() };
         let cases = [
             (with("weather", "wet"), "\"weather\": there is no such rule"),
@@ -183,6 +218,7 @@ mod tests {
     #[test]
     fn a_server_keeps_its_paths_to_itself() {
         let config = Config::parse("maphead = 'private/MAPHEAD'\nbudget = 5\nedge = 'solid'").unwrap();
-        assert_eq!(Setup::new(&config, &Arena::builtin()).rules, [("edge".into(), "solid".into())]);
+        let setup = Setup::new(&config, &Arena::builtin(), Plugin::default()).unwrap();
+        assert_eq!(setup.rules, [("edge".into(), "solid".into())]);
     }
 }

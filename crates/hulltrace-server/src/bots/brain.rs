@@ -11,6 +11,9 @@ const SIGHT: f64 = 1500.0;
 pub trait Brain: Send {
     /// Called once a tick while the client is playing, so that it has a level and a mover.
     fn think(&mut self, client: &Client) -> Action;
+
+    /// Called after each such tick, so that a bot can [send](Client::send) its game's messages.
+    fn talk(&mut self, _client: &mut Client) {}
 }
 
 /// Runs about at random, turns where it is stopped, jumps, crouches, uses doors and shoots at whom it sees.

@@ -2,13 +2,16 @@
 
 mod brain;
 mod link;
+mod rehearsal;
 mod routes;
 
 pub use brain::{Brain, Wanderer};
 pub use link::{Impairment, Link};
+pub use rehearsal::rehearse;
 
+use crate::game::{Game, Plugin};
 use crate::pace::Pace;
-use crate::{Arena, Client, Error, Status, Token};
+use crate::{Arena, Client, Error, PointAHit, Status, Token};
 use renetcode::NETCODE_MAX_PACKET_BYTES;
 use std::fmt;
 use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
@@ -31,6 +34,7 @@ pub fn brain_for(arena: &Arena, seed: u64) -> Box<dyn Brain> {
 
 /// Many clients on one thread, each with a UDP socket of its own.
 pub struct Swarm {
+    plugin: Plugin,
     arena: Arena,
     impairment: Impairment,
     bots: Vec<Bot>,
@@ -61,9 +65,14 @@ pub struct Report {
 }
 
 impl Swarm {
-    /// A swarm with no bots yet.
+    /// A swarm for [`PointAHit`], with no bots yet.
     pub fn new(arena: &Arena, impairment: Impairment) -> Self {
-        Self { arena: arena.clone(), impairment, bots: Vec::new() }
+        Self::with_game::<PointAHit>(arena, impairment)
+    }
+
+    /// Likewise for any game.
+    pub fn with_game<G: Game>(arena: &Arena, impairment: Impairment) -> Self {
+        Self { plugin: Plugin::of::<G>(), arena: arena.clone(), impairment, bots: Vec::new() }
     }
 
     /// Adds a bot for the token's server. Its socket is on loopback if that server is.
@@ -79,7 +88,7 @@ impl Swarm {
             .and_then(|socket| socket.connect(server).and_then(|()| socket.set_nonblocking(true)).map(|()| socket))
             .map_err(Error::io(format_args!("opening a socket to {server}")))?;
         let [up, down] = [seed, seed + 1].map(|seed| Link::new(self.impairment, seed));
-        self.bots.push(Bot { client: Client::new(token, &self.arena), brain, socket, up, down });
+        self.bots.push(Bot { client: Client::with_plugin(self.plugin, token, &self.arena), brain, socket, up, down });
         Ok(())
     }
 
@@ -129,6 +138,9 @@ impl Bot {
             self.client.receive(&mut datagram);
         }
         self.client.tick(|client| self.brain.think(client), &mut |datagram| self.up.push(now, datagram));
+        if self.client.status() == Status::Playing {
+            self.brain.talk(&mut self.client);
+        }
         let goes_on = matches!(self.client.status(), Status::Connecting | Status::Playing);
         while let Some(datagram) = self.up.pop(if goes_on { now } else { Duration::MAX }) {
             _ = self.socket.send(&datagram);

@@ -1,18 +1,27 @@
 //! A client, with no socket and no clock: it predicts its own mover, and draws the others a little late.
 
+mod joined;
+mod outbox;
 mod prediction;
+mod replica;
+mod smoothing;
 mod timeline;
+mod view;
 
-use crate::protocol::{self, Channel, GOODBYES, Notice, Request, Seat, Side, UserCommand, Welcome, Wire};
+pub use view::Other;
+
+use crate::game::{Game, MAX_COMMAND_BYTES, MAX_TO_SERVER_BYTES, Plugin};
+use crate::protocol::{
+    self, Bodies, Channel, GOODBYES, GameCommand, Notice, Request, SeatState, Side, Update, Welcome, Wire,
+};
 use crate::setup::Setup;
-use crate::{Arena, Error, Token, pace};
-use bevy_ecs::world::World;
-use hulltrace_ecs::{Input, Level, Mover, Pose, Rules, raw};
-use prediction::Prediction;
+use crate::{Arena, Error, PointAHit, Token, pace};
+use hulltrace_ecs::Input;
+use joined::Joined;
+use outbox::Outbox;
 use renetcode::{ClientAuthentication, DisconnectReason, NetcodeClient};
 use std::fmt;
 use std::time::Duration;
-use timeline::Timeline;
 
 /// The tick rate until the server has named its own.
 const FIRST_TICK_RATE: u32 = 100;
@@ -28,12 +37,20 @@ pub struct Action {
     pub input: Input,
     /// Whether it first fires along the view from its eye, at the players where [`Client::others`] has them.
     pub fire: bool,
+    command: GameCommand,
 }
 
 impl Action {
-    /// An action from its parts.
+    /// An action from its parts, with the game's default command.
     pub const fn new(input: Input, fire: bool) -> Self {
-        Self { input, fire }
+        Self { input, fire, command: GameCommand::NONE }
+    }
+
+    /// This action with one of the game's own commands. It fails if that takes more than [`MAX_COMMAND_BYTES`].
+    pub fn with_command<G: Game>(self, command: &G::Command) -> Result<Self, Error> {
+        let bytes = protocol::encode_within(command, MAX_COMMAND_BYTES)?;
+        let command = GameCommand::new(&bytes).filter(|_| *command != G::Command::default());
+        Ok(Self { command: command.unwrap_or(GameCommand::NONE), ..self })
     }
 }
 
@@ -41,7 +58,7 @@ impl Action {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// It has no mover yet.
+    /// It has no mover yet, or none in the map that the server has changed to.
     Connecting,
     /// It is in the match.
     Playing,
@@ -49,24 +66,6 @@ pub enum Status {
     Closed,
     /// It was refused or cut off, for this reason.
     Failed(String),
-}
-
-/// Another player, as a client draws it.
-#[derive(Clone, Copy, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Other<'a> {
-    /// Its seat.
-    pub seat: u16,
-    /// Its name; empty until the server's word of it has come. Escape it before showing it.
-    pub name: &'a str,
-    /// Its position, stance and size.
-    pub pose: Pose,
-    /// In degrees; positive looks down.
-    pub pitch: f32,
-    /// In degrees; 0 faces +x and 90 faces +y.
-    pub yaw: f32,
-    /// Its shots that hit.
-    pub score: u32,
 }
 
 /// What a client has counted.
@@ -77,7 +76,7 @@ pub struct ClientStats {
     pub snapshots: u64,
     /// Those in which any bit of its mover differed.
     pub mispredictions: u64,
-    /// Its own shots that hit, as the server last said.
+    /// Its own score, as the server last said.
     pub score: u32,
 }
 
@@ -85,31 +84,91 @@ pub struct ClientStats {
 pub struct Client {
     netcode: NetcodeClient,
     wire: Wire,
+    plugin: Plugin,
+    /// The levels that it has been given.
+    arenas: Vec<Arena>,
+    /// The one that it is in.
     arena: Arena,
     joined: Option<Joined>,
+    /// By seat.
+    names: Vec<String>,
+    outbox: Outbox,
+    /// The game's messages that came in this tick.
+    inbox: Vec<Vec<u8>>,
+    ping_msec: u16,
     connected_ticks: u32,
     failure: Option<String>,
     stats: ClientStats,
 }
 
-/// What a client has once it has been welcomed.
-struct Joined {
-    seat: u16,
-    tick_rate: u32,
-    rules: Rules,
-    names: Vec<String>,
-    timeline: Timeline,
-    prediction: Prediction,
-}
-
 impl Client {
-    /// Starts to connect. `arena` must hold the same file as the server's.
+    /// Starts to connect to a server of [`PointAHit`]. `arena` must hold the same file as the server's.
     pub fn new(token: &Token, arena: &Arena) -> Self {
+        Self::with_game::<PointAHit>(token, arena)
+    }
+
+    /// Starts to connect to a server of any game.
+    pub fn with_game<G: Game>(token: &Token, arena: &Arena) -> Self {
+        Self::with_plugin(Plugin::of::<G>(), token, arena)
+    }
+
+    pub(crate) fn with_plugin(plugin: Plugin, token: &Token, arena: &Arena) -> Self {
         let authentication = ClientAuthentication::Secure { connect_token: (*token.0).clone() };
-        let netcode = NetcodeClient::new(Duration::ZERO, authentication).expect("only making a token can fail");
-        let wire = Wire::new(Side::Client);
-        let stats = ClientStats::default();
-        Self { netcode, wire, arena: arena.clone(), joined: None, connected_ticks: 0, failure: None, stats }
+        Self {
+            netcode: NetcodeClient::new(Duration::ZERO, authentication).expect("only making a token can fail"),
+            wire: Wire::new(Side::Client),
+            plugin,
+            arenas: vec![arena.clone()],
+            arena: arena.clone(),
+            joined: None,
+            names: Vec::new(),
+            outbox: Outbox::default(),
+            inbox: Vec::new(),
+            ping_msec: 0,
+            connected_ticks: 0,
+            failure: None,
+            stats: ClientStats::default(),
+        }
+    }
+
+    /// Gives it another level that the server may play. After a change of map it also looks for the file that the
+    /// server names, in the folder of each level that it has been given.
+    pub fn add_arena(&mut self, arena: &Arena) {
+        self.arenas.push(arena.clone());
+    }
+
+    /// The level's file that it is in, or else the one that it was made with.
+    pub fn arena(&self) -> &Arena {
+        &self.arena
+    }
+
+    /// How many maps the server played before the one that the client is in. With each, its world is a new one.
+    pub fn map_number(&self) -> u32 {
+        self.joined.as_ref().and_then(|joined| joined.map).unwrap_or_default()
+    }
+
+    /// Its player's seat, once the server has welcomed it.
+    pub fn seat(&self) -> Option<u16> {
+        Some(self.joined.as_ref()?.seat)
+    }
+
+    /// The average time to the server and back, to within a tick, once the server has measured it.
+    pub fn round_trip(&self) -> Option<Duration> {
+        (self.ping_msec > 0).then(|| Duration::from_millis(self.ping_msec.into()))
+    }
+
+    /// Sends the game on the server a message, reliably and in order. It fails if the message takes more than
+    /// [`MAX_TO_SERVER_BYTES`], if too many are waiting, or if `G` is not the client's game.
+    pub fn send<G: Game>(&mut self, message: &G::ToServer) -> Result<(), Error> {
+        if !self.plays::<G>() {
+            return Err(Error::Unsendable(format!("this client plays {}", self.plugin.id())));
+        }
+        self.outbox.push(protocol::encode_within(message, MAX_TO_SERVER_BYTES)?)
+    }
+
+    /// The game's messages that came in the last [`Client::tick`], in order. The next tick forgets them.
+    pub fn messages<G: Game>(&self) -> impl Iterator<Item = G::ToClient> {
+        self.inbox.iter().filter(|_| self.plays::<G>()).filter_map(|bytes| protocol::decode(bytes))
     }
 
     /// Where it stands with the server.
@@ -139,40 +198,6 @@ impl Client {
         self.stats
     }
 
-    /// The level, once the server has named its rules.
-    pub fn level(&self) -> Option<&Level> {
-        Some(self.joined.as_ref()?.prediction.level())
-    }
-
-    /// The rules that the server has named.
-    pub fn rules(&self) -> Option<&Rules> {
-        Some(&self.joined.as_ref()?.rules)
-    }
-
-    /// The predicted world, with the level's brush models and doors where they are to be drawn.
-    pub fn world(&self) -> Option<&World> {
-        Some(self.joined.as_ref()?.prediction.world())
-    }
-
-    /// The player's own mover, as predicted after every action so far.
-    pub fn mover(&self) -> Option<&Mover> {
-        self.joined.as_ref()?.prediction.mover()
-    }
-
-    /// The other players, blended between two snapshots. A shot is judged against just these poses.
-    pub fn others(&self) -> impl Iterator<Item = Other<'_>> {
-        self.joined.iter().flat_map(|joined| {
-            let (sight, [from, to]) = joined.timeline.sight();
-            let level = joined.prediction.level();
-            let pose = |seat: Seat| raw::pose(level, seat.origin, seat.crouched);
-            (0..).zip(from.seats().iter().zip(to.seats())).filter_map(move |(seat, (from, to))| {
-                let from @ Seat { pitch, yaw, score, .. } = Seat::from_words(from).filter(|_| seat != joined.seat)?;
-                let pose = Seat::from_words(to).map_or(pose(from), |to| pose(from).blend(&pose(to), sight.share()));
-                Some(Other { seat, name: &joined.names[usize::from(seat)], pose, pitch, yaw, score })
-            })
-        })
-    }
-
     /// Takes in a datagram from the server, which it may overwrite.
     pub fn receive(&mut self, datagram: &mut [u8]) {
         if protocol::sealed_body(datagram).is_some()
@@ -182,7 +207,8 @@ impl Client {
         }
     }
 
-    /// Reads what has come, asks `decide` what to do if it is playing, predicts the outcome, and sends.
+    /// Reads what has come, asks `decide` what to do if it is playing, predicts the outcome, and sends. Above 64
+    /// ticks a second, two ticks share one datagram.
     pub fn tick(&mut self, decide: impl FnOnce(&Self) -> Action, send: &mut dyn FnMut(&[u8])) {
         self.catch_up(send);
         let action = (self.status() == Status::Playing).then(|| decide(self));
@@ -198,7 +224,12 @@ impl Client {
         }
     }
 
+    fn plays<G: Game>(&self) -> bool {
+        (G::NAME, G::VERSION) == (self.plugin.name, self.plugin.version)
+    }
+
     fn catch_up(&mut self, send: &mut dyn FnMut(&[u8])) {
+        self.inbox.clear();
         self.netcode.update(self.tick_length()).into_iter().for_each(|(datagram, _)| send(datagram));
         if self.netcode.is_connected()
             && let Err(error) = self.read_messages()
@@ -210,31 +241,68 @@ impl Client {
 
     fn read_messages(&mut self) -> Result<(), Error> {
         while let Some(message) = self.wire.next_message(Channel::Reliable) {
-            match (protocol::decode(&message).ok_or_else(nonsense)?, &mut self.joined) {
-                (Notice::Welcome(welcome), None) => self.joined = Some(Joined::new(welcome, &self.arena)?),
-                (Notice::WelcomeV1(welcome), None) => self.joined = Some(Joined::new(welcome, &self.arena)?),
-                (Notice::Name { seat, name }, Some(joined)) => {
-                    *joined.names.get_mut(usize::from(seat)).ok_or_else(nonsense)? = name;
-                }
-                _ => return Err(nonsense()),
-            }
+            self.read_notice(protocol::decode(&message).ok_or_else(nonsense)?)?;
         }
         let mut is_fresh = false;
         while let Some(message) = self.wire.next_message(Channel::Unreliable) {
-            let update = protocol::decode(&message).ok_or_else(nonsense)?;
-            is_fresh |= self.joined.as_mut().is_some_and(|joined| joined.timeline.push(&update).is_some());
+            is_fresh |= self.read_update(&message)?;
         }
         if let Some(Joined { seat, timeline, prediction, .. }) = &mut self.joined {
             timeline.advance();
+            prediction.begin_tick();
             if is_fresh {
                 let frame = timeline.newest();
                 self.stats.snapshots += 1;
-                self.stats.mispredictions += u64::from(prediction.reconcile(frame, *seat).ok_or_else(nonsense)?);
-                let own = Seat::from_words(&frame.seats()[usize::from(*seat)]);
+                self.stats.mispredictions += u64::from(prediction.reconcile(frame)?);
+                let own = SeatState::from_words(&frame.seats()[usize::from(*seat)]);
                 self.stats.score = own.map_or(self.stats.score, |own| own.score);
             }
         }
         self.wire.fault().map_or(Ok(()), |_| Err(nonsense()))
+    }
+
+    fn read_notice(&mut self, notice: Notice<'_>) -> Result<(), Error> {
+        match notice {
+            Notice::Welcome { map, welcome } => self.join(Some(map), &welcome)?,
+            Notice::WelcomeV1(Welcome { setup, seat, snapshot_ticks }) => {
+                self.join(None, &Welcome { setup: setup.into(), seat, snapshot_ticks })?;
+            }
+            Notice::Name { seat, name } => *self.names.get_mut(usize::from(seat)).ok_or_else(nonsense)? = name,
+            Notice::Dismissal { reason } => return Err(Error::Unplayable(reason.replace(char::is_control, " "))),
+            Notice::Game(message) if (self.plugin.is_reply)(message) => self.inbox.push(message.into()),
+            Notice::Game(_) => {
+                let cause = "the server has another version of the game: its message cannot be read";
+                return Err(Error::Unplayable(cause.into()));
+            }
+        }
+        Ok(())
+    }
+
+    /// Loads the map that the server names.
+    fn join(&mut self, map: Option<u32>, welcome: &Welcome<Setup>) -> Result<(), Error> {
+        let Setup { level, checksum, max_players, .. } = &welcome.setup;
+        let known = || self.arenas.iter().chain([&self.arena]);
+        let given = known().find(|arena| arena.checksum() == *checksum).cloned();
+        let beside = || known().filter(|_| map > Some(0)).find_map(|arena| arena.neighbour(level, *checksum));
+        if let Some(arena) = given.or_else(beside) {
+            self.arena = arena;
+        }
+        self.joined = Some(Joined::new(map, welcome, &self.arena, self.plugin)?);
+        self.names.resize(*max_players as usize, String::new());
+        Ok(())
+    }
+
+    /// Returns whether the update is the newest about the client's map.
+    fn read_update(&mut self, message: &[u8]) -> Result<bool, Error> {
+        let Some(joined) = &mut self.joined else { return Ok(false) };
+        let update = match joined.map {
+            Some(_) => protocol::decode::<Update<'_>>(message),
+            None => protocol::decode::<Bodies<'_>>(message).map(Update::from),
+        };
+        let update = update.ok_or_else(nonsense)?;
+        self.outbox.confirm(update.heard);
+        self.ping_msec = update.ping_msec;
+        Ok(update.map == joined.map.unwrap_or_default() && joined.timeline.push(&update).is_some())
     }
 
     fn act(&mut self, action: Option<Action>, send: &mut dyn FnMut(&[u8])) {
@@ -242,43 +310,19 @@ impl Client {
             return;
         }
         self.connected_ticks = self.connected_ticks.saturating_add(1);
-        let hello = match self.connected_ticks {
-            ..=HELLO_TICKS => Request::Hello { version: protocol::VERSION },
-            _ => Request::HelloV1,
-        };
-        let request = self.joined.as_mut().map_or(hello, |Joined { timeline, prediction, .. }| {
-            if let Some(Action { input, fire }) = action {
-                prediction.advance(UserCommand::new(input, fire.then(|| timeline.sight().0)));
+        let request = match &mut self.joined {
+            Some(joined) => {
+                action.inspect(|action| joined.predict(action));
+                joined.request(&self.outbox)
             }
-            let (first, commands) = prediction.unconfirmed();
-            Request::Play { seen: timeline.newest().tick, first, commands }
-        });
-        self.wire.send(Channel::Unreliable, protocol::encode(&request));
+            None if self.connected_ticks > HELLO_TICKS => Some(protocol::encode(&Request::HelloV1)),
+            None => Some(protocol::encode(&Request::Hello { version: protocol::VERSION, game: self.plugin.id() })),
+        };
+        let Some(request) = request else { return self.wire.wait(self.tick_length()) };
+        self.wire.send(Channel::Unreliable, request);
         self.wire.flush(self.tick_length(), |payload| {
             self.netcode.generate_payload_packet(payload).into_iter().for_each(|(_, datagram)| send(datagram));
         });
-    }
-}
-
-impl Joined {
-    fn new(welcome: Welcome<impl Into<Setup>>, arena: &Arena) -> Result<Self, Error> {
-        let Welcome { setup, seat, snapshot_ticks } = welcome;
-        let setup: Setup = setup.into();
-        if u32::from(seat) >= setup.max_players {
-            return Err(nonsense());
-        }
-        let world = setup.world(arena, 0, 1)?;
-        let seats = setup.max_players as usize;
-        let mut level = Vec::new();
-        raw::save_level(&world, &mut level);
-        Ok(Self {
-            seat,
-            tick_rate: setup.tick_rate,
-            rules: setup.rules()?,
-            names: vec![String::new(); seats],
-            timeline: Timeline::new(seats, &level, setup.tick_rate, snapshot_ticks),
-            prediction: Prediction::new(world),
-        })
     }
 }
 

@@ -4,9 +4,10 @@ mod agones;
 mod http;
 mod used_tokens;
 
+use crate::game::{Game, Plugin};
 use crate::metrics::{Metrics, Parting};
 use crate::pace::{Pace, unix_time};
-use crate::{Arena, Config, Error, Key, Server};
+use crate::{Arena, Config, Error, Key, PointAHit, Server};
 use agones::Sidecar;
 use hdrhistogram::Histogram;
 use renetcode::NETCODE_MAX_PACKET_BYTES;
@@ -68,9 +69,29 @@ impl Host {
     /// Loads the level and opens the sockets and the recording. With [`Config::agones`] it first waits up to
     /// a minute for the sidecar to give its public address, and returns `None` if `stop` is set meanwhile.
     pub fn open(config: &Config, arena: &Arena, key: Option<&Key>, stop: &AtomicBool) -> Result<Option<Self>, Error> {
+        Self::open_with_game::<PointAHit>(config, arena, key, stop)
+    }
+
+    /// Likewise for a match of any game.
+    pub fn open_with_game<G: Game>(
+        config: &Config,
+        arena: &Arena,
+        key: Option<&Key>,
+        stop: &AtomicBool,
+    ) -> Result<Option<Self>, Error> {
+        Self::open_with_plugin(Plugin::of::<G>(), config, arena, key, stop)
+    }
+
+    pub(crate) fn open_with_plugin(
+        plugin: Plugin,
+        config: &Config,
+        arena: &Arena,
+        key: Option<&Key>,
+        stop: &AtomicBool,
+    ) -> Result<Option<Self>, Error> {
         Server::check(config, key)?;
         let sidecar = config.agones.then(Sidecar::from_environment).transpose()?;
-        arena.level(&config.rules())?;
+        arena.level(&plugin.rules_for(config))?;
         let mut config = config.clone();
         let asked_for = config.listen;
         let socket = open_socket(config.listen).map_err(Error::io(format_args!("listen: {}", config.listen)))?;
@@ -83,7 +104,7 @@ impl Host {
             let Some(address) = sidecar.public_address(stop)? else { return Ok(None) };
             config.public_address = Some(address);
         }
-        let mut server = Server::new(&config, arena, key, unix_time())?;
+        let mut server = Server::with_plugin(plugin, &config, arena, key, unix_time())?;
         if key.is_some() {
             used_tokens::keep(&config, asked_for, &mut server.transport)?;
         }
@@ -130,8 +151,8 @@ impl Host {
         let public = config.public_address.unwrap_or(config.listen);
         tracing::info!(address = %config.listen, %public, tick_rate = config.tick_rate, "listening");
         config.metrics.inspect(|address| tracing::info!(%address, "serving /metrics and /healthz"));
-        if let Some(flags) = server.flags_for_version_1() {
-            tracing::info!("clients of release 0.1 cannot follow these rules; they need {flags}");
+        if let Some(flags) = server.room.flags_for_version_1() {
+            tracing::info!("clients of release 0.1 cannot play here; they need a server with {flags}");
         }
         // A full buffer or an unreachable client is just a lost datagram.
         let mut send = |address, datagram: &[u8]| _ = socket.send_to(datagram, address);
@@ -211,7 +232,7 @@ fn drain(socket: &UdpSocket, server: &mut Server, deadline: Instant, send: &mut 
     }
 }
 
-struct SetOnDrop<'a>(&'a AtomicBool);
+pub(crate) struct SetOnDrop<'a>(pub(crate) &'a AtomicBool);
 
 impl Drop for SetOnDrop<'_> {
     fn drop(&mut self) {

@@ -3,10 +3,11 @@
 //! Words go in groups of eight. For each group that changed there is the number of groups skipped, a byte
 //! with a bit for each word that changed, and the change in each of those.
 
+use super::{append, take};
+
 const GROUP: usize = 8;
 
 pub(crate) fn encode(old: &[u32], new: &[u32]) -> Vec<u8> {
-    const CANNOT_FAIL: &str = "a number can be written to memory";
     let mut bytes = Vec::new();
     let mut skipped = 0u32;
     for (old, new) in old.chunks(GROUP).zip(new.chunks(GROUP)) {
@@ -16,9 +17,9 @@ pub(crate) fn encode(old: &[u32], new: &[u32]) -> Vec<u8> {
         }
         let changes = old.iter().zip(new).map(|(old, new)| new.wrapping_sub(*old) as i32);
         let mask = changes.clone().rev().fold(0, |mask, change| mask << 1 | u8::from(change != 0));
-        bytes = postcard::to_extend(&(std::mem::take(&mut skipped), mask), bytes).expect(CANNOT_FAIL);
+        append(&mut bytes, &(std::mem::take(&mut skipped), mask));
         for change in changes.filter(|&change| change != 0) {
-            bytes = postcard::to_extend(&change, bytes).expect(CANNOT_FAIL);
+            append(&mut bytes, &change);
         }
     }
     bytes
@@ -28,15 +29,12 @@ pub(crate) fn encode(old: &[u32], new: &[u32]) -> Vec<u8> {
 pub(crate) fn apply(mut bytes: &[u8], words: &mut [u32]) -> Option<()> {
     let mut groups = words.chunks_mut(GROUP);
     while !bytes.is_empty() {
-        let ((skipped, mask), mut rest) = postcard::take_from_bytes::<(u32, u8)>(bytes).ok()?;
+        let (skipped, mask): (u32, u8) = take(&mut bytes)?;
         let group = groups.nth(skipped as usize)?;
         for index in (0..GROUP).filter(|index| mask >> index & 1 != 0) {
-            let (word, change);
-            word = group.get_mut(index)?;
-            (change, rest) = postcard::take_from_bytes::<i32>(rest).ok()?;
-            *word = word.wrapping_add_signed(change);
+            let word = group.get_mut(index)?;
+            *word = word.wrapping_add_signed(take(&mut bytes)?);
         }
-        bytes = rest;
     }
     Some(())
 }

@@ -66,6 +66,11 @@ impl Wire {
         self.channels.disconnect_reason()
     }
 
+    /// The share of recent packets that the other end has not confirmed.
+    pub(crate) fn loss(&self) -> f64 {
+        self.channels.packet_loss().clamp(0.0, 1.0)
+    }
+
     pub(crate) fn send(&mut self, channel: Channel, message: impl Into<Bytes>) {
         self.channels.send_message(channel as u8, message);
     }
@@ -90,7 +95,12 @@ impl Wire {
         (payload.is_empty() && self.fault().is_none()).then_some(())
     }
 
-    /// Hands out the payloads of everything that is waiting. `elapsed` is the time since the last call.
+    /// Lets time pass in which nothing is sent.
+    pub(crate) fn wait(&mut self, elapsed: Duration) {
+        self.channels.update(elapsed);
+    }
+
+    /// Hands out the payloads of everything that is waiting. `elapsed` is the time since it last flushed or waited.
     pub(crate) fn flush(&mut self, elapsed: Duration, mut send: impl FnMut(&[u8])) {
         self.channels.update(elapsed);
         let mut payload = Vec::with_capacity(NETCODE_MAX_PAYLOAD_BYTES);

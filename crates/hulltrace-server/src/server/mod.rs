@@ -1,22 +1,15 @@
 //! The server, with no socket and no clock.
 
 mod a2s;
-mod backlog;
-mod frames;
 mod gate;
 mod handshake;
-mod session;
 mod transport;
 
-use crate::game::{Game, Turn};
+use crate::game::{Game, MapOver, Plugin};
 use crate::metrics::{Metrics, Parting, Refusal};
-use crate::protocol::{self, Channel, Notice, Request, Welcome};
-use crate::recording::Recorder;
-use crate::setup::{Setup, SetupV1};
-use crate::{Arena, Config, Error, Key, Player, pace, token};
-use frames::Frames;
-use renet::Bytes;
-use session::{Phase, Session};
+use crate::room::{Map, Room};
+use crate::{Arena, Config, Error, Key, Player, PointAHit, pace, token};
+use bevy_ecs::world::World;
 use std::collections::HashMap;
 use std::fmt;
 use std::io::Write;
@@ -27,48 +20,46 @@ use transport::{Arrival, Outlet};
 
 pub(crate) use transport::Transport;
 
-/// A client that has been told why it cannot play has this many seconds to leave.
-const REFUSAL_SECONDS: u64 = 2;
-
 /// One match and its clients. Hand it every datagram, and tick it at its rate.
 pub struct Server {
-    setup: Setup,
-    /// The setup for a client of version 1, or else the flags that such a client would need.
-    setup_v1: Result<SetupV1, String>,
-    snapshot_ticks: u32,
     pub(crate) transport: Transport,
+    pub(crate) room: Room,
+    plugin: Plugin,
     responder: a2s::Responder,
-    /// By seat.
-    sessions: Vec<Option<Session>>,
+    has_key: bool,
     seats: HashMap<SocketAddr, u16>,
-    game: Game,
-    turn: Turn,
-    frames: Frames,
-    recorder: Option<Recorder>,
     pub(crate) metrics: Arc<Metrics>,
 }
 
 impl Server {
-    /// Loads the level. `now` is the time since 1970. Without a key, `config` must name only loopback addresses.
+    /// Loads the level for a match of [`PointAHit`]. `now` is the time since 1970. Without a key, `config` must name only
+    /// loopback addresses.
     pub fn new(config: &Config, arena: &Arena, key: Option<&Key>, now: Duration) -> Result<Self, Error> {
+        Self::with_game::<PointAHit>(config, arena, key, now)
+    }
+
+    /// Likewise for a match of any game.
+    pub fn with_game<G: Game>(config: &Config, arena: &Arena, key: Option<&Key>, now: Duration) -> Result<Self, Error> {
+        Self::with_plugin(Plugin::of::<G>(), config, arena, key, now)
+    }
+
+    pub(crate) fn with_plugin(
+        plugin: Plugin,
+        config: &Config,
+        arena: &Arena,
+        key: Option<&Key>,
+        now: Duration,
+    ) -> Result<Self, Error> {
         Self::check(config, key)?;
-        let setup = Setup::new(config, arena);
-        let game = Game::new(&setup, &arena.clone().with_local_rules(&config.rules()), config.threads)?;
-        let setup_v1 = setup.for_version_1(game.level());
-        let map = config.map.as_deref().unwrap_or(setup.level.split('.').next().unwrap_or_default());
+        let metrics = Arc::new(Metrics::new());
         Ok(Self {
-            snapshot_ticks: config.tick_rate.div_ceil(config.snapshot_rate),
+            room: Room::new(Map::load(config, arena, plugin)?, metrics.clone()),
             transport: Transport::new(config, key, now),
-            responder: a2s::Responder::new(&config.name, map, config.max_players, key.is_some()),
-            sessions: (0..config.max_players).map(|_| None).collect(),
+            plugin,
+            responder: responder(config, arena, key.is_some()),
+            has_key: key.is_some(),
             seats: HashMap::new(),
-            turn: Turn::default(),
-            frames: Frames::new(&game, config.tick_rate),
-            recorder: None,
-            metrics: Arc::new(Metrics::new()),
-            game,
-            setup,
-            setup_v1,
+            metrics,
         })
     }
 
@@ -92,38 +83,48 @@ impl Server {
         Ok(())
     }
 
-    /// Records the match, flushing after every tick. It must not have begun.
+    /// Records this map, flushing after every tick. It must not have begun.
     pub fn record(&mut self, out: Box<dyn Write + Send>) -> Result<(), Error> {
-        if self.game.tick() > 0 {
-            return Err(Error::config("record", "the match has already begun"));
-        }
-        self.recorder = Some(Recorder::new(out, &self.setup).map_err(Error::io("writing the recording"))?);
-        Ok(())
+        self.room.record(out)
     }
 
-    /// The flags that a client of version 1 would need, if it cannot play without them.
-    pub(crate) fn flags_for_version_1(&self) -> Option<&String> {
-        self.setup_v1.as_ref().err()
+    /// Loads another level, under the rules of `config`, and has every client follow. That closes the recording. The tick
+    /// rate and the player limit must stay the same. After an error the match goes on as it was.
+    pub fn change_map(&mut self, config: &Config, arena: &Arena) -> Result<(), Error> {
+        config.check()?;
+        self.room.change_map(Map::load(config, arena, self.plugin)?)?;
+        self.responder = responder(config, arena, self.has_key);
+        Ok(())
     }
 
     /// The time between two ticks.
     pub fn tick_length(&self) -> Duration {
-        pace::tick_length(self.setup.tick_rate)
+        pace::tick_length(self.room.setup().tick_rate)
     }
 
-    /// The number of ticks that have run.
+    /// The number of ticks that have run in this map.
     pub fn ticks(&self) -> u64 {
-        self.game.tick()
+        self.room.ticks()
     }
 
     /// The players, by seat.
     pub fn players(&self) -> impl Iterator<Item = &Player> {
-        self.game.players()
+        self.room.players()
+    }
+
+    /// The game's world, with the last tick's messages.
+    pub fn world(&self) -> &World {
+        self.room.world()
+    }
+
+    /// Whether the game has ended this map with [`MapOver`]. It plays on until the map is changed.
+    pub fn is_map_over(&self) -> bool {
+        self.world().contains_resource::<MapOver>()
     }
 
     /// The hash of the match's state, which a replay reproduces.
     pub fn hash(&mut self) -> u64 {
-        self.game.hash()
+        self.room.hash()
     }
 
     /// The metrics, in the OpenMetrics text format.
@@ -143,48 +144,34 @@ impl Server {
     /// Runs one tick, and sends what is due. `now` is the time since 1970.
     pub fn tick(&mut self, now: Duration, send: Outlet<'_>) {
         let metrics = self.metrics.clone();
-        let tick = self.game.tick();
         let send = &mut counting(&metrics, send);
         self.transport.tick(now);
-        for (seat, session) in (0..).zip(&mut self.sessions) {
-            if let Some(session) = session.as_mut().filter(|session| session.phase == Phase::Playing) {
-                session.backlog.take(tick, self.setup.rewind_ticks(), &metrics, |command| {
-                    self.turn.commands.push((seat, command))
-                });
-            }
-        }
-        self.play();
-        // Clients take turns, so that every tick has the same work.
-        let step = self.snapshot_ticks as usize;
-        let first = tick % u64::from(self.snapshot_ticks);
-        (first as u16..self.sessions.len() as u16).step_by(step).for_each(|seat| self.serve(seat, send));
+        self.room.tick();
+        self.room.due_seats().for_each(|seat| self.serve(seat, send));
     }
 
     /// Says goodbye to every client, and closes the recording.
     pub fn stop(&mut self, send: Outlet<'_>) {
         let metrics = self.metrics.clone();
-        (0..self.sessions.len() as u16)
-            .for_each(|seat| self.expel(seat, Parting::Shutdown, &mut counting(&metrics, send)));
-        if let Some(Err(error)) = self.recorder.take().map(Recorder::finish) {
-            self.lose_recording(&error);
+        for seat in Vec::from_iter(self.room.guests().map(|(seat, _)| seat)) {
+            self.expel(seat, Parting::Shutdown, &mut counting(&metrics, send));
         }
+        self.room.close_recording();
     }
 
     fn accept(&mut self, from: SocketAddr, datagram: &mut [u8], send: Outlet<'_>) -> Result<(), Refusal> {
         match self.transport.receive(from, datagram, send)? {
             Arrival::Nothing => {}
             Arrival::Query => {
-                let tick = self.game.tick();
-                let rate = self.setup.tick_rate as f32;
-                let players = self.game.players().map(|player| (player, (tick - player.joined) as f32 / rate));
+                let tick = self.ticks();
+                let rate = self.room.setup().tick_rate as f32;
+                let players = self.room.players().map(|player| (player, (tick - player.joined) as f32 / rate));
                 let now = self.transport.now().as_secs();
                 send(from, &self.responder.answer(from, datagram, now, players).ok_or(Refusal::Junk)?);
                 self.metrics.queries.inc();
             }
-            Arrival::Connected { id, name } => self.seat(Session::new(id, from, name, self.setup.tick_rate)),
-            Arrival::Payload(payload) => {
-                self.seats.get(&from).copied().map_or(Ok(()), |seat| self.hear(seat, payload))?
-            }
+            Arrival::Connected { id, name } => self.seat(id, name, from),
+            Arrival::Payload(payload) => self.seats.get(&from).map_or(Ok(()), |&seat| self.room.hear(seat, payload))?,
             Arrival::Ended { address, reason } => {
                 self.seats.get(&address).copied().into_iter().for_each(|seat| self.part(seat, reason));
             }
@@ -193,131 +180,44 @@ impl Server {
     }
 
     /// Gives a client that has connected a seat.
-    fn seat(&mut self, session: Session) {
+    fn seat(&mut self, id: u64, name: String, address: SocketAddr) {
         // netcode admits no more clients than there are seats.
-        let Some(seat) = self.sessions.iter().position(Option::is_none).map(|seat| seat as u16) else { return };
-        tracing::info!(seat, name = ?session.name, address = %session.address, "connected");
+        let Some(seat) = self.room.seat(id, name.clone()) else { return };
+        tracing::info!(seat, id, ?name, %address, "connected");
         self.metrics.connections.inc();
-        self.seats.insert(session.address, seat);
-        self.sessions[usize::from(seat)] = Some(session);
-    }
-
-    fn hear(&mut self, seat: u16, payload: &[u8]) -> Result<(), Refusal> {
-        let Some(session) = &mut self.sessions[usize::from(seat)] else { return Ok(()) };
-        match (session.request_in(payload)?, session.phase) {
-            (Some(Request::Hello { version: 2.. }), Phase::Accepted) => {
-                let welcome = Welcome { setup: self.setup.clone(), seat, snapshot_ticks: self.snapshot_ticks };
-                self.welcome(seat, &Notice::Welcome(welcome));
-            }
-            (Some(_), Phase::Accepted) => self.answer_version_1(seat)?,
-            (Some(Request::Play { seen, first, commands }), Phase::Loading | Phase::Playing) => {
-                if std::mem::replace(&mut session.phase, Phase::Playing) == Phase::Loading {
-                    self.turn.changes.push((seat, Some(session.name.clone())));
-                }
-                session.acknowledge(seen);
-                (first..)
-                    .zip(commands)
-                    .for_each(|(number, command)| session.backlog.push(number, command, &self.metrics));
-            }
-            _ => {}
-        }
-        Ok(())
-    }
-
-    /// Welcomes a client of version 1, or tells it why it cannot play.
-    fn answer_version_1(&mut self, seat: u16) -> Result<(), Refusal> {
-        let notice = |setup| Notice::WelcomeV1(Welcome { setup, seat, snapshot_ticks: self.snapshot_ticks });
-        match (&self.setup_v1, &mut self.sessions[usize::from(seat)]) {
-            (Ok(setup), _) => self.welcome(seat, &notice(setup.clone())),
-            (Err(flags), Some(session)) => {
-                tracing::warn!(seat, name = ?session.name, "refused a client of release 0.1, which needs {flags}");
-                let refusal = notice(self.setup.refusal_for_version_1(flags));
-                session.wire.send(Channel::Reliable, protocol::encode(&refusal));
-                let until = self.game.tick() + REFUSAL_SECONDS * u64::from(self.setup.tick_rate);
-                session.phase = Phase::Refused { until };
-                return Err(Refusal::WrongVersion);
-            }
-            (Err(_), None) => {}
-        }
-        Ok(())
-    }
-
-    /// Tells a client the setup and the others' names, and them its name.
-    fn welcome(&mut self, seat: u16, welcome: &Notice) {
-        let Some(mut session) = self.sessions[usize::from(seat)].take() else { return };
-        session.wire.send(Channel::Reliable, protocol::encode(welcome));
-        session.phase = Phase::Loading;
-        session.is_version_1 = matches!(welcome, Notice::WelcomeV1(_));
-        let name = |seat, session: &Session| protocol::encode(&Notice::Name { seat, name: session.name.clone() });
-        let own_name = Bytes::from(name(seat, &session));
-        for (seat, other) in (0..).zip(&mut self.sessions) {
-            if let Some(other) = other.as_mut().filter(|other| other.is_welcome()) {
-                other.wire.send(Channel::Reliable, own_name.clone());
-                session.wire.send(Channel::Reliable, name(seat, other));
-            }
-        }
-        self.sessions[usize::from(seat)] = Some(session);
-    }
-
-    fn play(&mut self) {
-        let shots = self.game.shots;
-        let hits = self.game.hits;
-        self.game.play(&self.turn);
-        self.frames.push(&self.game);
-        if let Some(Err(error)) = self.recorder.as_mut().map(|recorder| recorder.tick(&self.turn, self.game.hash())) {
-            self.lose_recording(&error);
-        }
-        self.turn.changes.clear();
-        self.turn.commands.clear();
-        self.metrics.ticks.inc();
-        self.metrics.shots.inc_by(self.game.shots - shots);
-        self.metrics.hits.inc_by(self.game.hits - hits);
-        self.metrics.players.set(self.game.players().count() as i64);
-    }
-
-    fn lose_recording(&mut self, error: &std::io::Error) {
-        tracing::error!(%error, "the recording stops here");
-        self.metrics.recording_errors.inc();
-        self.recorder = None;
+        self.seats.insert(address, seat);
     }
 
     /// Sends one client its snapshot, or ends its connection.
     fn serve(&mut self, seat: u16, send: Outlet<'_>) {
-        let elapsed = self.tick_length() * self.snapshot_ticks;
-        let Some(session) = &mut self.sessions[usize::from(seat)] else { return };
-        if let Some(player) = self.game.player(seat) {
-            session.send_update(&mut self.frames, player);
-        }
-        if session.phase > Phase::Accepted {
-            session.wire.flush(elapsed, |payload| self.transport.send(session.id, payload, send));
-        }
-        if matches!(session.phase, Phase::Refused { until } if self.game.tick() > until) {
-            return self.expel(seat, Parting::Faulty, send);
-        }
-        if session.wire.fault().is_some() {
-            return self.expel(seat, Parting::Faulty, send);
-        }
-        if !self.transport.keep_alive(session.id, send) {
+        let Some(id) = self.room.guest(seat).map(|guest| guest.id) else { return };
+        if let Some(reason) = self.room.serve(seat, &mut |payload| self.transport.send(id, payload, send)) {
+            self.expel(seat, reason, send);
+        } else if !self.transport.keep_alive(id, send) {
             self.part(seat, Parting::TimedOut);
         }
     }
 
     fn expel(&mut self, seat: u16, reason: Parting, send: Outlet<'_>) {
-        let Some(session) = &self.sessions[usize::from(seat)] else { return };
-        self.transport.disconnect(session.id, send);
+        let Some(guest) = self.room.guest(seat) else { return };
+        self.transport.disconnect(guest.id, send);
         self.part(seat, reason);
     }
 
     /// Frees the seat of a client that netcode has let go.
     fn part(&mut self, seat: u16, reason: Parting) {
-        let Some(session) = self.sessions[usize::from(seat)].take() else { return };
-        tracing::info!(seat, name = ?session.name, ?reason, "disconnected");
+        let Some((id, name)) = self.room.guest(seat).map(|guest| (guest.id, guest.name.to_owned())) else { return };
+        let reason = self.room.part(seat).unwrap_or(reason);
+        tracing::info!(seat, id, ?name, ?reason, "disconnected");
         self.metrics.parted(reason).inc();
-        self.seats.remove(&session.address);
-        if session.phase == Phase::Playing {
-            self.turn.changes.push((seat, None));
-        }
+        self.seats.retain(|_, taken| *taken != seat);
     }
+}
+
+fn responder(config: &Config, arena: &Arena, has_key: bool) -> a2s::Responder {
+    let file = arena.name();
+    let map = config.map.as_deref().unwrap_or(file.split('.').next().unwrap_or_default());
+    a2s::Responder::new(&config.name, map, config.max_players, has_key)
 }
 
 fn counting<'a>(metrics: &'a Metrics, send: Outlet<'a>) -> impl FnMut(SocketAddr, &[u8]) + 'a {
@@ -330,6 +230,6 @@ fn counting<'a>(metrics: &'a Metrics, send: Outlet<'a>) -> impl FnMut(SocketAddr
 /// It holds the key, so this shows little.
 impl fmt::Debug for Server {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
-        f.debug_struct("Server").field("setup", &self.setup).field("ticks", &self.ticks()).finish_non_exhaustive()
+        f.debug_struct("Server").field("setup", self.room.setup()).field("ticks", &self.ticks()).finish_non_exhaustive()
     }
 }

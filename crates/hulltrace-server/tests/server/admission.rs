@@ -71,7 +71,9 @@ fn a_replayed_or_altered_datagram_is_dropped() {
     let mut net = Net::new(&works(), config(""));
     net.add_holding(walking(0.0));
     let mut datagram = Vec::new();
-    net.peers[0].client.tick(|_| Action::default(), &mut |sent| datagram = sent.into());
+    while datagram.is_empty() {
+        net.peers[0].client.tick(|_| Action::default(), &mut |sent| datagram = sent.into());
+    }
     let mut altered = datagram.clone();
     altered[8] ^= 1;
     for (from, datagram, count) in [(0, &altered, 1), (5, &datagram, 2), (0, &datagram, 2), (0, &datagram, 3)] {

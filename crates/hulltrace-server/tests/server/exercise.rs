@@ -15,7 +15,7 @@ pub(crate) fn framed(message: &[u8]) -> Vec<u8> {
 }
 
 /// A client's hello, and a request to play that has no commands.
-pub(crate) const HELLO: &[u8] = &[2, 2];
+pub(crate) const HELLO: &[u8] = b"\x02\x02\x0bpoint-a-hit\x01";
 pub(crate) const PLAY: &[u8] = &[1, 0, 1, 0];
 
 /// The transport of a client, with nothing above it: it says whatever it is told to.

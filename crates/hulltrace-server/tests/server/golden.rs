@@ -1,4 +1,4 @@
-//! Matches that `serve` recorded in each version of the format, with its own `bots`. The files never change.
+//! Matches of bots that a server recorded in each version of the format. The files never change.
 
 use crate::{arena_of, config};
 use hulltrace_maps::builtin;
@@ -28,6 +28,15 @@ const YARD: Landmarks = Landmarks {
     },
     destination: [192.0, 256.0],
 };
+
+/// A golden recording. If it is missing and `HULLTRACE_WRITE_GOLDEN` is set, it is first made by `record`.
+pub(crate) fn file(name: &str, record: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    let path = fixture("server").join(format!("{name}.rec"));
+    if !path.exists() && std::env::var_os("HULLTRACE_WRITE_GOLDEN").is_some() {
+        std::fs::write(&path, record()).unwrap();
+    }
+    std::fs::read(path).unwrap()
+}
 
 fn replay(name: &str, arena: &Arena, watch: &mut dyn FnMut(u64, &Player)) -> Outcome {
     let bytes = std::fs::read(fixture(&format!("server/{name}.rec"))).unwrap();
@@ -113,10 +122,11 @@ fn matches_of_version_2_replay_under_their_own_rules() {
         ("works", "scalar = 'fixed'\nprofile = 'robust'"),
     ];
     for (level, settings) in matches {
-        let bytes = std::fs::read(fixture(&format!("server/{level}.v2.rec"))).unwrap();
+        let arena = arena_of(&own_map(level));
+        let bytes = file(&format!("{level}.v2"), || crate::recordings::record(&arena, settings, 200).0);
         let recording = Recording::open(&*bytes).unwrap();
         assert_eq!(recording.rules(), &config(settings).rules());
-        let outcome = recording.replay(&arena_of(&own_map(level)), &mut |_, _| {}).unwrap();
+        let outcome = recording.replay(&arena, &mut |_, _| {}).unwrap();
         assert!(outcome.is_complete && outcome.ticks == 200 && outcome.shots > 0, "{level}: {outcome:?}");
     }
 }

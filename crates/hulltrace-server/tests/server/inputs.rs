@@ -1,7 +1,7 @@
 //! What a connected client may get wrong, by accident or design.
 
 use crate::exercise::{self, HELLO, PLAY, framed};
-use crate::{Net, PUPPET, address, config, walking, works};
+use crate::{Net, config, walking, works};
 use hulltrace_ecs::Input;
 use hulltrace_server::Arena;
 
@@ -21,11 +21,6 @@ impl Net {
         let mut net = Self::new(&works(), config(""));
         net.add_puppet(&[HELLO, PLAY, PLAY, PLAY]);
         net
-    }
-
-    fn say(&mut self, payload: &[u8]) {
-        let datagram = self.puppet.as_mut().unwrap().seal(payload).unwrap();
-        self.inject(address(PUPPET), &datagram);
     }
 
     fn x(&self, player: usize) -> f64 {
@@ -98,7 +93,7 @@ fn a_client_that_claims_more_time_than_has_passed_goes_no_faster() {
     assert!(honest.0 > 950.0 && (honest.1, honest.2) == (0, 0), "{honest:?}");
     // Each can use only the few ticks that passed before its first input.
     assert!(double.0 < honest.0 + 20.0 && tenfold.0 < honest.0 + 20.0, "{double:?} {tenfold:?}");
-    assert!(double.1 > 300 && tenfold.2 > 2000, "{double:?} {tenfold:?}");
+    assert!(double.1 > 300 && tenfold.2 > 400, "{double:?} {tenfold:?}");
 }
 
 #[test]

@@ -2,12 +2,15 @@
 
 mod admission;
 mod config;
+mod drawing;
 mod exercise;
+mod first_release;
 mod golden;
 mod hosting;
 mod inputs;
 mod nonces;
 mod play;
+mod plugins;
 mod recordings;
 mod rejoining;
 mod rules;
@@ -17,7 +20,7 @@ use exercise::Puppet;
 use hulltrace_ecs::Input;
 use hulltrace_maps::{LevelFile, builtin};
 use hulltrace_server::bots::{Brain, Impairment, Link, Wanderer};
-use hulltrace_server::{Action, Arena, Client, Config, Key, Server, Status, Ticket, Token};
+use hulltrace_server::{Action, Arena, Client, Config, Game, Key, PointAHit, Server, Status, Ticket, Token};
 use std::net::SocketAddr;
 use std::sync::LazyLock;
 use std::time::Duration;
@@ -78,6 +81,7 @@ struct Net {
     arena: Arena,
     key: Key,
     now: Duration,
+    new_client: fn(&Token, &Arena) -> Client,
     /// Each has the address of its place here.
     peers: Vec<Peer>,
     /// A client at [`PUPPET`] that says only what a test tells it to, and every payload that it has been sent.
@@ -89,14 +93,19 @@ struct Net {
 
 impl Net {
     fn new(arena: &Arena, config: Config) -> Self {
+        Self::with_game::<PointAHit>(arena, config)
+    }
+
+    fn with_game<G: Game>(arena: &Arena, config: Config) -> Self {
         let key = Key::generate();
-        let server = Server::new(&config, arena, Some(&key), START).unwrap();
+        let server = Server::with_game::<G>(&config, arena, Some(&key), START).unwrap();
         Self {
             server,
             config,
             arena: arena.clone(),
             key,
             now: START,
+            new_client: Client::with_game::<G>,
             peers: Vec::new(),
             puppet: None,
             heard: Vec::new(),
@@ -109,8 +118,12 @@ impl Net {
     }
 
     fn add(&mut self, token: &Token, link: Impairment, brain: impl Brain + 'static) -> usize {
+        self.add_boxed(token, link, Box::new(brain))
+    }
+
+    fn add_boxed(&mut self, token: &Token, link: Impairment, brain: Box<dyn Brain>) -> usize {
         let [up, down] = [0, 1].map(|side| Link::new(link, 2 * self.peers.len() as u64 + side));
-        self.peers.push(Peer { client: Client::new(token, &self.arena), brain: Box::new(brain), up, down, pace: 1 });
+        self.peers.push(Peer { client: (self.new_client)(token, &self.arena), brain, up, down, pace: 1 });
         self.peers.len() - 1
     }
 
@@ -137,6 +150,9 @@ impl Net {
                 std::iter::from_fn(|| down.pop(now)).for_each(|mut datagram| client.receive(&mut datagram));
                 (0..*pace)
                     .for_each(|_| client.tick(|client| brain.think(client), &mut |datagram| up.push(now, datagram)));
+                if client.status() == Status::Playing {
+                    brain.talk(client);
+                }
                 while let Some(mut datagram) = up.pop(now) {
                     self.server.receive(address(number), &mut datagram, &mut send);
                 }
@@ -162,6 +178,17 @@ impl Net {
             }
             self.run(1);
         }
+    }
+
+    /// Has the puppet send this payload.
+    fn say(&mut self, payload: &[u8]) {
+        let datagram = self.puppet.as_mut().unwrap().seal(payload).unwrap();
+        self.inject(address(PUPPET), &datagram);
+    }
+
+    /// Whether the puppet has been sent these bytes.
+    fn has_heard(&self, bytes: &[u8]) -> bool {
+        self.heard.iter().any(|payload| payload.windows(bytes.len()).any(|window| window == bytes))
     }
 
     fn tell_puppet(&mut self, mut datagram: Vec<u8>) {

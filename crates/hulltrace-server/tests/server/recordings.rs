@@ -12,7 +12,7 @@ fn replay(bytes: &[u8], arena: &Arena) -> Result<Outcome, Error> {
 }
 
 /// A match in which bots join, shoot and leave; and the file's length and the hash after each tick.
-fn record(arena: &Arena, settings: &str, ticks: usize) -> (Vec<u8>, Vec<(usize, u64)>) {
+pub(crate) fn record(arena: &Arena, settings: &str, ticks: usize) -> (Vec<u8>, Vec<(usize, u64)>) {
     let (mut net, file) = (Net::new(arena, config(settings)), tempfile::NamedTempFile::new().unwrap());
     net.server.record(Box::new(io::BufWriter::new(file.reopen().unwrap()))).unwrap();
     let mut after = Vec::new();
@@ -64,6 +64,24 @@ fn a_recording_cut_anywhere_replays_up_to_its_last_whole_tick() {
         let (outcome, whole) = (replay(&bytes[..end], &works()).unwrap(), after.partition_point(|tick| tick.0 <= end));
         assert_eq!((outcome.ticks, outcome.hash, outcome.is_complete), (whole as u64, after[whole - 1].1, false));
     }
+}
+
+#[test]
+fn a_recording_that_ends_in_zeros_gives_its_good_ticks() {
+    let (bytes, after) = record(&works(), "", 14);
+    let old = std::fs::read(fixture("server/works.v1.rec")).unwrap();
+    let zeroed = |bytes: &[u8], end: usize| [&bytes[..end], &[0; 4096]].concat();
+    for end in after[9].0..after[12].0 {
+        let outcome = replay(&zeroed(&bytes, end), &works()).unwrap();
+        // Where the bytes that were lost were zeros, their tick is still whole.
+        let whole = after.partition_point(|tick| tick.0 <= end || bytes[end..tick.0].iter().all(|&byte| byte == 0));
+        assert_eq!((outcome.ticks, outcome.hash, outcome.is_complete), (whole as u64, after[whole - 1].1, false));
+    }
+    let cut = replay(&old[..old.len() / 2], &works()).unwrap();
+    assert_eq!((cut.ticks > 50, replay(&zeroed(&old, old.len() / 2), &works()).unwrap()), (true, cut));
+
+    let with_hole = [&zeroed(&bytes, after[9].0)[..], &bytes[after[9].0..]].concat();
+    assert_eq!(replay(&with_hole, &works()).unwrap_err().to_string(), "tick 11: its length is damaged");
 }
 
 #[test]

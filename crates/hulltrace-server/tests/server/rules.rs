@@ -86,17 +86,12 @@ fn a_recording_carries_its_rules() {
     assert_eq!(recording.replay(&arena, &mut |_, _| {}).unwrap().hash, net.server.hash());
 }
 
-/// Whether the puppet has been sent these bytes.
-fn has_heard(net: &Net, bytes: &[u8]) -> bool {
-    net.heard.iter().any(|payload| payload.windows(bytes.len()).any(|window| window == bytes))
-}
-
 #[test]
 fn a_client_of_version_1_gets_that_versions_welcome_and_plays() {
     let mut net = Net::new(&Arena::builtin(), config("budget = 0"));
     net.add_puppet(&[HELLO_V1, HELLO_V1, PLAY]);
     // After the level's name and checksum: no map, f32, no profile, 100 Hz, 64 players, 500 ms; seat 0, every 4 ticks.
-    assert!(has_heard(&net, b"\x00\x06course") && has_heard(&net, b"\x00\x03f32\x00\x64\x40\xF4\x03\x00\x04"));
+    assert!(net.has_heard(b"\x00\x06course") && net.has_heard(b"\x00\x03f32\x00\x64\x40\xF4\x03\x00\x04"));
     assert_eq!(net.metric("players"), 1);
 }
 
@@ -104,7 +99,7 @@ fn a_client_of_version_1_gets_that_versions_welcome_and_plays() {
 fn a_client_of_version_1_is_told_why_it_cannot_follow_other_rules() {
     let mut net = Net::new(&Arena::builtin(), config("[constants]\ngravity = 400"));
     net.add_puppet(&[HELLO_V1, HELLO_V1, PLAY]);
-    assert!(has_heard(&net, b"a server with --rules-version 1 and no --constants"));
+    assert!(net.has_heard(b"a server with --rules-version 1 and no --constants"));
     assert_eq!((net.metric("players"), net.refused("wrong_version")), (0, 1));
     net.run(210);
     assert!(net.puppet.unwrap().0.is_disconnected());
@@ -116,7 +111,7 @@ fn a_client_of_version_1_plays_among_doors_only_under_the_rules_that_it_knows() 
         let mut net = Net::new(&crate::works(), config(settings));
         net.add_puppet(&[HELLO_V1, HELLO_V1, PLAY]);
         assert_eq!(net.metric("players"), players);
-        assert_eq!(has_heard(&net, b"a server with --rules-version 1"), players == 0);
+        assert_eq!(net.has_heard(b"a server with --rules-version 1"), players == 0);
     }
 }
 

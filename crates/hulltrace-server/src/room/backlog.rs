@@ -1,7 +1,7 @@
 //! One client's inputs between arriving and being run. However many it sends, it gets one for each tick.
 
 use crate::metrics::{Metrics, Refusal};
-use crate::protocol::{Sight, UserCommand};
+use crate::protocol::{Controls, Sight, UserCommand};
 use hulltrace_ecs::InputQueue;
 use std::collections::VecDeque;
 
@@ -18,26 +18,26 @@ pub(super) struct Backlog {
     silence: usize,
     /// The fewest inputs that were left waiting in this second.
     least_waiting: usize,
-    last: UserCommand,
+    last: Controls,
 }
 
 impl Backlog {
     pub(super) fn new(tick_rate: u32) -> Self {
         let tick_rate = tick_rate as usize;
         let waiting = VecDeque::new();
-        let last = UserCommand::default();
+        let last = Controls::default();
         Self { tick_rate, waiting, newest: 0, applied: 0, credit: 0, silence: 0, least_waiting: 0, last }
     }
 
-    /// Adds an input, unless a later one has come already.
+    /// Whether an input with this number is later than all that have come.
+    pub(super) fn is_new(&self, number: u64) -> bool {
+        number > self.newest
+    }
+
+    /// Adds an input that is new.
     pub(super) fn push(&mut self, number: u64, command: UserCommand, metrics: &Metrics) {
-        if number <= self.newest {
-            return;
-        }
-        let clamped = UserCommand::new(command.input(), command.shot);
-        metrics.refused(Refusal::BadInput).inc_by((clamped != command).into());
         self.drop_beyond(self.tick_rate - 1, metrics);
-        self.waiting.push_back((number, clamped));
+        self.waiting.push_back((number, command));
         self.newest = number;
     }
 
@@ -52,13 +52,13 @@ impl Backlog {
         if self.silence > patience {
             // Nobody hangs in the air by going quiet.
             self.credit -= 1;
-            run(UserCommand { pitch: self.last.pitch, yaw: self.last.yaw, ..UserCommand::default() });
+            run(Controls { pitch: self.last.pitch, yaw: self.last.yaw, ..Controls::default() }.into());
         }
         for count in 0..InputQueue::CAPACITY.min(self.credit) {
             // A shot comes first in its tick, so that it leaves from where the client fired it.
-            let may_follow = self.waiting.len() > slack && self.waiting[0].1.shot.is_none();
+            let may_follow = self.waiting.len() > slack && self.waiting[0].1.controls.shot.is_none();
             let Some((number, mut command)) = self.waiting.pop_front_if(|_| count == 0 || may_follow) else { break };
-            if let Some(sight) = &mut command.shot {
+            if let Some(sight) = &mut command.controls.shot {
                 let oldest = tick.saturating_sub(rewind);
                 let (from, to) = sight.span();
                 if from < oldest || to > tick {
@@ -68,7 +68,7 @@ impl Backlog {
             }
             self.applied = number;
             self.credit -= 1;
-            self.last = command;
+            self.last = command.controls;
             run(command);
         }
 

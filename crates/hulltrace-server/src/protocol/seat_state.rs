@@ -4,7 +4,7 @@
 const STEPS: f64 = 32.0;
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub(crate) struct Seat {
+pub(crate) struct SeatState {
     pub(crate) origin: [f64; 3],
     pub(crate) crouched: bool,
     pub(crate) pitch: f32,
@@ -12,7 +12,7 @@ pub(crate) struct Seat {
     pub(crate) score: u32,
 }
 
-impl Seat {
+impl SeatState {
     pub(crate) const WORDS: usize = 5;
 
     pub(crate) fn to_words(self) -> [u32; Self::WORDS] {
