@@ -15,16 +15,16 @@ use bevy_ecs::prelude::*;
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[component(summary_tick)]
 pub struct Door {
-    ends: [Place; 2],
-    travel_msec: u32,
-    wait_msec: Option<u32>,
+    pub(crate) ends: [Place; 2],
+    pub(crate) travel_msec: u32,
+    pub(crate) wait_msec: Option<u32>,
     /// How far along it is, and how far it was before this tick.
-    at_msec: u32,
-    was_at_msec: u32,
+    pub(crate) at_msec: u32,
+    pub(crate) was_at_msec: u32,
     /// While it is opening or open: how long it is still to stay open.
-    hold_msec: Option<u32>,
+    pub(crate) hold_msec: Option<u32>,
     /// Whether it has been told to open or to shut since the last tick.
-    wants_open: Option<bool>,
+    pub(crate) wants_open: Option<bool>,
 }
 
 /// Marks a [`Door`] that only shows a mechanism.

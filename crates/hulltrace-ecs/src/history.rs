@@ -1,17 +1,23 @@
 //! Where every mover and solid was, for a bounded number of ticks.
 
 use crate::bounds::Bounds;
+use crate::crowd::Standing;
 use crate::prop::Props;
-use crate::{Clock, Mover, Prop, Solid};
+use crate::turn::Turn;
+use crate::version::StoredPose;
+use crate::{Clock, Layers, Mover, Prop, Solid};
+use bevy_ecs::entity::EntityMapper;
 use bevy_ecs::prelude::*;
 use glam::DVec3;
 use hulltrace::Aabb;
+use serde::{Deserialize, Serialize};
 
 /// A body that goes further than this between two poses has teleported, in units.
 const LONGEST_BLEND: f64 = 192.0;
 
 /// A body's position, stance and size at one time.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
+#[serde(try_from = "StoredPose", into = "StoredPose")]
 pub struct Pose {
     pub(crate) origin: DVec3,
     /// About the origin.
@@ -20,6 +26,22 @@ pub struct Pose {
 }
 
 impl Pose {
+    /// The box `size`, given about `origin`, which is in world space.
+    pub fn new(origin: [f64; 3], size: Aabb<f64>, crouched: bool) -> Self {
+        Self { origin: origin.into(), size: Bounds::of(size), crouched }
+    }
+
+    /// The same stance and size at another origin.
+    #[must_use]
+    pub fn moved_to(&self, origin: [f64; 3]) -> Self {
+        Self { origin: origin.into(), ..*self }
+    }
+
+    /// Its box, about its origin.
+    pub fn size(&self) -> Aabb<f64> {
+        self.size.aabb()
+    }
+
     /// In world space.
     pub fn origin(&self) -> [f64; 3] {
         self.origin.into()
@@ -75,12 +97,28 @@ impl From<u64> for Moment {
     }
 }
 
-/// The bodies at the end of one tick, in the order of their entities.
+/// One body at the end of a tick.
+#[derive(Clone, Copy)]
+pub(crate) struct Entry<T> {
+    turn: Turn,
+    pub(crate) entity: Entity,
+    pub(crate) layers: Layers,
+    pub(crate) shape: T,
+}
+
+impl<T> Entry<T> {
+    #[inline]
+    fn new(entity: Entity, (turn, layers): (Option<&Turn>, Option<&Layers>), shape: T) -> Self {
+        Self { turn: Turn::of(entity, turn), entity, layers: layers.copied().unwrap_or_default(), shape }
+    }
+}
+
+/// The bodies at the end of one tick, in the order of their turns.
 #[derive(Clone, Default)]
 struct Page {
     tick: Option<u64>,
-    poses: Vec<(Entity, Pose)>,
-    props: Vec<(Entity, Prop)>,
+    poses: Vec<Entry<Pose>>,
+    props: Vec<Entry<Prop>>,
 }
 
 #[derive(Resource)]
@@ -99,35 +137,45 @@ impl History {
         self.newest
     }
 
-    fn poses(&self, tick: u64) -> Option<&[(Entity, Pose)]> {
+    fn poses(&self, tick: u64) -> Option<&[Entry<Pose>]> {
         let page = &self.pages[(tick % self.pages.len() as u64) as usize];
         (page.tick == Some(tick) && tick <= self.newest).then_some(&page.poses)
     }
 
     /// The props at a moment that the history holds. They change only at its end.
-    pub(crate) fn props_at(&self, moment: Moment) -> &[(Entity, Prop)] {
+    pub(crate) fn props_at(&self, moment: Moment) -> &[Entry<Prop>] {
         let tick = if moment.share == 1.0 { moment.to } else { moment.from };
         &self.pages[(tick % self.pages.len() as u64) as usize].props
     }
 
     /// The bodies that existed at a moment, if the history holds it.
-    pub(crate) fn at(&self, moment: Moment) -> Option<impl Iterator<Item = (Entity, Pose)>> {
+    pub(crate) fn at(&self, moment: Moment) -> Option<impl Iterator<Item = Entry<Pose>>> {
         let from = self.poses(moment.from)?;
         let to = self.poses(moment.to)?;
         let (from, share) = if moment.share == 1.0 { (to, 0.0) } else { (from, moment.share) };
         let mut later = to.iter().peekable();
-        Some(from.iter().map(move |&(entity, pose)| {
-            while later.next_if(|other| other.0.index_u32() < entity.index_u32()).is_some() {}
-            (entity, later.peek().filter(|other| other.0 == entity).map_or(pose, |other| pose.blend(&other.1, share)))
+        Some(from.iter().map(move |entry| {
+            while later.next_if(|other| other.turn < entry.turn).is_some() {}
+            let same = later.peek().filter(|other| other.entity == entry.entity);
+            Entry { shape: same.map_or(entry.shape, |same| entry.shape.blend(&same.shape, share)), ..*entry }
         }))
+    }
+
+    /// Has the past know entities by the names under which they have come back.
+    pub(crate) fn rename(&mut self, names: &mut impl EntityMapper) {
+        for page in &mut self.pages {
+            let of_poses = page.poses.iter_mut().map(|entry| &mut entry.entity);
+            let of_props = page.props.iter_mut().map(|entry| &mut entry.entity);
+            of_poses.chain(of_props).for_each(|entity| *entity = names.get_mapped(*entity));
+        }
     }
 }
 
 pub(crate) fn record(
     clock: Res<Clock>,
     mut history: ResMut<History>,
-    movers: Query<(Entity, &Mover)>,
-    solids: Query<(Entity, &Solid), Without<Mover>>,
+    movers: Query<(Entity, &Mover, Standing)>,
+    solids: Query<(Entity, &Solid, Standing), Without<Mover>>,
     props: Props,
 ) {
     history.newest = clock.tick;
@@ -135,14 +183,19 @@ pub(crate) fn record(
     let page = &mut history.pages[index];
     page.tick = Some(clock.tick);
     page.props.clear();
-    page.props.extend(props.iter().map(|(entity, prop)| (entity, prop.clone())));
-    page.props.sort_unstable_by_key(|(entity, _)| entity.index_u32());
+    page.props.extend(props.iter().map(|(entity, prop, standing)| Entry::new(entity, standing, prop.clone())));
+    page.props.sort_unstable_by_key(|entry| (entry.turn, entry.entity));
     page.poses.clear();
     page.poses.reserve(movers.iter().len() + solids.iter().len());
-    let movers = movers.iter().filter(|(_, mover)| mover.is_placed());
-    page.poses.extend(movers.map(|(entity, mover)| (entity, mover.pose())));
-    for (entity, solid) in solids.iter().filter(|(_, solid)| solid.space().is_valid()) {
-        page.poses.push((entity, Pose { origin: solid.course.now.origin, size: solid.size, crouched: false }));
+    movers.iter().for_each(|(entity, mover, (turn, layers))| {
+        if mover.is_placed() {
+            let layers = if mover.is_noclip { Some(&Layers::NONE) } else { layers };
+            page.poses.push(Entry::new(entity, (turn, layers), mover.pose()));
+        }
+    });
+    for (entity, solid, standing) in solids.iter().filter(|(_, solid, _)| solid.space().is_valid()) {
+        let pose = Pose { origin: solid.course.now.origin, size: solid.size, crouched: false };
+        page.poses.push(Entry::new(entity, standing, pose));
     }
-    page.poses.sort_unstable_by_key(|(entity, _)| entity.index_u32());
+    page.poses.sort_unstable_by_key(|entry| (entry.turn, entry.entity));
 }

@@ -1,12 +1,15 @@
 //! What a player asks of its mover.
 
+use crate::version::StoredInput;
 use bevy_ecs::prelude::*;
+use serde::{Deserialize, Serialize};
 
 /// What a mover is asked to do. It is held: every tick runs it again until it is changed.
 ///
 /// A tick clamps what is out of range, takes what is not finite as 0, and counts both in
 /// [`Faults`](crate::Faults).
-#[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Component, Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[serde(from = "StoredInput", into = "StoredInput")]
 #[non_exhaustive]
 pub struct Input {
     /// The share of full speed wanted ahead, from -1 to 1. A tile level takes what points east or west.
@@ -102,6 +105,7 @@ impl InputQueue {
         &self.inputs[..self.len]
     }
 
+    #[inline]
     pub(crate) fn of(input: Input) -> Self {
         Self { inputs: [input; Self::CAPACITY], len: 1 }
     }
@@ -110,5 +114,11 @@ impl InputQueue {
     pub(crate) fn clamp(&mut self) -> u64 {
         let changed = |input: &mut Input| u64::from(std::mem::replace(input, input.clamped()) != *input);
         self.inputs[..self.len].iter_mut().map(changed).sum()
+    }
+}
+
+impl PartialEq for InputQueue {
+    fn eq(&self, other: &Self) -> bool {
+        self.inputs() == other.inputs()
     }
 }

@@ -3,7 +3,7 @@
 use crate::crowd::Crowd;
 use crate::level::PendingEvent;
 use crate::messages::Outbox;
-use crate::{BrushModel, Crushed, Door, Input, Level, MechanismEvent};
+use crate::{BrushModel, Door, Input, Level, MechanismEvent, Mover};
 use bevy_ecs::prelude::*;
 use hulltrace::mechanism::{EventKind, Kind, MechanismId, NameId, Target};
 use std::sync::Arc;
@@ -43,7 +43,7 @@ impl Mechanism {
 pub(crate) struct Request {
     /// With no id, every mechanism of this name is meant.
     pub(crate) id: Option<MechanismId>,
-    name: String,
+    pub(crate) name: String,
     pub(crate) action: Action,
     /// The mover on whose behalf it is done.
     pub(crate) by: Option<Entity>,
@@ -112,13 +112,21 @@ impl Level {
 }
 
 /// Sends the tick's events of mechanisms, and turns the views that they turn.
-pub(crate) fn report(level: Res<Level>, mut crowd: ResMut<Crowd>, mut inputs: Query<&mut Input>, mut outbox: Outbox) {
+pub(crate) fn report(
+    level: Res<Level>,
+    mut crowd: ResMut<Crowd>,
+    mut inputs: Query<&mut Input>,
+    movers: Query<&Mover>,
+    mut outbox: Outbox,
+) {
     for PendingEvent { kind, mechanism, mover } in crowd.mechanism_events.drain(..) {
         let mechanism = mechanism.map(|id| level.spawned.mechanisms[id.index()]);
         outbox.mechanisms.write(MechanismEvent { kind, mechanism, mover });
         let Some(mover) = mover else { continue };
         match (kind, inputs.get_mut(mover)) {
-            (EventKind::Blocked { .. }, _) => _ = outbox.crushed.write(Crushed { mover, by: mechanism }),
+            (EventKind::Blocked { .. }, _) => {
+                outbox.crush(mover, mechanism, movers.get(mover).map(|own| own.origin).unwrap_or_default())
+            }
             (EventKind::Teleported { angles: [pitch, yaw, _] }, Ok(mut input)) => {
                 // A map may write a pitch of -10 as 350.
                 let pitch = (pitch + 180.0).rem_euclid(360.0) - 180.0;

@@ -1,7 +1,9 @@
 //! What a tick reports. Each message can be read during its own tick and the next.
 
+use crate::{Incident, IncidentKind, Incidents};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
+use glam::DVec3;
 use hulltrace::mechanism::EventKind;
 
 /// A mover ran into something.
@@ -17,17 +19,73 @@ pub struct Touched {
 }
 
 /// A mover was in a [`Trigger`](crate::Trigger) at some time during the tick, however fast it went.
-#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+///
+/// Each message with `entered` is followed by one with `left`, which may be the same one. That holds also if the mover
+/// is teleported or replaced, or if either is despawned; the next tick then says that it left.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Triggered {
     /// The mover.
     pub mover: Entity,
     /// The trigger.
     pub trigger: Entity,
-    /// Whether the mover began the tick outside.
+    /// Whether the mover was outside until now.
     pub entered: bool,
-    /// Whether its move ended outside.
+    /// Whether it is outside now.
     pub left: bool,
+    /// When it entered, as a share of the tick from 0 to 1. With an [`InputQueue`](crate::InputQueue) it is counted in
+    /// inputs: 1.5 is halfway through the second. If the mover was inside already, it is the start of its move.
+    pub enter_fraction: f64,
+    /// When it left, in the same way. If it is still inside, it is the end of its move.
+    pub leave_fraction: f64,
+}
+
+/// The fractions are always numbers.
+impl Eq for Triggered {}
+
+/// A mover came down on a floor.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Landed {
+    /// The mover.
+    pub mover: Entity,
+    /// How fast it was falling, in units a second.
+    pub speed: f64,
+    /// A mover, a solid, a prop or a brush model; `None` for the level itself.
+    pub ground: Option<Entity>,
+}
+
+/// A mover jumped.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Jumped {
+    /// The mover.
+    pub mover: Entity,
+}
+
+/// A map's teleporter, or a [`Teleport`](crate::Teleport), has moved a mover.
+#[derive(Message, Clone, Copy, Debug, PartialEq)]
+#[non_exhaustive]
+pub struct Teleported {
+    /// The mover.
+    pub mover: Entity,
+    /// Its origin before, in world space.
+    pub from: [f64; 3],
+    /// Its origin now, which is beside the far end if that was taken.
+    pub to: [f64; 3],
+    /// The way that the far end faces, in degrees, if the map says.
+    pub yaw: Option<f64>,
+}
+
+/// [`Snapshot::restore`](crate::Snapshot::restore) has brought back a despawned entity. Bevy never uses an [`Entity`]
+/// twice, so it has another.
+#[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
+#[non_exhaustive]
+pub struct Returned {
+    /// What it is called in the snapshot.
+    pub was: Entity,
+    /// What it is called now.
+    pub now: Entity,
 }
 
 /// How a mover met a line.
@@ -66,7 +124,8 @@ pub struct Crushed {
     pub by: Option<Entity>,
 }
 
-/// A mover fell out of the level. It has been sent to the first spawn point.
+/// A mover fell out of the level. It has been sent back to the spawn point at which it started, or to the nearest
+/// if it started at none.
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fell {
@@ -96,6 +155,12 @@ pub(crate) struct Outbox<'w> {
     pub(crate) crushed: ResMut<'w, Messages<Crushed>>,
     pub(crate) fell: ResMut<'w, Messages<Fell>>,
     pub(crate) mechanisms: ResMut<'w, Messages<MechanismEvent>>,
+    pub(crate) landed: ResMut<'w, Messages<Landed>>,
+    pub(crate) jumped: ResMut<'w, Messages<Jumped>>,
+    pub(crate) teleported: ResMut<'w, Messages<Teleported>>,
+    returned: ResMut<'w, Messages<Returned>>,
+    incidents: ResMut<'w, Messages<Incident>>,
+    pub(crate) tally: ResMut<'w, Incidents>,
 }
 
 impl Outbox<'_> {
@@ -112,11 +177,33 @@ impl Outbox<'_> {
         }
         let mover = Entity::PLACEHOLDER;
         add(world, Touched { mover, other: None, normal: None }, 64);
-        add(world, Triggered { mover, trigger: mover, entered: false, left: false }, 64);
+        let [enter_fraction, leave_fraction] = [0.0; 2];
+        add(
+            world,
+            Triggered { mover, trigger: mover, entered: false, left: false, enter_fraction, leave_fraction },
+            64,
+        );
         add(world, Crossed { mover, line: 0, from_front: false, contact: Contact::Used }, 32);
         add(world, Crushed { mover, by: None }, 32);
         add(world, Fell { mover }, 32);
         add(world, MechanismEvent { kind: EventKind::Started, mechanism: None, mover: None }, 64);
+        add(world, Landed { mover, speed: 0.0, ground: None }, 64);
+        add(world, Jumped { mover }, 64);
+        add(world, Teleported { mover, from: [0.0; 3], to: [0.0; 3], yaw: None }, 32);
+        add(world, Returned { was: mover, now: mover }, 0);
+        add(world, Incident { mover, kind: IncidentKind::Fell, origin: [0.0; 3] }, 32);
+    }
+
+    /// Notes that a mover is in trouble, and sends an [`Incident`] if that is news.
+    pub(crate) fn report(&mut self, mover: Entity, kind: IncidentKind, origin: DVec3) {
+        if self.tally.note(mover, kind) {
+            self.incidents.write(Incident { mover, kind, origin: origin.into() });
+        }
+    }
+
+    pub(crate) fn crush(&mut self, mover: Entity, by: Option<Entity>, origin: DVec3) {
+        self.crushed.write(Crushed { mover, by });
+        self.report(mover, IncidentKind::Crushed, origin);
     }
 
     /// Drops the messages of the tick before last.
@@ -127,5 +214,11 @@ impl Outbox<'_> {
         self.crushed.update();
         self.fell.update();
         self.mechanisms.update();
+        self.landed.update();
+        self.jumped.update();
+        self.teleported.update();
+        self.returned.update();
+        self.incidents.update();
+        self.tally.begin_tick();
     }
 }

@@ -1,39 +1,43 @@
 //! A body that a player or a bot steers.
 
 use crate::bounds::Bounds;
-use crate::{Input, Pose};
+use crate::level::Properties;
+use crate::{Input, Pose, Size};
 use bevy_ecs::prelude::*;
-use glam::DVec3;
+use glam::{DVec3, Vec3};
 use hulltrace::Aabb;
 use hulltrace::saved::{Save, State};
 
 /// Room for the player of any kind of level, as words.
 pub(crate) const STATE_WORDS: usize = State::MAX_BODY_WORDS;
 
-/// How many of those version 1 of the protocol and of the state hash has.
-const VERSION_1_STATE_WORDS: usize = 19;
+/// The eye of a mover with a [`Size`] is this share of the way up its box.
+const EYE_SHARE: f64 = 0.875;
 
-/// The words of a whole mover.
-pub const MOVER_WORDS: usize = STATE_WORDS + 2;
-/// How many of the first [`MOVER_WORDS`] version 1 has. The others are zero in any mover that it could hold.
-pub const VERSION_1_MOVER_WORDS: usize = VERSION_1_STATE_WORDS + 1;
-
-/// A body that moves by the level's own rules, as its [`Input`] asks. Its whole state is this one value.
+/// A body that moves by the level's own rules, as its [`Input`] asks. Its whole state is this one value, which
+/// [`Mover::state`] gives in a form that can be sent.
 ///
 /// A new mover waits until a tick finds room for it, at or near where it asked to be; until then nothing
-/// collides with it. To teleport or respawn one, replace it with a new one.
+/// collides with it, and an [`Incident`](crate::Incident) says why. To teleport or respawn one, replace it with a new one.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 #[require(Input)]
 pub struct Mover {
     pub(crate) waiting: Option<Waiting>,
-    /// The player of the level's kind. The fields from `origin` on follow from it.
+    /// The player of the level's kind. The fields from `origin` on follow from it, and from `own_size`.
     pub(crate) state: [u32; STATE_WORDS],
+    /// What kind of player that is.
+    pub(crate) form: Form,
     /// What is left over when ticks are cut into the level's own steps of time.
     pub(crate) spare_time: u32,
     /// The number by which mechanisms know it, from 1. It is 0 until a tick in a level that has some.
     pub(crate) rider: u32,
     /// Whether the mechanisms last saw its use key down.
     pub(crate) use_held: bool,
+    /// The spawn point at which it started, if it started at one.
+    pub(crate) home: Option<u16>,
+    /// Its [`Size`] and whether its mode is `Noclip`, as far as they have taken effect.
+    pub(crate) own_size: Option<Size>,
+    pub(crate) is_noclip: bool,
     pub(crate) origin: DVec3,
     pub(crate) velocity: DVec3,
     /// About the origin.
@@ -42,6 +46,8 @@ pub struct Mover {
     pub(crate) eye: f64,
     pub(crate) on_ground: bool,
     pub(crate) crouched: bool,
+    pub(crate) water_level: u8,
+    pub(crate) trail: Trail,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -51,20 +57,58 @@ pub(crate) struct Waiting {
     pub(crate) ticks: u32,
 }
 
+/// A kind of level with its backend, in the numbers of the header of a [`State`].
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+pub(crate) struct Form {
+    pub(crate) kind: u8,
+    pub(crate) backend: u8,
+}
+
+impl Form {
+    pub(crate) fn of(player: &impl Save) -> Self {
+        let [_, kind, backend, _] = player.save().as_words()[0].to_le_bytes();
+        Self { kind, backend }
+    }
+}
+
+/// Notes on a mover's last steps, for the game to read. No tick depends on them, so they are no part of its state.
+#[derive(Clone, Copy, Debug)]
+pub(crate) struct Trail {
+    pub(crate) ground: Option<Entity>,
+    /// How far its feet went in its last step, and in the one before.
+    pub(crate) strides: [Vec3; 2],
+}
+
+impl Trail {
+    pub(crate) const NONE: Self = Self { ground: None, strides: [Vec3::ZERO; 2] };
+}
+
+impl PartialEq for Trail {
+    fn eq(&self, _: &Self) -> bool {
+        true
+    }
+}
+
 impl Mover {
     /// A placed mover with every field zero, for a kind of level to fill in.
     pub(crate) const BLANK: Self = Self {
         waiting: None,
         state: [0; STATE_WORDS],
+        form: Form { kind: 0, backend: 0 },
         spare_time: 0,
         rider: 0,
         use_held: false,
+        home: None,
+        own_size: None,
+        is_noclip: false,
         origin: DVec3::ZERO,
         velocity: DVec3::ZERO,
         size: Bounds::POINT,
         eye: 0.0,
         on_ground: false,
         crouched: false,
+        water_level: 0,
+        trail: Trail::NONE,
     };
 
     /// A mover at rest with its origin here, in world space. The origin is the middle of the box in a hull
@@ -108,46 +152,50 @@ impl Mover {
         self.on_ground
     }
 
+    /// The mover, solid, prop or brush model that its last step left it on. It is `None` in the air, on the level
+    /// itself, and for a mover that has not stepped since it was made from a [`MoverState`](crate::MoverState).
+    pub fn ground(&self) -> Option<Entity> {
+        self.trail.ground.filter(|_| self.on_ground)
+    }
+
+    /// How deep it is in a liquid: 0 dry, 1 to the feet, 2 to the waist, 3 over the eyes. Only a hull level has liquids.
+    /// [`Level::liquid`](crate::Level::liquid) says which.
+    pub fn water_level(&self) -> u8 {
+        self.water_level
+    }
+
     /// Its position, stance and size.
     pub fn pose(&self) -> Pose {
         Pose { origin: self.origin, size: self.size, crouched: self.crouched }
     }
 
-    /// This new mover, with what the crowd has kept about the `old` one besides its player.
-    pub(crate) fn succeeding(self, old: &Self) -> Self {
-        Self { spare_time: old.spare_time, rider: old.rider, use_held: old.use_held, ..self }
+    /// This mover with another box, about the same origin. It must be [put](crate::level::Simulation::put) before it moves.
+    pub(crate) fn with_size(self, own_size: Option<Size>, properties: &Properties) -> Self {
+        let size = properties.box_of(own_size);
+        let eye = size.min.z + (size.max.z - size.min.z) * EYE_SHARE;
+        Self { own_size, size, eye, ..self }
     }
 
-    /// Its words: those of version 1, and then the rest.
-    pub(crate) fn to_words(self) -> [u32; MOVER_WORDS] {
-        let (old, new) = self.state.split_at(VERSION_1_STATE_WORDS);
-        let riding = self.rider << 1 | u32::from(self.use_held);
-        let mut words = old.iter().chain([&self.spare_time]).chain(new).chain([&riding]);
-        std::array::from_fn(|_| words.next().copied().unwrap_or_default())
+    /// Takes on a player's state. Its kind of level fills in what follows from that.
+    #[inline]
+    pub(crate) fn hold(&mut self, player: &impl Save) {
+        let saved = player.save();
+        let [_, kind, backend, _] = saved.as_words()[0].to_le_bytes();
+        self.form = Form { kind, backend };
+        self.waiting = None;
+        self.state = [0; STATE_WORDS];
+        self.state[..saved.body().len()].copy_from_slice(saved.body());
     }
 
-    /// Takes back what [`Mover::to_words`] gave, if it is sound. `describe` makes a mover of a player's state.
-    pub(crate) fn from_words(
-        words: &[u32; MOVER_WORDS],
-        describe: impl FnOnce(&[u32; STATE_WORDS]) -> Option<Self>,
-    ) -> Option<Self> {
-        let (old, &[spare_time, ref new @ .., riding]) = words.split_at(VERSION_1_STATE_WORDS) else { return None };
-        let mut words = old.iter().chain(new);
-        let mover = describe(&std::array::from_fn(|_| words.next().copied().unwrap_or_default()))?;
-        // It is less than the tick rate.
-        (spare_time < 1000).then_some(Self { spare_time, rider: riding >> 1, use_held: riding & 1 != 0, ..mover })
+    /// The middle of the underside of its box.
+    #[inline]
+    pub(crate) fn feet(&self) -> DVec3 {
+        self.origin + DVec3::Z * self.size.min.z
     }
 
-    /// The space that it takes: none until it is placed.
+    /// The space that it takes: none until it is placed, and none while it passes through everything.
+    #[inline]
     pub(crate) fn space(&self) -> Bounds {
-        if self.is_placed() { self.size.moved(self.origin) } else { Bounds::EMPTY }
+        if self.is_placed() && !self.is_noclip { self.size.moved(self.origin) } else { Bounds::EMPTY }
     }
-}
-
-/// A player's saved state, with room to spare filled by zeros.
-pub(crate) fn state_of(player: &impl Save) -> [u32; STATE_WORDS] {
-    let saved = player.save();
-    let mut state = [0; STATE_WORDS];
-    state[..saved.body().len()].copy_from_slice(saved.body());
-    state
 }

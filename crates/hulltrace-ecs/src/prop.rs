@@ -120,4 +120,5 @@ impl PartialEq for Prop {
 }
 
 /// The entities whose [`Prop`] counts.
-pub(crate) type Props<'w, 's> = Query<'w, 's, (Entity, &'static Prop), (Without<crate::Mover>, Without<crate::Solid>)>;
+pub(crate) type Props<'w, 's> =
+    Query<'w, 's, (Entity, &'static Prop, crate::crowd::Standing), (Without<crate::Mover>, Without<crate::Solid>)>;

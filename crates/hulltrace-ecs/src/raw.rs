@@ -5,7 +5,7 @@ use crate::tick::show_mechanisms;
 use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Solid};
 use bevy_ecs::prelude::*;
 
-pub use crate::mover::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
+pub use crate::mover_state::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
 
 /// `None` until the mover is placed.
 pub fn mover_words(mover: &Mover) -> Option<[u32; MOVER_WORDS]> {
@@ -13,7 +13,7 @@ pub fn mover_words(mover: &Mover) -> Option<[u32; MOVER_WORDS]> {
 }
 
 pub fn mover_from_words(level: &Level, words: &[u32; MOVER_WORDS]) -> Option<Mover> {
-    Mover::from_words(words, |state| level.simulation.describe(state))
+    level.mover_from_words(words)
 }
 
 /// Whether the level would play just the same under version 1 of the rules.

@@ -3,7 +3,7 @@
 use crate::crowd::{self, Crowd};
 use crate::history::{self, History};
 use crate::messages::Outbox;
-use crate::{Level, door, level, mechanism, trigger};
+use crate::{Incidents, Level, door, level, mechanism, trigger};
 use bevy_ecs::prelude::*;
 use bevy_ecs::schedule::{ScheduleLabel, SingleThreadedExecutor};
 
@@ -68,6 +68,11 @@ impl Clock {
         self.tick
     }
 
+    /// Sets the number of the tick that ran last, as a client does to follow its server. Moving parts keep time by it.
+    pub fn set_tick(&mut self, tick: u64) {
+        self.tick = tick;
+    }
+
     /// Ticks a second.
     pub fn rate(&self) -> u32 {
         self.rate
@@ -109,7 +114,7 @@ pub fn install(world: &mut World, level: Level, settings: &Settings) -> Result<(
     if let Some(&(field, _)) = checks.iter().find(|check| !check.1) {
         return Err(SettingsError::OutOfRange(field));
     }
-    let crowd = Crowd::new(threads).map_err(|error| SettingsError::Threads(error.to_string()))?;
+    let mut crowd = Crowd::new(threads).map_err(|error| SettingsError::Threads(error.to_string()))?;
 
     if !world.contains_resource::<Clock>() {
         Outbox::install(world);
@@ -133,6 +138,11 @@ pub fn install(world: &mut World, level: Level, settings: &Settings) -> Result<(
                 moving.chain().in_set(TickSet::Move),
             ));
     }
+    if let Some(old) = world.get_resource::<Crowd>() {
+        // The next tick says that these have left.
+        crowd.set_visits(old.visits().to_vec());
+    }
+    world.insert_resource(Incidents::new(tick_rate));
     world.insert_resource(Clock { tick: 0, rate: tick_rate });
     world.insert_resource(Faults::default());
     world.insert_resource(History::new((history_msec * tick_rate).div_ceil(1000)));
@@ -157,6 +167,6 @@ pub(crate) fn refresh(world: &mut World) {
 }
 
 fn begin(mut clock: ResMut<Clock>, mut outbox: Outbox) {
-    clock.tick += 1;
+    clock.tick = clock.tick.wrapping_add(1);
     outbox.turn_over();
 }

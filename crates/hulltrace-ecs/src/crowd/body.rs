@@ -1,16 +1,22 @@
 //! A mover, a solid or a prop, as the others meet it.
 
-use crate::Prop;
 use crate::bounds::{Bounds, Impact, MARGIN, widen};
+use crate::turn::Turn;
+use crate::{Layers, Prop};
 use bevy_ecs::entity::Entity;
 use glam::DVec3;
 use hulltrace::Scalar;
 use hulltrace::convex::{Stop, earliest};
 use hulltrace::movement::Sweep;
 
+/// The components that say where a body stands among the others.
+pub(crate) type Standing = (Option<&'static Turn>, Option<&'static Layers>);
+
 #[derive(Debug)]
 pub(crate) struct Body {
     pub(crate) entity: Entity,
+    pub(super) turn: Turn,
+    pub(super) layers: Layers,
     /// In world space; empty for a mover that is not placed.
     pub(crate) bounds: Bounds,
     /// What is met in place of the bounds.
@@ -18,8 +24,9 @@ pub(crate) struct Body {
 }
 
 impl Body {
-    pub(super) fn new(entity: Entity, bounds: Bounds) -> Self {
-        Self { entity, bounds, prop: None }
+    #[inline]
+    pub(super) fn new(entity: Entity, (turn, layers): (Option<&Turn>, Option<&Layers>), bounds: Bounds) -> Self {
+        Self { entity, turn: Turn::of(entity, turn), layers: layers.copied().unwrap_or_default(), bounds, prop: None }
     }
 
     #[inline]
@@ -28,7 +35,7 @@ impl Body {
     }
 
     #[inline]
-    fn sweep(&self, space: &Bounds, travel: DVec3) -> Option<Impact> {
+    pub(super) fn sweep(&self, space: &Bounds, travel: DVec3) -> Option<Impact> {
         match &self.prop {
             None => self.bounds.sweep(space, travel, MARGIN),
             Some(prop) => prop.sweep(space, travel),

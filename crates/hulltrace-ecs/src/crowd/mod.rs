@@ -1,6 +1,6 @@
 //! The movers and solids of one tick, copied out of the world into flat arrays with a broad phase.
 //!
-//! Every step keeps one rule: a mover's box changes only to one that overlaps no other mover's.
+//! Every step keeps one rule: a mover's box changes only to one that overlaps no other mover's that it meets.
 
 mod body;
 mod grid;
@@ -11,14 +11,19 @@ mod pushing;
 mod riding;
 mod sensing;
 mod stride;
+mod walking;
 
-pub(crate) use body::{Body, Near};
+pub(crate) use body::{Body, Near, Standing};
+pub(crate) use sensing::Visit;
 
 use crate::bounds::Bounds;
 use crate::level::{PendingEvent, Properties};
 use crate::messages::Outbox;
 use crate::prop::Props;
-use crate::{BrushModel, Clock, Faults, Input, InputQueue, Level, Mover, Solid, Teleport, Trigger};
+use crate::turn::Turn;
+use crate::{
+    BrushModel, Clock, Faults, Input, InputQueue, Layers, Level, Mode, Mover, Pace, Size, Solid, Teleport, Trigger,
+};
 use bevy_ecs::prelude::*;
 use bevy_ecs::system::SystemParam;
 use glam::DVec3;
@@ -27,9 +32,13 @@ use rayon_core::{ThreadPool, ThreadPoolBuildError, ThreadPoolBuilder};
 use std::ops::Range;
 
 /// A mover during a tick.
+#[derive(Clone)]
 struct Member {
     mover: Mover,
     inputs: InputQueue,
+    mode: Mode,
+    pace: Pace,
+    size: Option<Size>,
     /// Its box when this round of the tick began.
     began: Bounds,
     /// All that it can cover during its own move.
@@ -37,6 +46,29 @@ struct Member {
 }
 
 impl Member {
+    /// What fills a place until its mover is gathered.
+    fn vacant() -> Self {
+        Self {
+            mover: Mover::BLANK,
+            inputs: InputQueue::default(),
+            mode: Mode::Walk,
+            pace: Pace::NORMAL,
+            size: None,
+            began: Bounds::EMPTY,
+            reach: Bounds::EMPTY,
+        }
+    }
+
+    /// Works out all that it is likely to cover in a tick of this many seconds. One that goes further is still checked.
+    #[inline]
+    fn find_reach(&mut self, properties: &Properties, tick_seconds: f64) {
+        // A level's own step may be longer than a tick.
+        let seconds = tick_seconds * self.inputs.inputs().len() as f64 + 1.0 / f64::from(properties.step_rate);
+        let gain = if self.mode == Mode::Walk { properties.max_speed_gain } else { properties.run_speed };
+        let speed = self.mover.velocity.length() + gain * self.pace.speed().max(1.0);
+        self.reach = self.mover.space().grown(properties.max_instant_shift + DVec3::splat(speed * seconds));
+    }
+
     /// Its inputs in a round. Every mover takes part in the first, even with none.
     fn inputs_in(&self, round: &Range<usize>) -> Option<&[Input]> {
         let all = self.inputs.inputs();
@@ -46,10 +78,19 @@ impl Member {
 
 #[derive(Resource, Default)]
 pub(crate) struct Crowd {
-    /// The movers in the order of their entities, and then the solids and props.
+    /// The movers in the order of their turns, and then the solids and props.
     bodies: Vec<Body>,
     /// The first bodies.
     members: Vec<Member>,
+    /// Each mover's turn with its number in the query, sorted; and the place of each, in the order of the query.
+    turns: Vec<(Turn, Entity, u32)>,
+    places: Vec<u32>,
+    /// The places of the movers that are to change size or mode, that may have to be placed, and that take no space.
+    changing: Vec<usize>,
+    waiting: Vec<usize>,
+    ghosts: Vec<u32>,
+    /// It is taken out during a search.
+    flood: Option<walking::Flood>,
     /// Holds each mover's reach, and each solid's box.
     grid: Grid,
     /// The length of a tick, in seconds.
@@ -71,13 +112,18 @@ pub(crate) struct Crowd {
     pub(crate) mechanism_events: Vec<PendingEvent>,
 }
 
+/// What steers a mover, and what sets it apart from others.
+type Steering = (Option<&'static Input>, Option<&'static mut InputQueue>);
+type Traits = (Option<&'static Mode>, Option<&'static Pace>, Option<&'static Size>);
+
 #[derive(SystemParam)]
 pub(crate) struct Components<'w, 's> {
-    movers: Query<'w, 's, (Entity, &'static mut Mover, Option<&'static Input>, Option<&'static mut InputQueue>)>,
-    solids: Query<'w, 's, (Entity, &'static mut Solid), Without<Mover>>,
+    movers: Query<'w, 's, (Entity, &'static mut Mover, Standing, Steering, Traits)>,
+    solids: Query<'w, 's, (Entity, &'static mut Solid, Standing), Without<Mover>>,
     props: Props<'w, 's>,
     brushes: Query<'w, 's, &'static mut BrushModel>,
-    triggers: Query<'w, 's, (Entity, &'static Trigger, Option<&'static Teleport>)>,
+    triggers: Query<'w, 's, (Entity, &'static Trigger, Option<&'static Turn>)>,
+    trigger_extras: Query<'w, 's, (Option<&'static Teleport>, Option<&'static Layers>), With<Trigger>>,
     trigger_changes: Query<'w, 's, Ref<'static, Trigger>>,
 }
 
@@ -92,7 +138,8 @@ pub(crate) fn advance(
 ) {
     crowd.gather(&level.properties, &clock, &mut components, &mut faults);
     crowd.gather_triggers(&level.properties, &components, &mut faults);
-    crowd.place_waiting(&level);
+    crowd.adapt(&level);
+    crowd.place_waiting(&level, &mut outbox);
     crowd.number_riders(&mut level);
     crowd.move_bodies(&mut level, &mut components, &mut faults, &mut outbox);
     crowd.operate_level(&mut level, &clock, &mut outbox);
@@ -106,56 +153,121 @@ pub(crate) fn advance(
         crowd.begin_round(first..first + round_length);
         crowd.press_use_keys(&mut level, clock.rate);
         crowd.move_members(&mut level, clock.rate, &mut outbox);
-        crowd.sense(&level, &components, &mut outbox);
-        crowd.touch_mechanisms(&mut level);
+        crowd.sense(&components, &mut outbox);
+        crowd.teleport(&level, &mut outbox);
+        crowd.touch_mechanisms(&mut level, &mut outbox);
     }
-    for (body, member) in crowd.bodies.iter().zip(&crowd.members) {
-        if let Ok((_, mut mover, ..)) = components.movers.get_mut(body.entity) {
-            mover.set_if_neq(member.mover);
-        }
-    }
+    outbox.tally.waiting = crowd.scatter(&mut components);
 }
 
 impl Crowd {
     pub(crate) fn new(threads: usize) -> Result<Self, ThreadPoolBuildError> {
         let pool = (threads > 1).then(|| ThreadPoolBuilder::new().num_threads(threads).build()).transpose()?;
-        Ok(Self { pool, ..Self::default() })
+        Ok(Self { pool, flood: Some(walking::Flood::default()), ..Self::default() })
     }
 
     fn gather(&mut self, properties: &Properties, clock: &Clock, components: &mut Components, faults: &mut Faults) {
         self.time = 1.0 / f64::from(clock.rate);
+        self.flood.iter_mut().for_each(walking::Flood::forget);
+        self.find_places(components);
         self.clear_bodies();
-        self.bodies.extend(components.movers.iter().map(|(entity, mover, ..)| Body::new(entity, mover.space())));
-        let movers = self.bodies.len();
-        self.bodies.extend(components.solids.iter().map(|(entity, solid)| Body::new(entity, solid.space())));
+        let movers = self.places.len();
+        self.bodies
+            .extend(self.turns.iter().map(|(turn, entity, _)| Body::new(*entity, (Some(turn), None), Bounds::EMPTY)));
+        let solids = components.solids.iter();
+        self.bodies.extend(solids.map(|(entity, solid, standing)| Body::new(entity, standing, solid.space())));
         self.add_props(properties, &components.props);
-        // The order of a query changes with the components that entities happen to have.
-        self.bodies[..movers].sort_unstable_by_key(|body| body.entity.index_u32());
-        self.bodies[movers..].sort_unstable_by_key(|body| body.entity.index_u32());
+        self.bodies[movers..].sort_unstable_by_key(|body| (body.turn, body.entity));
 
         self.grid.reset(properties.axes(), self.bodies.len());
-        self.members.clear();
-        for (place, body) in (0..).zip(&self.bodies) {
-            let Ok((_, mover, input, queue)) = components.movers.get_mut(body.entity) else {
-                faults.bodies += u64::from(!body.bounds.is_valid());
-                self.grid.set(place, &body.bounds);
-                continue;
-            };
-            let held = || InputQueue::of(input.copied().unwrap_or_default());
-            let mut inputs = queue.map_or_else(held, |mut queue| std::mem::take(&mut *queue));
-            faults.inputs += inputs.clamp();
-            let reach = reach(properties, &mover, self.time * inputs.inputs().len() as f64);
-            self.grid.set(place, &reach);
-            self.members.push(Member { mover: *mover, inputs, began: body.bounds, reach });
+        for (place, body) in (0..).zip(&self.bodies).skip(movers) {
+            faults.bodies += u64::from(!body.bounds.is_valid());
+            self.grid.set(place, &body.bounds);
         }
+        self.gather_members(properties, components, faults);
         self.grid.build();
+    }
+
+    /// Gives each mover its place. The order of a query changes with the components that entities happen to have.
+    fn find_places(&mut self, components: &Components) {
+        self.turns.clear();
+        components.movers.iter().for_each(|(entity, _, (turn, _), ..)| {
+            self.turns.push((Turn::of(entity, turn), entity, self.turns.len() as u32));
+        });
+        self.turns.sort_unstable();
+        self.places.resize(self.turns.len(), 0);
+        for (place, &(.., number)) in (0..).zip(&self.turns) {
+            self.places[number as usize] = place;
+        }
+    }
+
+    fn gather_members(&mut self, properties: &Properties, components: &mut Components, faults: &mut Faults) {
+        self.members.resize_with(self.places.len(), Member::vacant);
+        self.waiting.clear();
+        self.waiting.reserve(self.members.len());
+        self.ghosts.clear();
+        let mut places = self.places.iter();
+        components.movers.iter_mut().for_each(|(_, mover, (_, layers), (input, queue), (mode, pace, size))| {
+            let Some(place) = places.next().map(|&place| place as usize) else { return };
+            let held = || InputQueue::of(input.copied().unwrap_or_default());
+            let member = &mut self.members[place];
+            member.mover = *mover;
+            member.inputs = queue.map_or_else(held, |mut queue| std::mem::take(&mut *queue));
+            faults.inputs += member.inputs.clamp();
+            member.mode = mode.copied().unwrap_or_default();
+            member.pace = pace.copied().unwrap_or_default();
+            member.size = size.copied();
+            member.began = mover.space();
+            member.find_reach(properties, self.time);
+            self.bodies[place].bounds = member.began;
+            self.bodies[place].layers = layers.copied().unwrap_or_default();
+            self.grid.set(place as u32, &member.reach);
+
+            let is_ghost = member.mode == Mode::Noclip;
+            let is_changing = mover.is_placed() && (mover.own_size, mover.is_noclip) != (member.size, is_ghost);
+            if is_changing {
+                self.changing.push(place);
+            }
+            if is_changing || !mover.is_placed() {
+                self.waiting.push(place);
+            }
+            if is_ghost {
+                self.ghosts.push(place as u32);
+            }
+        });
+        self.changing.sort_unstable();
+        self.waiting.sort_unstable();
+        self.ghosts.sort_unstable();
+    }
+
+    /// Gives the components what has become of the movers, and returns how many of those have no place.
+    fn scatter(&self, components: &mut Components) -> usize {
+        let mut waiting = 0;
+        let mut places = self.places.iter();
+        components.movers.iter_mut().for_each(|(_, mut mover, ..)| {
+            let Some(new) = places.next().map(|&place| &self.members[place as usize].mover) else { return };
+            waiting += usize::from(!new.is_placed());
+            if mover.origin != new.origin || *mover != *new {
+                *mover = *new;
+            } else {
+                mover.bypass_change_detection().trail = new.trail;
+            }
+        });
+        waiting
     }
 
     fn begin_round(&mut self, round: Range<usize>) {
         if round.start > 0 {
             self.members.iter_mut().zip(&self.bodies).for_each(|(member, body)| member.began = body.bounds);
         }
+        self.flood.iter_mut().for_each(walking::Flood::forget);
         self.round = round;
+    }
+
+    /// Whether these are two bodies that block each other.
+    #[inline]
+    fn meet(&self, place: usize, other: usize) -> bool {
+        place != other && self.bodies[place].layers.meets(self.bodies[other].layers)
     }
 
     /// Replaces a mover with one in the same stance, which may be somewhere else.
@@ -170,8 +282,8 @@ impl Crowd {
     /// Replaces a mover with one that may be anywhere.
     fn relocate(&mut self, properties: &Properties, place: usize, mover: Mover) {
         let member = &mut self.members[place];
-        member.reach = reach(properties, &mover, self.time * member.inputs.inputs().len() as f64);
         member.mover = mover;
+        member.find_reach(properties, self.time);
         self.bodies[place].bounds = mover.space();
         self.grid.set(place as u32, &member.reach);
     }
@@ -182,17 +294,8 @@ impl Crowd {
         self.grid.search(space, |other| {
             let (other, body) = (other as usize, &self.bodies[other as usize]);
             let is_excused = || other >= self.members.len() && body.overlaps(&self.bodies[place].bounds);
-            free &= other == place || !body.overlaps(space) || is_excused();
+            free &= !self.meet(place, other) || !body.overlaps(space) || is_excused();
         });
         free
     }
-}
-
-/// All that a mover is likely to cover in this many seconds. One that goes further is still checked.
-fn reach(properties: &Properties, mover: &Mover, seconds: f64) -> Bounds {
-    // A level's own step may be longer than a tick.
-    let seconds = seconds + 1.0 / f64::from(properties.step_rate);
-    mover.space().grown(
-        properties.max_instant_shift + DVec3::splat((mover.velocity.length() + properties.max_speed_gain) * seconds),
-    )
 }

@@ -3,11 +3,13 @@
 //! First each moves as if the others stood still, which threads can share. Then, one by one, each move is kept
 //! if it ends clear of those already kept; the few that do not are made again. So the threads decide nothing.
 
+use super::placing::home_of;
 use super::riding::Move;
 use super::{Crowd, Near};
-use crate::level::{Event, LineEvent, Log, Surface};
+use crate::level::{Event, LineEvent, Log, Step, Surface};
 use crate::messages::Outbox;
-use crate::{Crossed, Fell, Level, Mover, Touched};
+use crate::{Crossed, Fell, IncidentKind, Jumped, Landed, Level, Mode, Mover, Touched};
+use bevy_ecs::entity::Entity;
 use std::ops::Range;
 
 /// Movers in a batch.
@@ -59,7 +61,7 @@ impl Crowd {
         self.order.reserve(self.members.len());
         let takes_part =
             |&place: &u32| self.members.get(place as usize).is_some_and(|own| own.inputs_in(&self.round).is_some());
-        self.order.extend(self.grid.bodies().filter(takes_part));
+        self.order.extend(self.grid.bodies().chain(self.ghosts.iter().copied()).filter(takes_part));
         let mut all = std::mem::take(&mut self.batches);
         all.resize_with(self.members.len().div_ceil(BATCH) + 1, Batch::default);
         let Some((again, batches)) = all.split_last_mut() else { return };
@@ -103,8 +105,10 @@ impl Crowd {
                     self.relocate(&level.properties, place, *mover);
                 }
                 None => {
+                    let fallen = self.members[place].mover;
                     outbox.fell.write(Fell { mover: self.bodies[place].entity });
-                    self.relocate(&level.properties, place, Mover::at_spawn_point(0));
+                    outbox.report(self.bodies[place].entity, IncidentKind::Fell, fallen.origin);
+                    self.relocate(&level.properties, place, Mover::at_spawn_point(home_of(&fallen, level)));
                 }
             }
             self.report(level, place, &batch.log.events[trial.events.clone()], outbox);
@@ -121,33 +125,62 @@ impl Crowd {
         let first_neighbour = neighbours.len();
         let first_event = log.events.len();
         let first_frame = log.frames.len();
-        let mut mover = Some(member.mover);
+        let mut is_displaced = false;
         self.grid.search(&member.reach, |other| match other as usize {
-            other if other == place => {}
-            // Only a component copied from another can get here. The later of the two finds new room.
-            other if self.bodies[other].overlaps(space) && other < place => {
-                mover = Some(Mover::at(member.mover.origin()))
-            }
-            other if self.bodies[other].overlaps(space) => {}
+            other if !self.meet(place, other) => {}
+            // Only a copied component or a change of layers gets two movers here. The later of them finds new room.
+            other if self.bodies[other].overlaps(space) => is_displaced |= other < place,
             _ => neighbours.push(other),
         });
         let near = Near { bodies: &self.bodies, places: &neighbours[first_neighbour..] };
-        for input in member.inputs_in(&self.round).unwrap_or_default() {
-            let Some(now) = mover.as_ref().filter(|mover| mover.is_placed()) else { break };
-            let time = now.spare_time + level.properties.step_rate;
-            if time >= tick_rate {
-                mover = level.simulation.step(now, input, time / tick_rate, near, log);
-            }
-            mover.take_if(|mover| mover.origin.z < level.properties.lowest);
-            mover = mover.map(|mover| Mover { spare_time: time % tick_rate, ..mover.succeeding(&member.mover) });
-        }
-        trials.push(Trial {
+        let trial = trials.push_mut(Trial {
             place,
-            mover,
+            mover: Some(member.mover),
             neighbours: first_neighbour..neighbours.len(),
-            events: first_event..log.events.len(),
-            frame: (first_frame..log.frames.len()).next_back().filter(|_| mover.is_some()),
+            events: first_event..first_event,
+            frame: None,
         });
+        if is_displaced {
+            trial.mover = Some(Mover { home: member.mover.home, ..Mover::at(member.mover.origin()) });
+        }
+        for input in member.inputs_in(&self.round).unwrap_or_default() {
+            let Some(mover) = trial.mover.as_mut().filter(|mover| mover.is_placed()) else { break };
+            let time = mover.spare_time + level.properties.step_rate;
+            mover.spare_time = time % tick_rate;
+            let step =
+                Step { input, count: time / tick_rate, pace: member.pace, near, is_version_1: level.is_version_1 };
+            let is_in_range = step.count == 0 || self.play(level, mover, member.mode, &step, log).is_some();
+            if !is_in_range || (mover.origin.z < level.properties.lowest && !mover.is_noclip) {
+                trial.mover = None;
+            }
+        }
+        trial.events.end = log.events.len();
+        trial.frame = (first_frame..log.frames.len()).next_back().filter(|_| trial.mover.is_some());
+    }
+
+    /// Plays one input. Returns `None` if the mover has left the range.
+    #[inline]
+    fn play(&self, level: &Level, mover: &mut Mover, mode: Mode, step: &Step<'_>, log: &mut Log) -> Option<()> {
+        let feet = mover.feet();
+        match mode {
+            Mode::Walk => {
+                level.simulation.step(mover, step, log)?;
+                mover.trail.ground = log.ground.and_then(|ground| self.entity_of(level, ground));
+            }
+            Mode::Fly | Mode::Noclip => level.fly(mover, step, log),
+            Mode::Frozen => {}
+        }
+        mover.trail.strides = [(mover.feet() - feet).as_vec3(), mover.trail.strides[0]];
+        Some(())
+    }
+
+    #[inline]
+    fn entity_of(&self, level: &Level, surface: Surface) -> Option<Entity> {
+        match surface {
+            Surface::Level => None,
+            Surface::Brush(index) => Some(level.brushes[index].0),
+            Surface::Body(other) => Some(self.bodies[other as usize].entity),
+        }
     }
 
     /// Whether a trial ends clear of every body as it stands now.
@@ -165,14 +198,23 @@ impl Crowd {
 
     fn report(&mut self, level: &mut Level, place: usize, events: &[Event], outbox: &mut Outbox) {
         let mover = self.bodies[place].entity;
+        let mut has_lines = false;
         for event in events {
-            let Event::Touch(surface, normal) = *event else { continue };
-            let other = match surface {
-                Surface::Level => None,
-                Surface::Brush(index) => Some(level.brushes[index].0),
-                Surface::Body(other) => Some(self.bodies[other as usize].entity),
-            };
-            outbox.touched.write(Touched { mover, other, normal: normal.map(Into::into) });
+            match *event {
+                Event::Touch(surface, normal) => {
+                    let other = self.entity_of(level, surface);
+                    outbox.touched.write(Touched { mover, other, normal: normal.map(Into::into) });
+                }
+                Event::Landed(surface, speed) => {
+                    outbox.landed.write(Landed { mover, speed, ground: self.entity_of(level, surface) });
+                }
+                Event::Jumped => _ = outbox.jumped.write(Jumped { mover }),
+                Event::Stuck => outbox.report(mover, IncidentKind::Stuck, self.members[place].mover.origin),
+                Event::Line(_) => has_lines = true,
+            }
+        }
+        if !has_lines {
+            return;
         }
         let mut lines = events.iter().filter_map(|event| {
             let Event::Line(event @ LineEvent { line, from_front, contact }) = *event else { return None };

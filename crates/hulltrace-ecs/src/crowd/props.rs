@@ -21,7 +21,7 @@ impl Crowd {
     }
 
     pub(super) fn add_props(&mut self, properties: &Properties, props: &Props) {
-        for (entity, prop) in props {
+        for (entity, prop, standing) in props {
             let boxed = (properties.kind != LevelKind::Tile).then(|| match self.props.spare.pop() {
                 Some(mut spare) => {
                     (*spare).clone_from(prop);
@@ -29,7 +29,7 @@ impl Crowd {
                 }
                 None => Box::new(prop.clone()),
             });
-            self.bodies.push(Body { entity, bounds: prop.space, prop: boxed });
+            self.bodies.push(Body { prop: boxed, ..Body::new(entity, standing, prop.space) });
         }
         self.props.spare.clear();
     }
@@ -51,10 +51,11 @@ impl Crowd {
     }
 
     fn leave_prop(&mut self, level: &Level, body: usize, place: usize) -> Option<()> {
+        self.meet(body, place).then_some(())?;
         let was = self.members[place].mover;
         let goal = was.origin + self.bodies[body].prop.as_ref()?.push_out(&was.space())?;
-        let moved = level.put(&was, goal, was.velocity)?;
-        let has_room = matches!(level.simulation.trace(&was.pose(), goal, None), Ok(None))
+        let moved = level.simulation.put(&was, goal, was.velocity)?;
+        let has_room = matches!(level.simulation.trace(&was.pose(), goal, &[]), Ok(None))
             && level.simulation.holder(&moved).is_none()
             && self.has_room(place, &moved.space());
         has_room.then(|| self.relocate(&level.properties, place, moved))

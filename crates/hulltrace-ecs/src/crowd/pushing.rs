@@ -5,7 +5,7 @@ use super::{Components, Crowd};
 use crate::level::{Shift, Surface};
 use crate::messages::Outbox;
 use crate::solid::{Course, Place};
-use crate::{BrushModel, Clock, Crushed, Faults, Level};
+use crate::{BrushModel, Clock, Faults, Level};
 use bevy_ecs::entity::Entity;
 use hulltrace::push::{Blocked, push};
 
@@ -45,7 +45,7 @@ impl Crowd {
         }
         level.travelling = travelling;
         for place in self.members.len()..self.bodies.len() {
-            if let Ok((entity, mut solid)) = components.solids.get_mut(self.bodies[place].entity)
+            if let Ok((entity, mut solid, _)) = components.solids.get_mut(self.bodies[place].entity)
                 && solid.course.now != solid.course.goal
             {
                 self.travel(level, (entity, Surface::Body(place as u32)), &mut solid.course, faults, outbox);
@@ -64,10 +64,12 @@ impl Crowd {
         for (place, shift) in shifts.drain(..) {
             let mover = self.members[place].mover;
             match shift {
-                Shift::To(origin) => {
-                    self.relocate(&level.properties, place, level.put(&mover, origin, mover.velocity).unwrap_or(mover))
-                }
-                Shift::Crushed => _ = outbox.crushed.write(Crushed { mover: self.bodies[place].entity, by: None }),
+                Shift::To(origin) => self.relocate(
+                    &level.properties,
+                    place,
+                    level.simulation.put(&mover, origin, mover.velocity).unwrap_or(mover),
+                ),
+                Shift::Crushed => outbox.crush(self.bodies[place].entity, None, mover.origin),
             }
         }
         self.pushing.shifts = shifts;
@@ -97,10 +99,12 @@ impl Crowd {
             match push(&mut Stride::new(self, level, pusher, course.now, next)) {
                 Ok(()) => course.now = next,
                 Err(blocked) => {
-                    let victim = if let Blocked::By(place) = blocked { Some(place) } else { None };
-                    faults.bodies += u64::from(victim.is_none());
-                    let crushed = victim.map(|place| Crushed { mover: self.bodies[place].entity, by: Some(entity) });
-                    outbox.crushed.write_batch(crushed);
+                    match blocked {
+                        Blocked::By(place) => {
+                            outbox.crush(self.bodies[place].entity, Some(entity), self.members[place].mover.origin)
+                        }
+                        _ => faults.bodies += 1,
+                    }
                     self.blocked.push(entity);
                     break;
                 }

@@ -1,9 +1,11 @@
 //! The crowd's part in a hull level's mechanisms, which the core runs.
 
 use super::Crowd;
-use super::placing::SPOTS_IN_A_TICK;
+use super::placing::MAX_EFFORT;
 use crate::bounds::Bounds;
-use crate::{Clock, Level, Mover};
+use crate::messages::Outbox;
+use crate::mover::Trail;
+use crate::{Clock, Layers, Level, Mode, Mover, Teleported};
 use bevy_ecs::entity::Entity;
 use hulltrace::mechanism::EventKind;
 
@@ -39,6 +41,10 @@ impl Crowd {
         &self.members[place].mover
     }
 
+    pub(crate) fn layers(&self, place: usize) -> Layers {
+        self.bodies[place].layers
+    }
+
     /// The way that a mover faces in its last input of this tick.
     pub(crate) fn yaw(&self, place: usize) -> f32 {
         self.members[place].inputs.inputs().last().map_or(0.0, |input| input.yaw)
@@ -57,9 +63,7 @@ impl Crowd {
     }
 
     pub(crate) fn rider_of_entity(&self, entity: Entity) -> Option<usize> {
-        let movers = &self.bodies[..self.members.len()];
-        let place = movers.binary_search_by_key(&entity.index_u32(), |body| body.entity.index_u32()).ok()?;
-        (movers[place].entity == entity).then(|| self.rider_at(place))
+        Some(self.rider_at(self.bodies[..self.members.len()].iter().position(|body| body.entity == entity)?))
     }
 
     /// Calls `found` with the place of each mover that may be in `area`.
@@ -78,6 +82,7 @@ impl Crowd {
         self.grid.search(&space, |other| {
             let body = &self.bodies[other as usize];
             has_entered |= other as usize >= self.members.len()
+                && self.meet(place, other as usize)
                 && body.overlaps(&space)
                 && !body.overlaps(&self.members[place].began);
         });
@@ -128,6 +133,7 @@ impl Crowd {
         for place in 0..self.members.len() {
             let member = &self.members[place];
             if let Some(&[input]) = member.inputs_in(&self.round)
+                && member.mode == Mode::Walk
                 && (input.using || member.mover.use_held)
             {
                 let msec = (member.mover.spare_time + level.properties.step_rate) / tick_rate;
@@ -137,18 +143,31 @@ impl Crowd {
     }
 
     /// Has each move of this round set off what it has touched and entered.
-    pub(super) fn touch_mechanisms(&mut self, level: &mut Level) {
+    pub(super) fn touch_mechanisms(&mut self, level: &mut Level, outbox: &mut Outbox) {
         let batches = std::mem::take(&mut self.batches);
         let mut moves = std::mem::take(&mut self.riding.moves);
-        let mut spots = SPOTS_IN_A_TICK;
+        let mut effort = 0;
         for Move { place, batch, frame } in moves.drain(..) {
             let Some(machinery) = level.simulation.machinery() else { break };
             let before = self.members[place].mover;
             let first_event = self.mechanism_events.len();
             machinery.touch(place, &batches[batch].log.frames, frame, self, &level.properties);
-            if self.members[place].mover.origin != before.origin && !self.arrive(level, place, &before, &mut spots) {
-                let is_arrival = |kind| matches!(kind, EventKind::Teleported { .. });
-                self.mechanism_events.extract_if(first_event.., |event| is_arrival(event.kind)).for_each(drop);
+            if self.members[place].mover.origin == before.origin {
+                continue;
+            }
+            let facing = |kind| if let EventKind::Teleported { angles: [_, yaw, _] } = kind { Some(yaw) } else { None };
+            if !self.arrive(level, place, &before, &mut effort, outbox) {
+                self.mechanism_events.extract_if(first_event.., |event| facing(event.kind).is_some()).for_each(drop);
+            } else if let Some(yaw) = self.mechanism_events[first_event..].iter().find_map(|event| facing(event.kind)) {
+                let arrived = &mut self.members[place].mover;
+                arrived.trail = Trail::NONE;
+                let mover = self.bodies[place].entity;
+                outbox.teleported.write(Teleported {
+                    mover,
+                    from: before.origin(),
+                    to: arrived.origin(),
+                    yaw: Some(yaw),
+                });
             }
         }
         self.riding.moves = moves;
@@ -157,16 +176,23 @@ impl Crowd {
 
     /// Movers never overlap, so one that has been teleported into another goes to the nearest room. If there is none it
     /// stays as it was `before`, and this returns false.
-    fn arrive(&mut self, level: &Level, place: usize, before: &Mover, spots: &mut i32) -> bool {
+    fn arrive(&mut self, level: &Level, place: usize, before: &Mover, effort: &mut u32, outbox: &mut Outbox) -> bool {
         let arrived = self.members[place].mover;
         self.relocate(&level.properties, place, *before);
-        let mover = if self.has_room(place, &arrived.space()) {
+        // The mechanisms know only that a player would fit.
+        let fits = arrived.own_size.is_none() || level.simulation.holder(&arrived).is_none();
+        let mover = if fits && self.has_room(place, &arrived.space()) {
             Some(arrived)
-        } else {
+        } else if *effort < MAX_EFFORT {
             // Room is sought for a standing mover, with its feet where those of this one are.
-            let point = arrived.origin + (arrived.size.min - level.properties.sizes[0].min);
-            let room = (*spots > 0).then(|| self.find_room(level, place, point, spots)).flatten();
-            room.and_then(|room| level.put(&arrived, room.origin + (arrived.origin - point), arrived.velocity))
+            let point = arrived.origin + (arrived.size.min - level.properties.box_of(arrived.own_size).min);
+            let room = self.find_room(level, place, point, effort);
+            let room = room.map_err(|kind| outbox.report(self.bodies[place].entity, kind, point)).ok();
+            room.and_then(|room| {
+                level.simulation.put(&arrived, room.origin + (arrived.origin - point), arrived.velocity)
+            })
+        } else {
+            None
         };
         mover.map(|mover| self.relocate(&level.properties, place, mover)).is_some()
     }

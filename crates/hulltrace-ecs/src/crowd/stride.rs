@@ -55,9 +55,10 @@ impl Push for Stride<'_> {
     fn enlist_carried(&mut self) -> bool {
         let area = self.crowd.shift_body(self.level, self.pusher, &self.from, &self.from);
         if let Some(area) = area.filter(|_| self.is_solid) {
-            self.crowd.enlist(&area, &carrier(&self.from, &self.to), true, |crowd, mover| {
+            self.crowd.enlist(&area, &carrier(&self.from, &self.to), true, |crowd, place, mover| {
                 let lowered = Mover { origin: mover.origin - DVec3::Z * RIDING_GAP, ..*mover };
                 mover.on_ground
+                    && crowd.blocks(self.pusher, place)
                     && crowd.holds(self.level, self.pusher, &lowered)
                     && !crowd.holds(self.level, self.pusher, mover)
             });
@@ -72,8 +73,10 @@ impl Push for Stride<'_> {
 
     fn enlist_overlapped(&mut self) {
         if self.is_solid {
-            self.crowd.enlist(&self.area, &carrier(&self.from, &self.to), false, |crowd, mover| {
-                crowd.holds(self.level, self.pusher, mover) && !self.was.overlaps(&mover.space())
+            self.crowd.enlist(&self.area, &carrier(&self.from, &self.to), false, |crowd, place, mover| {
+                crowd.blocks(self.pusher, place)
+                    && crowd.holds(self.level, self.pusher, mover)
+                    && !self.was.overlaps(&mover.space())
             });
         }
     }
@@ -86,11 +89,15 @@ impl Push for Stride<'_> {
         let Shove { was, by, is_optional, .. } = self.crowd.pushing.shoves[self.done];
         self.done += 1;
         let ignored = if let Surface::Brush(index) = self.pusher { Some(index) } else { None };
-        let Ok(stop) = self.level.simulation.trace(&was.pose(), was.origin + by, ignored) else { return false };
+        let Ok(stop) = self.level.simulation.trace(&was.pose(), was.origin + by, ignored.as_slice()) else {
+            return false;
+        };
         let by = by * stop.map_or(1.0, |(impact, _)| impact.fraction);
-        let Some(moved) = self.level.put(&was, was.origin + by, was.velocity) else { return false };
+        let Some(moved) = self.level.simulation.put(&was, was.origin + by, was.velocity) else { return false };
         self.crowd.relocate(&self.level.properties, place, moved);
-        self.crowd.enlist(&moved.space(), &|_| by, is_optional, |_, other| other.space().overlaps(&moved.space()));
+        self.crowd.enlist(&moved.space(), &|_| by, is_optional, |crowd, other_place, other| {
+            crowd.meet(place, other_place) && other.space().overlaps(&moved.space())
+        });
         true
     }
 
@@ -103,7 +110,7 @@ impl Push for Stride<'_> {
                 let body = &crowd.bodies[other as usize];
                 let is_pusher = self.pusher == Surface::Body(other);
                 let is_excused = other as usize >= crowd.members.len() && !is_pusher && body.overlaps(&was.space());
-                squeezed |= other as usize != place && body.overlaps(&mover.space()) && !is_excused;
+                squeezed |= crowd.meet(place, other as usize) && body.overlaps(&mover.space()) && !is_excused;
             });
             squeezed || self.level.simulation.holder(mover).is_some()
         };
@@ -146,6 +153,11 @@ impl Crowd {
         }
     }
 
+    /// Whether the mover at `place` cannot pass through a pusher.
+    fn blocks(&self, pusher: Surface, place: usize) -> bool {
+        !matches!(pusher, Surface::Body(body) if !self.meet(body as usize, place))
+    }
+
     fn holds(&self, level: &Level, pusher: Surface, mover: &Mover) -> bool {
         match pusher {
             Surface::Body(place) => self.bodies[place as usize].overlaps(&mover.space()),
@@ -159,14 +171,14 @@ impl Crowd {
         area: &Bounds,
         carry: &impl Fn(DVec3) -> DVec3,
         is_optional: bool,
-        chosen: impl Fn(&Self, &Mover) -> bool,
+        chosen: impl Fn(&Self, usize, &Mover) -> bool,
     ) {
         let mut scratch = std::mem::take(&mut self.pushing);
         self.grid.search(area, |place| {
             let place = place as usize;
             if let Some(member) = self.members.get(place)
                 && !scratch.is_shoved[place]
-                && chosen(self, &member.mover)
+                && chosen(self, place, &member.mover)
             {
                 let by = carry(member.mover.origin);
                 // A mover that is pushed gets a little extra, or rounding might leave it just inside.

@@ -6,6 +6,7 @@ use crate::bounds::Bounds;
 use crate::door::Mirrored;
 use crate::solid::Course;
 use crate::{BrushModel, Door, MapObject, Mechanism, Mover, Opens, Teleport, Trigger};
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
 use hulltrace::objects::{Coordinate, Object, Objects};
 use hulltrace_maps::bsp;
@@ -39,13 +40,47 @@ pub(crate) struct MechanismFixture {
 /// What has been spawned for a level.
 #[derive(Default)]
 pub(crate) struct Spawned {
-    all: Vec<Entity>,
-    /// In the order of the map's brush models, which is also that of these entities' indices.
+    /// In an order that is the same in every world.
+    pub(crate) all: Vec<Entity>,
+    /// What never changes about each of those.
+    labels: Vec<Labels>,
+    /// In the order of the map's brush models, and the place of each in that order.
     brushes: Vec<Entity>,
+    brush_places: EntityHashMap<usize>,
     /// By the mechanism's id.
     pub(crate) mechanisms: Vec<Entity>,
     /// The doors of version 1, in the map's order.
     pub(crate) doors: Vec<Entity>,
+}
+
+/// The components of one of a level's entities that a snapshot leaves out.
+#[derive(Clone)]
+pub(crate) struct Labels {
+    object: Option<MapObject>,
+    mechanism: Option<Mechanism>,
+    is_mirrored: bool,
+}
+
+impl Labels {
+    fn of(entity: EntityRef<'_>) -> Self {
+        Self {
+            object: entity.get().cloned(),
+            mechanism: entity.get().cloned(),
+            is_mirrored: entity.contains::<Mirrored>(),
+        }
+    }
+
+    pub(crate) fn put_on(self, entity: &mut EntityWorldMut<'_>) {
+        if let Some(object) = self.object {
+            entity.insert(object);
+        }
+        if let Some(mechanism) = self.mechanism {
+            entity.insert(mechanism);
+        }
+        if self.is_mirrored {
+            entity.insert(Mirrored);
+        }
+    }
 }
 
 impl Fixtures {
@@ -73,6 +108,7 @@ impl Level {
         self.spawned.add_version_1(world, fixtures);
         self.spawned.add_mechanisms(world, &fixtures.mechanisms);
         self.spawned.add_objects(world, fixtures);
+        self.spawned.labels = self.spawned.all.iter().map(|&entity| Labels::of(world.entity(entity))).collect();
         world.insert_resource(self);
     }
 }
@@ -80,8 +116,18 @@ impl Level {
 impl Spawned {
     /// The place among the map's brush models of the one that was spawned as this entity.
     pub(super) fn original_brush(&self, entity: Entity) -> Option<usize> {
-        let place = self.brushes.binary_search_by_key(&entity.index_u32(), |brush| brush.index_u32()).ok()?;
-        (self.brushes[place] == entity).then_some(place)
+        self.brush_places.get(&entity).copied()
+    }
+
+    /// Has a new entity stand for the one with this number, which has been despawned. Returns what is to be put on it.
+    pub(crate) fn replace(&mut self, number: usize, new: Entity) -> Labels {
+        let old = std::mem::replace(&mut self.all[number], new);
+        let known = self.brushes.iter_mut().chain(&mut self.mechanisms).chain(&mut self.doors);
+        known.filter(|entity| **entity == old).for_each(|entity| *entity = new);
+        if let Some(place) = self.brush_places.remove(&old) {
+            self.brush_places.insert(new, place);
+        }
+        self.labels[number].clone()
     }
 
     /// New entities, in the order of their indices, which decides ties.
@@ -98,6 +144,7 @@ impl Spawned {
 
     fn add_brushes(&mut self, world: &mut World, brushes: &[BrushModel]) {
         self.brushes = self.add_in_order(world, brushes.len());
+        self.brush_places = self.brushes.iter().enumerate().map(|(place, &entity)| (entity, place)).collect();
         for (&entity, &brush) in self.brushes.iter().zip(brushes) {
             world.entity_mut(entity).insert(brush);
         }

@@ -66,7 +66,7 @@ fn load<S: Scalar>(file: &LevelFile, rules: &Rules) -> Result<(Level, Vec<Warnin
         Loaded::Sector(sector) => Level::sector(sector.map, sector.movement),
         Loaded::Tiles(tiles) => Level::tile_with_edge(tiles.map, tiles.profile, tiles.edge, tiles.movement),
     };
-    Ok((level, warnings))
+    Ok((Level { is_version_1: rules.version == 1, ..level }, warnings))
 }
 
 fn hull_level<S: Scalar>(loaded: LoadedHull<S>, source: Option<&Bsp>, rules: &Rules) -> Result<Level, LevelError> {
@@ -75,5 +75,5 @@ fn hull_level<S: Scalar>(loaded: LoadedHull<S>, source: Option<&Bsp>, rules: &Ru
         _ => Moving::Mechanisms,
     };
     let level = Level::hull_with(loaded.map, moving, loaded.profile, loaded.movement);
-    Ok(Level { is_as_in_version_1: loaded.is_as_in_version_1, ..level })
+    Ok(Level { is_as_in_version_1: loaded.is_as_in_version_1, is_version_1: rules.version == 1, ..level })
 }

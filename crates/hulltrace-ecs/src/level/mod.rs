@@ -2,6 +2,7 @@
 
 mod brushes;
 mod fixtures;
+mod flight;
 mod hull;
 mod load;
 mod sector;
@@ -12,14 +13,18 @@ pub(crate) use brushes::sync_brushes;
 pub(crate) use fixtures::{Fixtures, MechanismFixture, Spawned};
 pub use load::LevelError;
 pub(crate) use simulation::{
-    Change, Event, LineEvent, Log, Machinery, PendingEvent, Properties, Shift, Simulation, Surface,
+    Change, Destination, Event, LineEvent, Log, Machinery, PendingEvent, Properties, Shift, Simulation, Step, Surface,
 };
 
 use crate::bounds::Bounds;
 use crate::mechanism::Request;
+use crate::snapshot::Hash;
 use crate::{BrushModel, MapObject, Modifiers, Mover, Pose, SpawnPoint};
+use bevy_ecs::entity::EntityHashMap;
 use bevy_ecs::prelude::*;
+use glam::DVec3;
 use hulltrace::Scalar;
+use hulltrace::hull::Contents;
 use hulltrace_maps::{HullMap, LevelKind, SectorMap, TileMap};
 use std::fmt;
 use std::sync::Arc;
@@ -31,8 +36,9 @@ use std::sync::Arc;
 pub struct Level {
     pub(crate) simulation: Box<dyn Simulation>,
     pub(crate) properties: Arc<Properties>,
-    /// The brush models as the simulation has them, in the order of their entities.
+    /// The brush models as the simulation has them, in the order of their turns, and the place of each among those.
     pub(crate) brushes: Vec<(Entity, BrushModel)>,
+    pub(crate) brush_places: EntityHashMap<usize>,
     /// The places among those of the ones that have been told to move.
     pub(crate) travelling: Vec<usize>,
     /// How many brush models the simulation could not place.
@@ -42,6 +48,9 @@ pub struct Level {
     pub(crate) requests: Vec<Request>,
     /// Whether it would play just the same under version 1 of the rules.
     pub(crate) is_as_in_version_1: bool,
+    /// Whether it follows version 1 of the rules, faults and all, as the recordings of release 0.1 need. A mover then takes
+    /// any room that is in sight, and returns to the first spawn point after a fall.
+    pub(crate) is_version_1: bool,
 }
 
 impl Level {
@@ -52,11 +61,13 @@ impl Level {
             simulation,
             properties,
             brushes: Vec::new(),
+            brush_places: EntityHashMap::default(),
             travelling: Vec::new(),
             misfits: 0,
             spawned: Spawned::default(),
             requests: Vec::new(),
             is_as_in_version_1: true,
+            is_version_1: false,
         }
     }
 
@@ -108,13 +119,48 @@ impl Level {
     /// Whether nothing of the level, its brush models included, lies between two points in world space.
     pub fn is_clear(&self, start: [f64; 3], end: [f64; 3]) -> bool {
         let start = Pose { origin: start.into(), size: Bounds::POINT, crouched: false };
-        matches!(self.simulation.trace(&start, end.into(), None), Ok(None))
+        matches!(self.simulation.trace(&start, end.into(), &[]), Ok(None))
+    }
+
+    /// What fills a point in world space, brush models included. A point out of range is solid.
+    ///
+    /// A sector level is only solid or empty. In a tile level a deadly tile counts as lava, and a pole as a ladder.
+    pub fn contents(&self, point: [f64; 3]) -> Contents {
+        self.simulation.contents(point.into())
+    }
+
+    /// What a mover's feet are in: water, slime, lava or the like, or else [`Contents::EMPTY`].
+    pub fn liquid(&self, mover: &Mover) -> Contents {
+        let contents = self.simulation.contents(mover.feet() + DVec3::Z);
+        let is_dry = !mover.is_placed() || [Contents::SOLID, Contents::SKY, Contents::LADDER].contains(&contents);
+        if is_dry { Contents::EMPTY } else { contents }
+    }
+
+    /// Where to draw a mover, a `share` from 0 to 1 of the way through the tick that ran last.
+    ///
+    /// A sector level steps 35 times a second and a tile level 60, so at a higher tick rate [`Mover::pose`] stands still
+    /// in some ticks. This pose moves evenly: it follows the mover's last steps, one step behind. It does not sweep
+    /// across a teleport.
+    pub fn drawn_pose(&self, mover: &Mover, tick_rate: u32, share: f64) -> Pose {
+        let rest_of_tick = if share > 0.0 { 1.0 - share.min(1.0) } else { 1.0 };
+        let step_rate = self.properties.step_rate;
+        let steps_behind = if step_rate >= tick_rate {
+            rest_of_tick
+        } else {
+            1.0 + (rest_of_tick * f64::from(step_rate) - f64::from(mover.spare_time)) / f64::from(tick_rate)
+        };
+        let [last, earlier] = mover.trail.strides.map(|stride| stride.as_dvec3());
+        let behind = last * steps_behind.clamp(0.0, 1.0) + earlier * (steps_behind - 1.0).max(0.0);
+        Pose { origin: mover.origin - behind, ..mover.pose() }
     }
 
     /// A placed mover at another velocity, in units a second, as from a blast or a jump pad. `None` if it is
     /// not placed, or the velocity is out of the level's range.
+    ///
+    /// In a hull level, as in its games, a mover that stands on a floor leaves it only if it rises faster than 180 units a
+    /// second. The next tick takes away a smaller upward speed, and friction then acts on the rest.
     pub fn with_velocity(&self, mover: &Mover, velocity: [f64; 3]) -> Option<Mover> {
-        self.put(Some(mover).filter(|mover| mover.is_placed())?, mover.origin, velocity.into())
+        self.simulation.put(Some(mover).filter(|mover| mover.is_placed())?, mover.origin, velocity.into())
     }
 
     /// A placed mover's own gravity, friction, speed limit and base velocity. Only a hull level has them.
@@ -125,13 +171,17 @@ impl Level {
     /// A placed mover with other modifiers. `None` if it is not placed, one of them is out of its range, or this is
     /// not a hull level.
     pub fn with_modifiers(&self, mover: &Mover, modifiers: &Modifiers) -> Option<Mover> {
-        let changed = self.simulation.with_modifiers(Some(mover).filter(|mover| mover.is_placed())?, modifiers)?;
-        Some(changed.succeeding(mover))
+        self.simulation.with_modifiers(Some(mover).filter(|mover| mover.is_placed())?, modifiers)
     }
 
-    /// A mover with another origin and velocity.
-    pub(crate) fn put(&self, mover: &Mover, origin: glam::DVec3, velocity: glam::DVec3) -> Option<Mover> {
-        Some(self.simulation.put(Some(mover), origin, velocity)?.succeeding(mover))
+    /// A number that tells its geometry and its backend from those of another level.
+    pub(crate) fn fingerprint(&self) -> u64 {
+        *self.properties.fingerprint.get_or_init(|| {
+            let mut hash =
+                Hash::new(u16::from_le_bytes([self.properties.form.kind, self.properties.form.backend]).into());
+            self.simulation.hash_geometry(&mut hash);
+            hash.finish()
+        })
     }
 }
 
@@ -139,6 +189,7 @@ impl Clone for Level {
     fn clone(&self) -> Self {
         Self {
             is_as_in_version_1: self.is_as_in_version_1,
+            is_version_1: self.is_version_1,
             ..Self::new(self.simulation.fork(), self.properties.clone())
         }
     }

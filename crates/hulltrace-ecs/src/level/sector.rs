@@ -1,12 +1,14 @@
 //! Sector levels: Doom's movement at 35 tics a second, with the level's own doors, lifts and teleporters.
 
-use super::{Event, Fixtures, Level, LineEvent, Log, Properties, Shift, Simulation, Surface};
+use super::{Destination, Event, Fixtures, Level, LineEvent, Log, Properties, Shift, Simulation, Step, Surface};
 use crate::bounds::{Bounds, Impact, narrow, widen};
 use crate::crowd::{Body, Near};
-use crate::mover::{STATE_WORDS, state_of};
-use crate::{Contact, Input, MapObject, Mover, Pose, TraceError};
+use crate::mover::{Form, STATE_WORDS};
+use crate::snapshot::Hash;
+use crate::{Contact, MapObject, Mover, Pace, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::convex::Outlines;
+use hulltrace::hull::Contents;
 use hulltrace::movement::Sweep;
 use hulltrace::saved::Save;
 use hulltrace::sector::{self, Class, Command, Filter, Movement, Query, Side, Size, Slot};
@@ -15,10 +17,14 @@ use hulltrace::{Aabb, Scalar};
 use hulltrace_maps::{LevelKind, SectorMap};
 use std::any::Any;
 use std::convert::Infallible;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
+use zerocopy::IntoBytes;
 
 /// The most bodies that one tic sees. One that it does not see still stops it.
 const MAX_NEAR: usize = 24;
+
+/// The most that the rules take for gravity or for a speed, in units a tic.
+const TOP_SPEED: f64 = 2048.0;
 
 /// Above the feet, in units.
 const EYE: f64 = 41.0;
@@ -44,7 +50,14 @@ impl Level {
     /// A sector level with constants of your own. Its monsters and other things block nothing.
     pub fn sector<S: Scalar>(map: SectorMap<S>, movement: Movement<S>) -> Self {
         let settings = movement.settings();
+        // Thrust and friction balance at the speed of a run.
+        let thrust = f64::from(Command::<S>::RUN) * settings.thrust.into();
+        let run_speed = (thrust / (1.0 - settings.friction.into())).min(TOP_SPEED) * f64::from(TIC_RATE);
         let properties = Properties {
+            form: Form::of(&sector::Mover::new([S::default(); 3])),
+            fingerprint: OnceLock::new(),
+            run_speed,
+            step_height: settings.step_height.into(),
             kind: LevelKind::Sector,
             step_rate: TIC_RATE,
             range: S::RANGE.into(),
@@ -103,16 +116,29 @@ impl<S: Scalar> SectorSimulation<S> {
         World::new(self.map.level()).with_state(&self.state)
     }
 
-    fn mover(player: &sector::Mover<S>) -> Mover {
-        Mover {
-            state: state_of(player),
+    /// The mover, standing for a player.
+    fn with_player(mover: &Mover, player: &sector::Mover<S>) -> Mover {
+        let mut mover = Mover {
             origin: widen(player.origin()),
             velocity: widen(player.velocity()) * f64::from(TIC_RATE),
             size: box_of(player.size()),
-            eye: EYE,
+            eye: if mover.own_size.is_some() { mover.eye } else { EYE },
             on_ground: player.on_ground(),
-            ..Mover::BLANK
+            ..*mover
+        };
+        mover.hold(player);
+        mover
+    }
+
+    /// The rules at this pace.
+    fn paced(&self, pace: Pace) -> Option<Movement<S>> {
+        if pace == Pace::NORMAL {
+            return Some(self.movement);
         }
+        let mut settings = *self.movement.settings();
+        settings.thrust = S::from_f64((settings.thrust.into() * pace.speed()).min(1.0))?;
+        settings.gravity = S::from_f64((settings.gravity.into() * pace.gravity()).min(TOP_SPEED))?;
+        Movement::new(settings).ok()
     }
 
     fn player(state: &[u32; STATE_WORDS]) -> Option<sector::Mover<S>> {
@@ -129,22 +155,43 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
         &*self.map
     }
 
-    fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover> {
-        Some(Self::mover(&Self::player(state)?))
+    fn hash_geometry(&self, hash: &mut Hash) {
+        let parts = self.map.level().parts();
+        hash.bytes(parts.lines.as_bytes());
+        hash.bytes(parts.heights.as_bytes());
     }
 
-    fn put(&self, like: Option<&Mover>, origin: DVec3, velocity: DVec3) -> Option<Mover> {
-        let player = like.map_or(Some(sector::Mover::new([S::default(); 3])), |like| Self::player(&like.state))?;
-        Some(Self::mover(&player.with_origin(narrow(origin)?).with_velocity(narrow(velocity / f64::from(TIC_RATE))?)))
+    fn describe(&self, mover: &Mover) -> Option<Mover> {
+        Some(Self::with_player(mover, &Self::player(&mover.state)?))
+    }
+
+    fn put(&self, mover: &Mover, origin: DVec3, velocity: DVec3) -> Option<Mover> {
+        let player =
+            if mover.is_placed() { Self::player(&mover.state)? } else { sector::Mover::new([S::default(); 3]) };
+        let player = player.with_size(thing_of(&mover.size)?.size()).with_origin(narrow(origin)?);
+        Some(Self::with_player(mover, &player.with_velocity(narrow(velocity / f64::from(TIC_RATE))?)))
+    }
+
+    fn airborne(&self, mover: &Mover) -> Option<Mover> {
+        let player = Self::player(&mover.state)?;
+        let fresh = sector::Mover::new(player.origin()).with_size(player.size()).with_velocity(player.velocity());
+        Some(Self::with_player(mover, &fresh))
+    }
+
+    fn contents(&self, point: DVec3) -> Contents {
+        let test = narrow(point).map(|point| self.world().test_position(Size::POINT, point));
+        if test == Some(Ok(None)) { Contents::EMPTY } else { Contents::SOLID }
     }
 
     fn holder(&self, mover: &Mover) -> Option<Surface> {
-        let test = narrow(mover.origin).map(|origin| self.world().test_position(Size::player(), origin));
-        (test != Some(Ok(None))).then_some(Surface::Level)
+        let test = |(thing, origin): (Thing<S>, _)| self.world().test_position(thing.size(), origin);
+        (thing_of(&mover.size).zip(narrow(mover.origin)).map(test) != Some(Ok(None))).then_some(Surface::Level)
     }
 
-    fn step(&self, mover: &Mover, input: &Input, tics: u32, near: Near<'_>, log: &mut Log) -> Option<Mover> {
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()> {
+        let Step { input, near, .. } = *step;
         let mut player = Self::player(&mover.state)?;
+        let movement = self.paced(step.pace)?;
         let run = f64::from(Command::<S>::RUN);
         let [forward, side, yaw] = narrow(widen([input.forward, input.side, input.yaw]) * DVec3::new(run, run, 1.0))?;
         let command = Command::new().looking(yaw).moving(forward, side).jumping(input.jump).using(input.using);
@@ -159,43 +206,54 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
             thing.and_then(|thing| things.insert(thing).ok()).into_iter().for_each(|id| places[id.index()] = place);
         }
         let world = self.world().with_things(&things).with_shapes(&near);
-        for _ in 0..tics {
-            let was_standing = player.on_ground();
-            let report = self.movement.frame(&world, &mut player, &command).ok()?;
-            log.events.extend(report.touches().chain(report.ground().filter(|_| !was_standing)).map(
-                |body| match body {
-                    sector::Body::Thing(id) => Event::Touch(Surface::Body(places[id.index()]), None),
-                    _ => Event::Touch(Surface::Level, None),
-                },
-            ));
+        let surface = |body| match body {
+            sector::Body::Thing(id) => Surface::Body(places[id.index()]),
+            _ => Surface::Level,
+        };
+        for _ in 0..step.count {
+            let report = movement.frame(&world, &mut player, &command).ok()?;
+            let touches = report.touches().chain(report.ground().filter(|_| !mover.on_ground));
+            log.events.extend(touches.map(|body| Event::Touch(surface(body), None)));
+            let ground = player.on_ground().then(|| report.ground().map_or(Surface::Level, surface));
+            log.note_footing(mover, ground, report.jumped());
+            if report.stuck() {
+                log.events.push(Event::Stuck);
+            }
+            *mover = Self::with_player(mover, &player);
             log.events.extend(report.events(self.map.level()).filter_map(|event| {
                 let &(contact, _) = CONTACTS.iter().find(|pair| pair.1 == event.trigger)?;
                 Some(Event::Line(LineEvent { line: event.line, from_front: event.side == Side::Front, contact }))
             }));
         }
-        Some(Self::mover(&player))
+        Some(())
     }
 
-    fn trace(&self, start: &Pose, end: DVec3, _: Option<usize>) -> Result<Option<(Impact, Option<usize>)>, TraceError> {
-        let (size, class) =
-            if start.size == Bounds::POINT { (Size::POINT, Class::Hitscan) } else { (Size::player(), Class::Player) };
-        let (from, to) = narrow(start.origin).zip(narrow(end)).ok_or(TraceError::OutOfRange)?;
+    fn trace(&self, start: &Pose, end: DVec3, _: &[usize]) -> Result<Option<(Impact, Option<usize>)>, TraceError> {
+        let class = if start.size == Bounds::POINT { Class::Hitscan } else { Class::Player };
+        let size = thing_of::<S>(&start.size).ok_or(TraceError::BadBox)?.size();
+        let to_feet = start.size.centre().with_z(start.size.min.z);
+        let (from, to) = narrow(start.origin + to_feet).zip(narrow(end + to_feet)).ok_or(TraceError::OutOfRange)?;
         let world = self.world().with_filter(Filter::WORLD_ONLY.for_class(class));
-        let trace = world.trace(&Query::new(size, from, to)).map_err(|_| TraceError::OutOfRange)?;
+        let trace = world.trace(&Query::new(size, from, to)).map_err(|error| match error {
+            sector::QueryError::BadMover => TraceError::BadBox,
+            _ => TraceError::OutOfRange,
+        })?;
         let normal = trace.normal().filter(|_| !trace.start_solid());
         let impact =
             normal.map_or(Impact::INSIDE, |normal| Impact { fraction: trace.fraction().into(), normal: widen(normal) });
         Ok(trace.hit().map(|_| (impact, None)))
     }
 
-    fn activate(&mut self, lines: &mut dyn Iterator<Item = LineEvent>) -> Option<DVec3> {
+    fn activate(&mut self, lines: &mut dyn Iterator<Item = LineEvent>) -> Option<Destination> {
         let events = lines.filter_map(|LineEvent { line, from_front, contact }| {
             let &(_, trigger) = CONTACTS.iter().find(|pair| pair.0 == contact)?;
             let side = if from_front { Side::Front } else { Side::Back };
             Some(sector::Event::new(line, side, trigger, Class::Player))
         });
         // No teleporter is refused, since the crowd finds room near a far end that is taken.
-        self.state.activate_in_order(self.map.level(), events, |_, origin, _| Some(widen(origin)))
+        self.state.activate_in_order(self.map.level(), events, |_, origin, yaw| {
+            Some(Destination { origin: widen(origin), yaw: Some(yaw.into()) })
+        })
     }
 
     fn operate(&mut self, tics: u32, movers: &[Body], shifts: &mut Vec<(usize, Shift)>) {

@@ -5,19 +5,25 @@ use super::hull::Frames;
 use crate::bounds::{Bounds, Impact};
 use crate::crowd::{Body, Crowd, Near};
 use crate::mechanism::Request;
-use crate::mover::STATE_WORDS;
+use crate::mover::Form;
+use crate::snapshot::Hash;
 use crate::solid::Place;
-use crate::{BrushModel, Contact, Input, Modifiers, Mover, Pose, TraceError};
+use crate::{BrushModel, Contact, Input, Modifiers, Mover, Pace, Pose, Size, TraceError};
 use bevy_ecs::entity::Entity;
 use glam::DVec3;
+use hulltrace::hull::Contents;
 use hulltrace::mechanism::{EventKind, MechanismId, NameId, Target};
 use hulltrace_maps::LevelKind;
 use std::any::Any;
+use std::sync::OnceLock;
 
 /// What never changes about a level.
 #[derive(Clone, Debug)]
 pub(crate) struct Properties {
     pub(crate) kind: LevelKind,
+    pub(crate) form: Form,
+    /// It is worked out when it is first asked for.
+    pub(crate) fingerprint: OnceLock<u64>,
     /// How many of its own steps of time make a second.
     pub(crate) step_rate: u32,
     /// Coordinates lie strictly within plus and minus this.
@@ -28,6 +34,10 @@ pub(crate) struct Properties {
     pub(crate) lowest: f64,
     /// A mover's box, standing and crouched, about its origin.
     pub(crate) sizes: [Bounds; 2],
+    /// The speed of a run, in units a second.
+    pub(crate) run_speed: f64,
+    /// The highest stair that a mover takes on its way. In a tile level that is one tile, which takes a hop.
+    pub(crate) step_height: f64,
     /// The most speed that a mover gains in a tick.
     pub(crate) max_speed_gain: f64,
     /// How far a mover shifts in no time: up a step, or to crouch.
@@ -39,6 +49,14 @@ pub(crate) struct Properties {
 }
 
 impl Properties {
+    /// The box of a standing mover, about its origin.
+    pub(crate) fn box_of(&self, size: Option<Size>) -> Bounds {
+        let Some(size) = size else { return self.sizes[0] };
+        let corner = DVec3::new(size.width() / 2.0, size.width() / 2.0, size.height());
+        let on_origin = Bounds { min: -corner.with_z(0.0), max: corner };
+        if self.kind == LevelKind::Hull { on_origin.moved(DVec3::NEG_Z * (corner.z / 2.0)) } else { on_origin }
+    }
+
     /// The two axes over which movers spread.
     pub(crate) fn axes(&self) -> [usize; 2] {
         [0, if self.kind == LevelKind::Tile { 2 } else { 1 }]
@@ -60,6 +78,28 @@ pub(crate) enum Surface {
 pub(crate) enum Event {
     Touch(Surface, Option<DVec3>),
     Line(LineEvent),
+    /// With the speed of its fall.
+    Landed(Surface, f64),
+    Jumped,
+    Stuck,
+}
+
+/// One input of one mover, as the level is to play it.
+pub(crate) struct Step<'a> {
+    pub(crate) input: &'a Input,
+    /// How many of the level's own steps of time it lasts.
+    pub(crate) count: u32,
+    pub(crate) pace: Pace,
+    pub(crate) near: Near<'a>,
+    /// Whether a swimmer looks for a bank among the bodies with its whole box, as under version 1 of the rules.
+    pub(crate) is_version_1: bool,
+}
+
+/// The far end of a teleporter.
+#[derive(Clone, Copy)]
+pub(crate) struct Destination {
+    pub(crate) origin: DVec3,
+    pub(crate) yaw: Option<f64>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -75,6 +115,22 @@ pub(crate) struct Log {
     pub(crate) events: Vec<Event>,
     /// One for each step, in a level that has [`Machinery`].
     pub(crate) frames: Frames,
+    /// What the last step left its mover on.
+    pub(crate) ground: Option<Surface>,
+}
+
+impl Log {
+    /// Notes how one frame of the level's rules ended, for a mover that was `before` it as given.
+    #[inline]
+    pub(crate) fn note_footing(&mut self, before: &Mover, ground: Option<Surface>, jumped: bool) {
+        self.ground = ground;
+        if let Some(ground) = ground.filter(|_| !before.on_ground) {
+            self.events.push(Event::Landed(ground, (0.0 - before.velocity.z).max(0.0)));
+        }
+        if jumped {
+            self.events.push(Event::Jumped);
+        }
+    }
 }
 
 /// An event of a mechanism.
@@ -109,11 +165,20 @@ pub(crate) trait Simulation: Any + Send + Sync {
     /// The `HullMap`, `SectorMap` or `TileMap` that it was made of.
     fn map(&self) -> &dyn Any;
 
-    /// The mover with this state, if it is a valid one.
-    fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover>;
+    /// Adds the geometry to a hash, and nothing that depends on an index or on the machine.
+    fn hash_geometry(&self, hash: &mut Hash);
 
-    /// `like`, or else a new mover, with this origin and velocity, if they are in range.
-    fn put(&self, like: Option<&Mover>, origin: DVec3, velocity: DVec3) -> Option<Mover>;
+    /// The mover with all that follows from its state filled in, if that is a valid one.
+    fn describe(&self, mover: &Mover) -> Option<Mover>;
+
+    /// The mover with this origin and velocity, if they are in range. One that is not placed gets a new player.
+    fn put(&self, mover: &Mover, origin: DVec3, velocity: DVec3) -> Option<Mover>;
+
+    /// The mover, no longer on the ground.
+    fn airborne(&self, mover: &Mover) -> Option<Mover>;
+
+    /// What fills a point.
+    fn contents(&self, point: DVec3) -> Contents;
 
     /// What is a mover's own, if this kind of level has such things.
     fn modifiers(&self, _mover: &Mover) -> Option<Modifiers> {
@@ -128,15 +193,15 @@ pub(crate) trait Simulation: Any + Send + Sync {
     /// What the mover is inside: the level, or a brush model.
     fn holder(&self, mover: &Mover) -> Option<Surface>;
 
-    /// The mover after `steps` of the level's own steps of time, or `None` if it has left the range.
-    fn step(&self, mover: &Mover, input: &Input, steps: u32, near: Near<'_>, log: &mut Log) -> Option<Mover>;
+    /// Moves a mover by the level's rules. Returns `None` if it has left the range.
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()>;
 
-    /// What stops the move of a point or a mover's box, and the brush model if it is one.
+    /// What stops the move of a point or a box, and the brush model if it is one.
     fn trace(
         &self,
         start: &Pose,
         end: DVec3,
-        ignored_brush: Option<usize>,
+        ignored_brushes: &[usize],
     ) -> Result<Option<(Impact, Option<usize>)>, TraceError>;
 
     /// Replaces the brush models, and returns how many of them could not be placed. Each that the map has placed comes
@@ -151,7 +216,7 @@ pub(crate) trait Simulation: Any + Send + Sync {
     }
 
     /// Sets off the specials of one mover's lines in order, up to a teleporter, and returns where that sends it.
-    fn activate(&mut self, _lines: &mut dyn Iterator<Item = LineEvent>) -> Option<DVec3> {
+    fn activate(&mut self, _lines: &mut dyn Iterator<Item = LineEvent>) -> Option<Destination> {
         None
     }
 

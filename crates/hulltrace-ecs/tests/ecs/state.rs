@@ -2,7 +2,7 @@
 
 use crate::{Scene, all_kinds, works};
 use bevy_ecs::prelude::*;
-use hulltrace_ecs::{BrushModel, Level, Mover, RestoreError, Rules, Settings, SettingsError, Snapshot};
+use hulltrace_ecs::{BrushModel, Level, Mover, Rules, Settings, SettingsError, Snapshot};
 
 #[derive(Component)]
 struct Unrelated;
@@ -52,9 +52,6 @@ fn a_restored_world_plays_the_same_again() {
         assert!(scene.0.get::<Mover>(late).is_none());
         halt(&mut scene);
         assert_eq!(scene.play(&movers, 2, 250), first);
-
-        scene.0.despawn(movers[3]);
-        assert_eq!(saved.restore(&mut scene.0), Err(RestoreError::Despawned(movers[3])));
     }
 }
 

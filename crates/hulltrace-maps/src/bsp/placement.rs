@@ -27,7 +27,7 @@ pub struct Placement {
     is_drawn: bool,
     mode: Option<Mode>,
     solid_classes: Vec<String>,
-    order: Order,
+    order: Option<Order>,
     world_only: bool,
     spare_slots: usize,
 }
@@ -58,7 +58,7 @@ impl Placement {
     /// Chooses the order in which queries test the entities.
     #[must_use]
     pub fn with_order(mut self, order: Order) -> Self {
-        self.order = order;
+        self.order = Some(order);
         self
     }
 
@@ -165,6 +165,10 @@ impl Placement {
         Ok(if self.world_only { Spawned::default() } else { baked })
     }
 
+    pub(crate) fn chooses_order(&self) -> bool {
+        self.order.is_some()
+    }
+
     /// Sorts the brushes, binds the mechanisms to them, and places them as those start.
     pub(crate) fn arrange<S: Scalar, const DEPTH: usize>(
         &self,
@@ -172,7 +176,7 @@ impl Placement {
         level: &Level<'_, S, DEPTH>,
     ) -> Result<Entities<S, Vec<Slot<S>>>, Error> {
         let Spawned { brushes, tables, .. } = spawned;
-        self.order.sort(brushes, level);
+        self.order.unwrap_or_default().sort(brushes, level);
         let slots = vec![Slot::EMPTY; (brushes.len() + self.spare_slots).next_multiple_of(64)];
         let mut entities = Entities::new(level, slots);
         for brush in brushes.iter() {

@@ -1,7 +1,7 @@
 //! A level together with its entities, mechanisms and spawn points, from a map file or a baked one.
 
 use super::mechanisms::OwnedMechanisms;
-use crate::bsp::{Brush, Bsp, MechanismTables, Placement, Spawned};
+use crate::bsp::{Brush, Bsp, MechanismTables, Order, Placement, Spawned};
 use crate::container::{container, with_baked};
 use crate::objects::ObjectTable;
 use crate::{Error, HullLevel, LevelFile, LevelKind, Warning};
@@ -23,6 +23,8 @@ pub struct HullMap<S: Scalar> {
     brushes: Vec<Brush<S>>,
     /// How they were placed, as a baked level says it.
     placement_code: u32,
+    /// Whether the caller has chosen their order, or may have changed them since.
+    keeps_order: bool,
     mechanisms: OwnedMechanisms<S>,
     state: State<S, Vec<u32>>,
     spawn_points: Vec<SpawnPoint<S>>,
@@ -87,12 +89,27 @@ impl<S: Scalar> HullMap<S> {
             entities,
             brushes,
             placement_code: placement.code(),
+            keeps_order: placement.chooses_order(),
             mechanisms,
             state,
             spawn_points,
             objects: ObjectTable::default(),
             warnings,
         })
+    }
+
+    /// This map with its entities in [`Order::Server`], unless its placement chose an order or they may have been changed.
+    #[doc(hidden)]
+    pub fn in_server_order_by_default(self) -> Self {
+        if self.keeps_order {
+            return self;
+        }
+        let tables = MechanismTables::copy_of(self.mechanisms().parts());
+        let spawned = Spawned { brushes: self.brushes, tables, warnings: self.warnings };
+        let placement = Placement::default().with_order(Order::Server);
+        let ordered =
+            Self::new(self.level, spawned, self.spawn_points, &placement).expect("they were placed once already");
+        Self { placement_code: self.placement_code, objects: self.objects, ..ordered }
     }
 
     /// The level with its mechanisms, ready to run. What they do shows in [`HullMap::world`] afterwards.
@@ -112,6 +129,7 @@ impl<S: Scalar> HullMap<S> {
     /// # Ok::<(), Box<dyn std::error::Error>>(())
     /// ```
     pub fn scene(&mut self) -> Scene<'_, S, Vec<u32>, Vec<Slot<S>>> {
+        self.keeps_order = true;
         Scene::new(self.level.view(), self.mechanisms.view(), &mut self.state, &mut self.entities)
     }
 
@@ -158,6 +176,7 @@ impl<S: Scalar> HullMap<S> {
 
     /// The entities to change, with the level that their methods ask for.
     pub fn entities_mut(&mut self) -> (&mut Entities<S, Vec<Slot<S>>>, &Level<'_, S>) {
+        self.keeps_order = true;
         (&mut self.entities, self.level.view())
     }
 

@@ -38,6 +38,13 @@ impl<S: Scalar> Brushes<S> {
         *self.indices.get(id.index())?
     }
 
+    /// A copy of the entities that lacks these brush models.
+    pub(super) fn entities_without(&self, indices: &[usize]) -> Entities<S, Vec<Slot<S>>> {
+        let mut entities = self.entities.clone();
+        indices.iter().filter_map(|&index| self.id_of(index)).for_each(|id| _ = entities.remove(id));
+        entities
+    }
+
     /// The component that shows an entity as it stands.
     pub(super) fn component(&self, id: EntityId) -> Option<BrushModel> {
         component_of(self.entities.get(id)?)

@@ -1,24 +1,44 @@
 //! What one mover moves among.
 
+use super::cover::Cover;
 use super::dry::DryMap;
-use crate::bounds::{Bounds, widen};
+use crate::bounds::{Bounds, narrow, widen};
 use crate::crowd::Near;
 use hulltrace::hull::{Body, Contents, Hull, Ladder, QueryError, World};
-use hulltrace::movement::{Surroundings, Sweep};
+use hulltrace::movement::{Surface, Surroundings, Sweep};
 use hulltrace::{Aabb, Scalar};
 
 /// The world, and the bodies near one mover.
 pub(super) struct Crowded<'a, S: Scalar> {
     pub(super) world: World<'a, S>,
     pub(super) near: Near<'a>,
+    /// Its box, standing and crouched.
     pub(super) sizes: &'a [Bounds; 2],
+    /// What stands for the box of a mover that has a size of its own.
+    pub(super) cover: Option<&'a Cover>,
+    /// The box with which [`Hull::Point`] meets bodies.
+    pub(super) point: &'a Bounds,
     /// Where there is no liquid, unless brush models hold some.
     pub(super) dry: Option<&'a DryMap>,
 }
 
 impl<S: Scalar> Crowded<'_, S> {
     fn space(&self, hull: Hull, origin: [S; 3]) -> Bounds {
-        self.sizes[usize::from(hull == Hull::Crouched)].moved(widen(origin))
+        let size = if hull == Hull::Point { self.point } else { &self.sizes[usize::from(hull == Hull::Crouched)] };
+        size.moved(widen(origin))
+    }
+
+    #[inline]
+    fn cover_for(&self, hull: Hull) -> Option<&Cover> {
+        self.cover.filter(|_| hull != Hull::Point)
+    }
+
+    #[inline]
+    fn sweep_level(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Surface>, QueryError> {
+        match self.cover_for(hull) {
+            None => self.world.sweep(hull, start, end),
+            Some(cover) => cover.sweep(&self.world, start, end),
+        }
     }
 }
 
@@ -30,28 +50,38 @@ impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
 
     #[inline]
     fn hull_box(&self, hull: Hull) -> Option<Aabb<S>> {
-        Surroundings::hull_box(&self.world, hull)
+        match self.cover_for(hull) {
+            None => Surroundings::hull_box(&self.world, hull),
+            Some(_) if hull == Hull::Crouched => None,
+            Some(_) => Some(Aabb { min: narrow(self.sizes[0].min)?, max: narrow(self.sizes[0].max)? }),
+        }
     }
 
     #[inline]
-    fn sweep(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, (Body, Option<u32>)>, QueryError> {
+    fn sweep(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Surface>, QueryError> {
         if self.near.is_empty() {
-            return self.world.sweep(hull, start, end);
+            return self.sweep_level(hull, start, end);
         }
         let surface = |body| (Body::Foreign(body), None);
-        self.near.sweep_with(&self.space(hull, start), start, end, surface, |end| self.world.sweep(hull, start, end))
+        self.near.sweep_with(&self.space(hull, start), start, end, surface, |end| self.sweep_level(hull, start, end))
     }
 
     #[inline]
     fn is_clear(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<bool, QueryError> {
-        Ok(self.world.is_clear(hull, start, end)?
-            && self.near.sweep(&self.space(hull, start), widen(end) - widen(start)).is_none())
+        let is_clear = match self.cover_for(hull) {
+            None => self.world.is_clear(hull, start, end)?,
+            Some(cover) => matches!(cover.sweep(&self.world, start, end)?, Sweep::Clear),
+        };
+        Ok(is_clear && self.near.sweep(&self.space(hull, start), widen(end) - widen(start)).is_none())
     }
 
     #[inline]
     fn is_free(&self, hull: Hull, origin: [S; 3]) -> Result<bool, QueryError> {
-        Ok((self.near.is_empty() || !self.near.overlaps(&self.space(hull, origin)))
-            && self.world.is_free(hull, origin)?)
+        match self.cover_for(hull) {
+            _ if !self.near.is_empty() && self.near.overlaps(&self.space(hull, origin)) => Ok(false),
+            None => self.world.is_free(hull, origin),
+            Some(cover) => Ok(cover.holder(&self.world, origin)?.is_none()),
+        }
     }
 
     #[inline]
@@ -66,6 +96,6 @@ impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
 
     #[inline]
     fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
-        Surroundings::ladder(&self.world, hull, origin)
+        if self.cover.is_some() { Ok(None) } else { Surroundings::ladder(&self.world, hull, origin) }
     }
 }

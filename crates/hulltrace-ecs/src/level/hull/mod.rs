@@ -1,6 +1,7 @@
 //! Hull levels: the movement of GoldSrc's games and of QuakeWorld, among brush models and the core's mechanisms.
 
 mod brushes;
+mod cover;
 mod crowded;
 mod dry;
 mod frames;
@@ -11,26 +12,31 @@ mod start;
 pub(crate) use frames::Frames;
 pub(super) use start::Moving;
 
-use super::{Event, Log, Machinery, Simulation, Surface};
+use super::{Event, Log, Machinery, Simulation, Step, Surface};
 use crate::bounds::{Bounds, Impact, narrow, widen};
-use crate::crowd::Near;
-use crate::mover::{STATE_WORDS, state_of};
+use crate::mover::STATE_WORDS;
+use crate::snapshot::Hash;
 use crate::solid::Place;
-use crate::{BrushModel, Input, Level, Modifiers, Mover, Pose, TraceError};
+use crate::{BrushModel, Input, Level, Modifiers, Mover, Pace, Pose, TraceError};
 use brushes::Brushes;
+use cover::Cover;
 use crowded::Crowded;
 use dry::DryMap;
 use frames::Frame;
 use glam::DVec3;
 use hulltrace::Scalar;
-use hulltrace::hull::{Body, Filter, Hull, Profile, Query, World};
+use hulltrace::hull::{Body, Contents, Filter, Hull, Profile, World};
 use hulltrace::mechanism::{NameId, State, Target};
-use hulltrace::movement::{Command, Movement, Player};
+use hulltrace::movement::{Command, Movement, Player, Sweep};
 use hulltrace::saved::Save;
 use hulltrace_maps::HullMap;
 use machinery::Running;
 use std::any::Any;
 use std::sync::Arc;
+use zerocopy::IntoBytes;
+
+/// The most that the rules take for a speed, in units a second, or for gravity.
+const TOP_SPEED: f64 = 4096.0;
 
 struct HullSimulation<S: Scalar> {
     map: Arc<HullMap<S>>,
@@ -57,10 +63,26 @@ impl<S: Scalar> HullSimulation<S> {
         World::new(self.map.level()).with_entities(&self.brushes.entities).with_profile(self.profile)
     }
 
-    fn mover(&self, player: &Player<S>) -> Mover {
-        mover_of(player, &self.sizes)
+    /// The mover with another player, unless no frame could have left that one.
+    fn with_player(&self, mover: &Mover, player: &Player<S>) -> Option<Mover> {
+        let mut mover = *mover;
+        show(&mut mover, player, &self.sizes);
+        Self::player(&mover.state).map(|_| mover)
     }
 
+    /// Gives a player the speed limit of this pace, and returns the rules with its gravity.
+    #[cold]
+    fn paced(&self, player: &mut Player<S>, pace: Pace) -> Option<Movement<S>> {
+        let mut settings = *self.movement.settings();
+        let scaled = |value: S, factor: f64| S::from_f64((value.into() * factor).min(TOP_SPEED));
+        settings.gravity = scaled(settings.gravity, pace.gravity())?;
+        // A player's own limit cannot be 0, which stands for none.
+        let limit = scaled(player.speed_limit().unwrap_or(settings.max_speed), pace.speed())?;
+        *player = player.with_speed_limit(limit);
+        Movement::with_rules(self.movement.rules(), settings).ok()
+    }
+
+    #[inline]
     fn player(state: &[u32; STATE_WORDS]) -> Option<Player<S>> {
         Player::from_body(state)
     }
@@ -84,27 +106,31 @@ impl<S: Scalar> HullSimulation<S> {
     }
 }
 
-/// `sizes` are the boxes of a standing and of a crouched player.
-fn mover_of<S: Scalar>(player: &Player<S>, sizes: &[Bounds; 2]) -> Mover {
-    let crouched = player.hull() == Hull::Crouched;
-    Mover {
-        state: state_of(player),
-        origin: widen(player.origin()),
-        velocity: widen(player.velocity()),
-        size: sizes[usize::from(crouched)],
-        eye: player.eye_height().into(),
-        on_ground: player.on_ground(),
-        crouched,
-        ..Mover::BLANK
+/// Has a mover stand for a player. `sizes` are the boxes of a standing and of a crouched player.
+#[inline]
+fn show<S: Scalar>(mover: &mut Mover, player: &Player<S>, sizes: &[Bounds; 2]) {
+    mover.hold(player);
+    mover.origin = widen(player.origin());
+    mover.velocity = widen(player.velocity());
+    mover.on_ground = player.on_ground();
+    mover.crouched = player.hull() == Hull::Crouched;
+    mover.water_level = player.water_level();
+    if mover.own_size.is_none() {
+        mover.size = sizes[usize::from(mover.crouched)];
+        mover.eye = player.eye_height().into();
     }
 }
 
-fn hull_of(pose: &Pose) -> Hull {
-    match pose.crouched {
-        _ if pose.size == Bounds::POINT => Hull::Point,
-        true => Hull::Crouched,
-        false => Hull::Standing,
-    }
+/// How far a mover's origin is below that of the player that mechanisms see in its place, whose feet are level with its own.
+#[inline]
+fn rider_lift(mover: &Mover, sizes: &[Bounds; 2]) -> Option<DVec3> {
+    mover.own_size.map(|_| DVec3::Z * (mover.size.min.z - sizes[0].min.z))
+}
+
+/// The player moved by `lift`, if there is one and it stays in range.
+#[inline]
+fn lifted<S: Scalar>(player: Player<S>, lift: Option<DVec3>) -> Player<S> {
+    lift.and_then(|lift| narrow(widen(player.origin()) + lift)).map_or(player, |origin| player.with_origin(origin))
 }
 
 impl<S: Scalar> Simulation for HullSimulation<S> {
@@ -122,13 +148,36 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         &*self.map
     }
 
-    fn describe(&self, state: &[u32; STATE_WORDS]) -> Option<Mover> {
-        Some(self.mover(&Self::player(state)?))
+    fn hash_geometry(&self, hash: &mut Hash) {
+        let parts = self.map.level().parts();
+        hash.bytes(parts.nodes[..parts.own_nodes].as_bytes());
     }
 
-    fn put(&self, like: Option<&Mover>, origin: DVec3, velocity: DVec3) -> Option<Mover> {
-        let player = like.map_or(Some(Player::new([S::default(); 3])), |like| Self::player(&like.state))?;
-        self.describe(&state_of(&player.with_origin(narrow(origin)?).with_velocity(narrow(velocity)?)))
+    fn describe(&self, mover: &Mover) -> Option<Mover> {
+        self.with_player(mover, &Self::player(&mover.state)?)
+    }
+
+    fn put(&self, mover: &Mover, origin: DVec3, velocity: DVec3) -> Option<Mover> {
+        let mut player = if mover.is_placed() { Self::player(&mover.state)? } else { Player::new([S::default(); 3]) };
+        if mover.own_size.is_some() {
+            player = player.with_ducked(false);
+        }
+        self.with_player(mover, &player.with_origin(narrow(origin)?).with_velocity(narrow(velocity)?))
+    }
+
+    fn airborne(&self, mover: &Mover) -> Option<Mover> {
+        let player = Self::player(&mover.state)?;
+        let lifted = if player.on_ground() { player.teleported(player.origin(), player.velocity()) } else { player };
+        self.with_player(mover, &lifted)
+    }
+
+    fn contents(&self, point: DVec3) -> Contents {
+        let world = self.world();
+        let filling = |point| match world.test_position(Hull::Point, point) {
+            Ok(None) => world.contents(point).ok(),
+            _ => None,
+        };
+        narrow(point).and_then(filling).unwrap_or(Contents::SOLID)
     }
 
     fn modifiers(&self, mover: &Mover) -> Option<Modifiers> {
@@ -152,46 +201,90 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         if widen(player.base_velocity()) != modifiers.base_velocity.into() {
             player = player.with_base_velocity(narrow(modifiers.base_velocity.into())?);
         }
-        self.describe(&state_of(&player))
+        self.with_player(mover, &player)
     }
 
     fn holder(&self, mover: &Mover) -> Option<Surface> {
-        match narrow(mover.origin).map(|origin| self.world().test_position(hull_of(&mover.pose()), origin)) {
+        let cover = Cover::new(self.map.level(), &mover.size);
+        match cover.zip(narrow(mover.origin)).map(|(cover, origin)| cover.holder(&self.world(), origin)) {
             Some(Ok(body)) => body.map(|body| self.surface(body)),
             _ => Some(Surface::Level),
         }
     }
 
-    fn step(&self, mover: &Mover, input: &Input, msec: u32, near: Near<'_>, log: &mut Log) -> Option<Mover> {
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()> {
         let before = Self::player(&mover.state)?;
-        let command = self.command(&before, input, msec)?;
-        let dry = (!self.brushes.has_pools).then_some(&*self.dry);
-        let world = Crowded { world: self.world(), near, sizes: &self.sizes, dry };
         let mut player = before;
-        let report = self.movement.frame(&world, &mut player, &command).ok()?;
+        let mut input = *step.input;
+        let paced;
+        let movement = if step.pace == Pace::NORMAL {
+            &self.movement
+        } else {
+            paced = self.paced(&mut player, step.pace)?;
+            if player.speed_limit().is_none() {
+                input = input.moving(0.0, 0.0, 0.0);
+            }
+            &paced
+        };
+        let command = self.command(&player, &input, step.count)?;
+        let own = mover.own_size.and_then(|_| Some((Cover::new(self.map.level(), &mover.size)?, [mover.size; 2])));
+        let world = Crowded {
+            world: self.world(),
+            near: step.near,
+            sizes: own.as_ref().map_or(&self.sizes, |(_, sizes)| sizes),
+            cover: own.as_ref().map(|(cover, _)| cover),
+            point: if step.is_version_1 { &self.sizes[0] } else { &Bounds::POINT },
+            dry: (!self.brushes.has_pools).then_some(&*self.dry),
+        };
+        let report = movement.frame(&world, &mut player, &command).ok()?;
+        player = player.with_speed_limit(before.speed_limit().unwrap_or_default());
+
         let touches = report.touches().iter();
         log.events.extend(touches.map(|touch| Event::Touch(self.surface(touch.body), Some(widen(touch.normal)))));
-        if self.running.is_some() {
-            log.frames.push(Frame { before, command, report });
+        let ground = report.ground().map_or(Surface::Level, |body| self.surface(body));
+        if report.jumped() && !mover.on_ground {
+            // The frame found a floor, and left it at once.
+            log.note_footing(mover, Some(ground), false);
+            mover.on_ground = true;
         }
-        Some(self.mover(&player))
+        log.note_footing(mover, player.on_ground().then_some(ground), report.jumped());
+        if report.stuck() {
+            log.events.push(Event::Stuck);
+        }
+        if self.running.is_some() {
+            log.frames.push(Frame { before: lifted(before, rider_lift(mover, &self.sizes)), command, report });
+        }
+        show(mover, &player, &self.sizes);
+        Some(())
     }
 
     fn trace(
         &self,
         start: &Pose,
         end: DVec3,
-        ignored_brush: Option<usize>,
+        ignored_brushes: &[usize],
     ) -> Result<Option<(Impact, Option<usize>)>, TraceError> {
-        let ignored = ignored_brush.and_then(|index| self.brushes.id_of(index));
-        let world = self.world().with_filter(ignored.map_or(Filter::ALL, |id| Filter::ALL.ignoring(id)));
+        let fewer;
+        let world = match ignored_brushes {
+            [] => self.world(),
+            &[index] => {
+                self.world().with_filter(self.brushes.id_of(index).map_or(Filter::ALL, |id| Filter::ALL.ignoring(id)))
+            }
+            // A filter leaves out only one entity.
+            several => {
+                fewer = self.brushes.entities_without(several);
+                self.world().with_entities(&fewer)
+            }
+        };
+        let cover = Cover::new(self.map.level(), &start.size).ok_or(TraceError::BadBox)?;
         let (from, to) = narrow(start.origin).zip(narrow(end)).ok_or(TraceError::OutOfRange)?;
-        let trace = world.trace(&Query::new(hull_of(start), from, to)).map_err(|_| TraceError::OutOfRange)?;
-        let impact = trace
-            .plane()
-            .filter(|_| !trace.start_solid())
-            .map_or(Impact::INSIDE, |plane| Impact { fraction: trace.fraction().into(), normal: widen(plane.normal) });
-        Ok(trace.hit().map(|body| (impact, self.brush(body))))
+        Ok(match cover.sweep(&world, from, to).map_err(|_| TraceError::OutOfRange)? {
+            Sweep::Clear => None,
+            Sweep::Hit { fraction, normal, surface: (body, _), .. } => {
+                Some((Impact { fraction: fraction.into(), normal: widen(normal) }, self.brush(body)))
+            }
+            Sweep::StartSolid { surface: (body, _), .. } => Some((Impact::INSIDE, self.brush(body))),
+        })
     }
 
     fn set_brushes(&mut self, brushes: &[(Option<usize>, BrushModel)]) -> u64 {

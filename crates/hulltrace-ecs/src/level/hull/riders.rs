@@ -1,17 +1,13 @@
 //! The crowd's movers, as the riders that the core's mechanisms act on.
 
-use super::mover_of;
-use crate::Mover;
-use crate::bounds::Bounds;
+use super::{lifted, rider_lift, show};
+use crate::bounds::{Bounds, narrow};
 use crate::crowd::Crowd;
 use crate::level::Properties;
 use hulltrace::mechanism::{Rider, Riders};
 use hulltrace::movement::Player;
 use hulltrace::saved::Save;
 use hulltrace::{Aabb, Scalar};
-
-/// Movers never overlap, so all are in one layer, which blocks them.
-const LAYER: u32 = 1;
 
 /// The riders that the core has asked for during one call. It is empty between calls.
 pub(super) struct Cache<S> {
@@ -33,15 +29,15 @@ impl<S> Default for Cache<S> {
 }
 
 impl<S: Scalar> Cache<S> {
-    fn rider(&mut self, crowd: &Crowd, place: usize) -> Option<&mut Rider<S>> {
+    fn rider(&mut self, crowd: &Crowd, properties: &Properties, place: usize) -> Option<&mut Rider<S>> {
         let slot = self.riders.get_mut(place)?;
         if slot.is_none() {
-            let mover = Some(crowd.mover(place)).filter(|mover| mover.is_placed())?;
-            let mut rider = Rider::new(Player::from_body(&mover.state)?);
+            let mover = Some(crowd.mover(place)).filter(|mover| mover.is_placed() && !mover.is_noclip)?;
+            let mut rider = Rider::new(lifted(Player::from_body(&mover.state)?, rider_lift(mover, &properties.sizes)));
             rider.yaw = S::from_f64(crowd.yaw(place).into())?;
             rider.use_held = mover.use_held;
-            rider.layers = LAYER;
-            rider.blocked_by = LAYER;
+            rider.layers = crowd.layers(place).member;
+            rider.blocked_by = crowd.layers(place).blocked_by;
             *slot = Some((rider, rider.player));
             self.filled.push(place);
         }
@@ -68,9 +64,17 @@ impl<'a, S: Scalar> CrowdRiders<'a, S> {
         let Some((rider, known)) = &mut self.cache.riders[place] else { return };
         let old = self.crowd.mover(place);
         if rider.player != *known || rider.use_held != old.use_held {
+            let mut player = rider.player;
+            if let Some(lift) = rider_lift(old, &self.properties.sizes) {
+                // Lifting it and lowering it again might round its origin.
+                let unmoved = narrow(old.origin).filter(|_| player.origin() == known.origin());
+                player = unmoved.map_or(lifted(player, Some(-lift)), |origin| player.with_origin(origin));
+            }
             *known = rider.player;
-            let new = mover_of(&rider.player, &self.properties.sizes).succeeding(old);
-            self.crowd.update(self.properties, place, Mover { use_held: rider.use_held, ..new });
+            let mut new = *old;
+            new.use_held = rider.use_held;
+            show(&mut new, &player, &self.properties.sizes);
+            self.crowd.update(self.properties, place, new);
         }
     }
 }
@@ -78,13 +82,13 @@ impl<'a, S: Scalar> CrowdRiders<'a, S> {
 /// The core knows a rider by a number that lasts from tick to tick, which a place in the crowd does not.
 impl<S: Scalar> Riders<S> for CrowdRiders<'_, S> {
     fn get(&mut self, number: usize) -> Option<&mut Rider<S>> {
-        self.cache.rider(self.crowd, self.crowd.place_of_rider(number)?)
+        self.cache.rider(self.crowd, self.properties, self.crowd.place_of_rider(number)?)
     }
 
     fn near(&mut self, area: &Aabb<S>, visit: &mut dyn FnMut(usize, &mut Rider<S>)) {
         let crowd = &*self.crowd;
         crowd.movers_near(&Bounds::of(*area), |place| {
-            if let Some(rider) = self.cache.rider(crowd, place) {
+            if let Some(rider) = self.cache.rider(crowd, self.properties, place) {
                 visit(crowd.rider_at(place), rider);
             }
         });

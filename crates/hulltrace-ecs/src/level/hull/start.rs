@@ -6,14 +6,15 @@ use super::dry::DryMap;
 use super::machinery::Running;
 use crate::bounds::{Bounds, widen};
 use crate::level::{Fixtures, MechanismFixture, Properties};
+use crate::mover::Form;
 use crate::{Level, MapObject, Mechanism};
 use glam::DVec3;
 use hulltrace::Scalar;
 use hulltrace::hull::{Hull, Profile};
 use hulltrace::mechanism::Kind;
-use hulltrace::movement::Movement;
+use hulltrace::movement::{Movement, Player};
 use hulltrace_maps::{HullMap, LevelKind, bsp};
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 /// A mover this far under the level has fallen out of it, in units.
 const ABYSS: f64 = 1024.0;
@@ -33,6 +34,8 @@ impl Level {
     /// A hull level from its parts; [`Level::load`] is simpler. The `mechanisms` come from
     /// [`Bsp::mechanisms`](hulltrace_maps::bsp::Bsp::mechanisms); with the default, nothing moves by itself. With any
     /// others, a map that was spawned runs all of its own instead.
+    ///
+    /// Unless the map's placement chose an order, brush models are tested in the server's, as after [`Level::load`].
     pub fn hull<S: Scalar>(
         map: HullMap<S>,
         mechanisms: bsp::Mechanisms,
@@ -42,7 +45,7 @@ impl Level {
         let is_still = mechanisms.doors.is_empty() && mechanisms.triggers.is_empty();
         let moving =
             if is_still || map.mechanisms().is_empty() { Moving::Version1(mechanisms) } else { Moving::Mechanisms };
-        Self::hull_with(map, moving, profile, movement)
+        Self::hull_with(map.in_server_order_by_default(), moving, profile, movement)
     }
 
     pub(in crate::level) fn hull_with<S: Scalar>(
@@ -66,6 +69,10 @@ impl Level {
         let speeds = [settings.max_speed, settings.jump_speed, settings.climb_speed, settings.ladder_jump_speed];
         let properties = Properties {
             kind: LevelKind::Hull,
+            form: Form::of(&Player::new([S::default(); 3])),
+            fingerprint: OnceLock::new(),
+            run_speed: settings.max_speed.into(),
+            step_height: settings.step_height.into(),
             step_rate: 1000,
             range: S::RANGE.into(),
             smallest_move: None,
