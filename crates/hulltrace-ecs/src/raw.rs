@@ -1,8 +1,8 @@
 //! The state as words, for `hulltrace-server`. Not part of the stable API.
 
-use crate::bounds::Bounds;
+use crate::crowd::{Crowd, Visit};
 use crate::tick::show_mechanisms;
-use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Solid};
+use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Size};
 use bevy_ecs::prelude::*;
 
 pub use crate::mover_state::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
@@ -26,29 +26,22 @@ pub fn steps_in_next_tick(level: &Level, mover: &Mover, tick_rate: u32) -> bool 
     mover.spare_time + level.properties.step_rate >= tick_rate
 }
 
-/// How far the mover is through the level's own step, from 0 to 1, a `share` of a tick after its last input.
-pub fn share_of_step(level: &Level, mover: &Mover, tick_rate: u32, share: f64) -> f64 {
-    match level.properties.step_rate {
-        step_rate if step_rate >= tick_rate => share,
-        step_rate => ((f64::from(mover.spare_time) + share * f64::from(step_rate)) / f64::from(tick_rate)).min(1.0),
-    }
+/// The pose of a mover in this level, which may have a `size` of its own.
+pub fn pose(level: &Level, origin: [f64; 3], crouched: bool, size: Option<Size>) -> Pose {
+    let size = if crouched { level.properties.sizes[1] } else { level.properties.box_of(size) };
+    Pose { origin: origin.into(), size, crouched }
 }
 
-/// The same pose somewhere else.
-pub fn shifted(pose: &Pose, offset: [f64; 3]) -> Pose {
-    Pose { origin: pose.origin + glam::DVec3::from(offset), ..*pose }
+/// The triggers that movers have entered and not left, each after its mover.
+pub fn visits(world: &World) -> Vec<[Entity; 2]> {
+    world.resource::<Crowd>().visits().iter().map(|visit| [visit.mover, visit.trigger]).collect()
 }
 
-/// The pose of a mover in this level.
-pub fn pose(level: &Level, origin: [f64; 3], crouched: bool) -> Pose {
-    Pose { origin: origin.into(), size: level.properties.sizes[usize::from(crouched)], crouched }
-}
-
-/// A solid that stands in for a mover; without one, a solid far from everything.
-pub fn stand_in(pose: Option<&Pose>) -> Solid {
-    match pose {
-        Some(pose) => Solid::new(pose.size.aabb(), pose.origin()),
-        None => Solid::new(Bounds::POINT.aabb(), [1e6; 3]),
+/// Takes back what [`visits`] gave.
+pub fn set_visits(world: &mut World, earlier: &[[Entity; 2]]) {
+    if visits(world) != earlier {
+        let earlier = earlier.iter().map(|&[mover, trigger]| Visit { mover, trigger });
+        world.resource_mut::<Crowd>().set_visits(earlier.collect());
     }
 }
 

@@ -227,8 +227,9 @@ impl Simulation {
     fn save_cells(&mut self) {
         self.cells.clear();
         for subject in &self.subjects {
+            let Ok(entity) = self.world.get_entity(subject.entity) else { continue };
             for (number, kind) in self.registry.kinds() {
-                match self.world.get_entity(subject.entity).ok().and_then(kind.save) {
+                match (kind.save)(entity) {
                     Some(Ok(bytes)) => self.cells.push((subject.id, number), &bytes),
                     Some(Err(error)) if self.misfits.insert(number) => {
                         tracing::error!(%error, "a component of the game is left out");

@@ -11,7 +11,7 @@ use crate::game::{NetId, Plugin, Registry, Score, Seat};
 use crate::protocol::{MAX_COMMANDS, SeatState, UserCommand};
 use bevy_ecs::prelude::*;
 use hulltrace_ecs::raw::{self, MOVER_WORDS};
-use hulltrace_ecs::{Clock, Level, Mover, Pose, Solid};
+use hulltrace_ecs::{Clock, Level, Mode, Mover, Pose, Size, Solid};
 use rustc_hash::FxBuildHasher;
 use std::collections::VecDeque;
 use std::hash::BuildHasher;
@@ -33,6 +33,8 @@ struct Step {
     number: u64,
     command: UserCommand,
     outcome: Outcome,
+    /// The triggers that the player was then in.
+    visits: Vec<[Entity; 2]>,
 }
 
 pub(super) struct Prediction {
@@ -49,6 +51,8 @@ pub(super) struct Prediction {
     pending: VecDeque<Step>,
     /// The last input that it has run, and what that should have led to.
     settled: Option<(u64, Outcome)>,
+    /// The triggers that the player was in after that input. A snapshot does not have them.
+    settled_visits: Vec<[Entity; 2]>,
     count: u64,
     words: Vec<u32>,
 }
@@ -65,6 +69,7 @@ impl Prediction {
             stand_ins: Vec::new(),
             pending: VecDeque::new(),
             settled: None,
+            settled_visits: Vec::new(),
             count: 0,
             words: Vec::new(),
         }
@@ -82,19 +87,25 @@ impl Prediction {
         self.replica.entity(id).filter(|&entity| self.world.get_entity(entity).is_ok())
     }
 
+    pub(super) fn component<C: Component>(&self, seat: u16) -> Option<&C> {
+        self.world.get(self.replica.entity(NetId::of_seat(seat))?)
+    }
+
     /// The mover, once the server has placed it.
     pub(super) fn mover(&self) -> Option<&Mover> {
         self.mover.as_ref()
     }
 
-    /// The pose to draw a `share` of the way through this tick, and the height of the eye above its origin.
-    pub(super) fn drawn(&self, share: f64) -> Option<(Pose, f64)> {
-        Some(self.smoothing.drawn(self.level(), self.mover()?, share))
+    /// The pose to draw a `share` of the way through this tick.
+    pub(super) fn drawn(&self, share: f64) -> Option<Pose> {
+        let pose = self.between_steps(share)?;
+        let offset = self.smoothing.offset_at(share);
+        Some(pose.moved_to([0, 1, 2].map(|axis| pose.origin()[axis] + offset[axis])))
     }
 
     /// The pose of a player that the server has told of.
-    pub(super) fn pose_of(&self, state: &SeatState) -> Pose {
-        raw::pose(self.level(), state.origin, state.crouched)
+    pub(super) fn pose_of(&self, seat: u16, state: &SeatState) -> Pose {
+        raw::pose(self.level(), state.origin, state.crouched, self.component::<Size>(seat).copied())
     }
 
     /// Lets a tick of the client's pass, before anything else is done in it.
@@ -108,7 +119,7 @@ impl Prediction {
         let limit = 2 * self.world.resource::<Clock>().rate() as usize;
         self.count += 1;
         self.pending.drain(..self.pending.len().saturating_sub(limit));
-        self.pending.push_back(Step { number: self.count, command, outcome });
+        self.pending.push_back(Step { number: self.count, command, outcome, visits: raw::visits(&self.world) });
     }
 
     /// The newest inputs that the server may lack, and the number of the first.
@@ -122,6 +133,7 @@ impl Prediction {
     pub(super) fn reconcile(&mut self, frame: &Frame) -> Result<bool, Error> {
         while let Some(step) = self.pending.pop_front_if(|step| step.number <= frame.applied) {
             self.settled = Some((step.number, step.outcome));
+            self.settled_visits = step.visits;
         }
         let placed = Some(&frame.own).filter(|&own| *own != [0; MOVER_WORDS]);
         let mover = placed.map(|own| raw::mover_from_words(self.level(), own).ok_or_else(nonsense)).transpose()?;
@@ -140,8 +152,8 @@ impl Prediction {
 
     /// Puts the world back to a snapshot, and runs the pending inputs.
     fn start_again(&mut self, frame: &Frame, mover: Option<Mover>) -> Result<(), Error> {
-        let end_of_tick = |this: &Self| this.mover().map(|mover| this.smoothing.blended(this.level(), mover, 1.0));
-        let before = end_of_tick(self);
+        let before = self.underside();
+        raw::set_visits(&mut self.world, &self.settled_visits);
         raw::load_level(&mut self.world, frame.tick, frame.level()).ok_or_else(nonsense)?;
         // The seat may require components, to which the snapshot must have the last word.
         let seat = Seat { number: self.seat, id: 0, name: String::new() };
@@ -154,16 +166,27 @@ impl Prediction {
                 None => own.remove::<Mover>(),
             };
         }
-        self.smoothing.rewind();
         self.mover = mover.or(self.mover);
         for index in 0..self.pending.len() {
             let command = self.pending[index].command;
             self.pending[index].outcome = self.run(&command);
+            self.pending[index].visits = raw::visits(&self.world);
         }
-        if let (Some(before), Some(after)) = (before, end_of_tick(self)) {
-            self.smoothing.correct(&before, &after);
+        if let (Some(before), Some(after)) = (before, self.underside()) {
+            self.smoothing.correct(before, after);
         }
         Ok(())
+    }
+
+    fn between_steps(&self, share: f64) -> Option<Pose> {
+        Some(self.level().drawn_pose(self.mover()?, self.world.resource::<Clock>().rate(), share))
+    }
+
+    /// Where the last tick left the player's feet, which a change of stance on the ground does not move.
+    fn underside(&self) -> Option<[f64; 3]> {
+        let pose = self.between_steps(1.0)?;
+        let [x, y, _] = pose.origin();
+        Some([x, y, pose.bounds().min[2]])
     }
 
     fn own(&mut self) -> Option<EntityWorldMut<'_>> {
@@ -172,6 +195,7 @@ impl Prediction {
 
     fn place_stand_ins(&mut self, frame: &Frame, near: [f64; 3]) {
         let others = (0..).zip(frame.seats()).filter(|(seat, _)| *seat != self.seat);
+        let others = others.filter(|&(seat, _)| self.component(seat) != Some(&Mode::Noclip));
         let mut others = Vec::from_iter(others.filter_map(|(seat, words)| Some((seat, SeatState::from_words(words)?))));
         if others.len() > STAND_INS {
             let distance =
@@ -182,7 +206,7 @@ impl Prediction {
         let former = std::mem::take(&mut self.stand_ins);
         for (seat, state) in others {
             if let Some(entity) = self.entity(NetId::of_seat(seat)) {
-                let solid = raw::stand_in(Some(&self.pose_of(&state)));
+                let solid = Solid::new(self.pose_of(seat, &state).size(), state.origin);
                 self.world.entity_mut(entity).insert(solid);
                 self.stand_ins.push(entity);
             }
@@ -195,9 +219,6 @@ impl Prediction {
     }
 
     fn run(&mut self, command: &UserCommand) -> Outcome {
-        if let Some(mover) = &self.mover {
-            self.smoothing.before_input(self.world.resource(), mover);
-        }
         let plugin = self.plugin;
         if let Some(mut own) = self.own() {
             plugin.give_orders(&mut own, std::iter::once(command));

@@ -67,13 +67,12 @@ impl Replica {
 
     /// A hash of what the world has predicted. It is that of [`Replica::true_hash`] if the prediction was right.
     pub(super) fn predicted_hash(&mut self, world: &World) -> u64 {
-        if self.registry.is_empty() {
-            return self.true_hash();
-        }
         let mut hasher = FxHasher::default();
         // No update agrees with a world in which entities have come or gone by prediction alone.
         let mut unconfirmed = self.guesses.iter(world).count();
-        for (&id, &entity) in &self.entities {
+        // Where nothing is predicted, as in many games, the players need not be looked at.
+        let first = if self.registry.kinds().any(|(_, kind)| kind.is_predicted) { 0 } else { self.seats };
+        for (&id, &entity) in self.entities.range(first..) {
             let Ok(entity) = world.get_entity(entity) else {
                 unconfirmed += 1;
                 continue;

@@ -51,7 +51,7 @@ impl Client {
 
     /// A replicated or predicted component of the player in `seat`.
     pub fn component<C: Component>(&self, seat: u16) -> Option<&C> {
-        self.world()?.get(self.entity(NetId::of_seat(seat))?)
+        self.joined.as_ref()?.prediction.component(seat)
     }
 
     /// Each entity of the predicted world that has this component.
@@ -68,14 +68,14 @@ impl Client {
     /// Where to draw the player. It moves in every frame, even in a level whose own steps are longer than a tick, and it
     /// eases into a correction from the server.
     pub fn pose_at(&self, share: f64) -> Option<Pose> {
-        Some(self.joined.as_ref()?.prediction.drawn(within_tick(share))?.0)
+        self.joined.as_ref()?.prediction.drawn(within_tick(share))
     }
 
     /// Where to put the camera, likewise.
     pub fn eye_at(&self, share: f64) -> Option<[f64; 3]> {
-        let (pose, height) = self.joined.as_ref()?.prediction.drawn(within_tick(share))?;
-        let [x, y, z] = pose.origin();
-        Some([x, y, z + height])
+        let mover = self.mover()?;
+        let [x, y, z] = self.pose_at(share)?.origin();
+        Some([x, y, z + mover.eye()[2] - mover.origin()[2]])
     }
 
     /// The other players, blended between two snapshots. A shot is judged against just these poses.
@@ -106,8 +106,8 @@ impl Client {
     fn other(&self, joined: &Joined, seat: u16, frames: [&Frame; 2], share: f64) -> Option<Other<'_>> {
         let [from, to] = frames.map(|frame| SeatState::from_words(&frame.seats()[usize::from(seat)]));
         let from @ SeatState { pitch, yaw, score, .. } = from?;
-        let pose = joined.prediction.pose_of(&from);
-        let pose = to.map_or(pose, |to| pose.blend(&joined.prediction.pose_of(&to), share));
+        let pose = joined.prediction.pose_of(seat, &from);
+        let pose = to.map_or(pose, |to| pose.blend(&joined.prediction.pose_of(seat, &to), share));
         Some(Other { seat, name: &self.names[usize::from(seat)], pose, pitch, yaw, score })
     }
 }

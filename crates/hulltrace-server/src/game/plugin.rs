@@ -86,7 +86,7 @@ impl Plugin {
         world.init_resource::<Counts>();
         world.init_resource::<Messages<Joined>>();
         world.init_resource::<Messages<Left>>();
-        let mut registry = Registry::default();
+        let mut registry = Registry::new();
         (self.shared)(world, &mut registry)?;
         registry.check()?;
         Ok(registry)

@@ -3,6 +3,7 @@
 use crate::Error;
 use crate::protocol;
 use bevy_ecs::prelude::*;
+use hulltrace_ecs::{Layers, Mode, Pace, Size};
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 use std::any::TypeId;
@@ -45,8 +46,9 @@ impl NetId {
     }
 }
 
-/// The components that a game sends. Only their changes travel.
-#[derive(Debug, Default)]
+/// The components that a game sends. Only their changes travel. [`Layers`], [`Mode`], [`Pace`] and [`Size`] are
+/// replicated from the start, since no client could predict without them.
+#[derive(Debug)]
 pub struct Registry {
     kinds: Vec<Kind>,
 }
@@ -66,6 +68,12 @@ pub(crate) struct Kind {
 }
 
 impl Registry {
+    pub(super) fn new() -> Self {
+        let mut registry = Self { kinds: Vec::new() };
+        registry.replicate::<Layers>().replicate::<Mode>().replicate::<Pace>().replicate::<Size>();
+        registry
+    }
+
     /// Sends this component to every client that is told of its entity. Only the server may change it, unless it is
     /// predicted as well.
     pub fn replicate<C: Component + Serialize + DeserializeOwned>(&mut self) -> &mut Self {
@@ -89,14 +97,10 @@ impl Registry {
         self.kinds.get(usize::from(number))
     }
 
-    pub(crate) fn is_empty(&self) -> bool {
-        self.kinds.is_empty()
-    }
-
     pub(super) fn check(&self) -> Result<(), Error> {
         match self.kinds.len() {
             ..=MAX_KINDS => Ok(()),
-            count => Err(Error::Unplayable(format!("the game sends {count} components, and the limit is {MAX_KINDS}"))),
+            count => Err(Error::Unplayable(format!("{count} components are registered, and the limit is {MAX_KINDS}"))),
         }
     }
 

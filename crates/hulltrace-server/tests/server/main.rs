@@ -3,6 +3,7 @@
 mod admission;
 mod config;
 mod drawing;
+mod examples;
 mod exercise;
 mod first_release;
 mod golden;

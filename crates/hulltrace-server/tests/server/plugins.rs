@@ -3,7 +3,7 @@
 use crate::exercise::framed;
 use crate::{BAD_LINK, Net, Script, arena_of, config, walking, works};
 use bevy_ecs::prelude::*;
-use hulltrace_ecs::{Input, TickSet};
+use hulltrace_ecs::{Input, Pace, Size, TickSet, Trigger, Triggered, raw};
 use hulltrace_server::bots::Impairment;
 use hulltrace_server::game::{
     self, Counts, FromClient, Game, Interest, Left, Orders, Registry, Replicated, Seat, ToClient,
@@ -279,7 +279,58 @@ fn a_client_follows_a_change_of_map_and_keeps_its_seat_and_its_messages() {
     assert!(net.server.change_map(&config("tick_rate = 50"), &arena_of(hulltrace_maps::builtin::YARD)).is_err());
 }
 
-/// A match with commands, messages, an entity and a leaver.
+#[test]
+fn a_movers_size_and_pace_and_its_entries_into_triggers_are_predicted() {
+    /// How often a player has entered the zone.
+    #[derive(Component, Debug, Default, PartialEq, Serialize, Deserialize)]
+    struct Entries(u32);
+
+    struct Dwarves;
+    impl Game for Dwarves {
+        const NAME: &str = "dwarves";
+        const VERSION: u32 = 1;
+        type Command = ();
+        type ToServer = ();
+        type ToClient = ();
+
+        fn shared(world: &mut World, net: &mut Registry) -> Result<(), Error> {
+            net.predict::<Entries>();
+            let zone = raw::pose(world.resource(), [-896.0, 150.0, 0.0], false, Size::new(40.0, 200.0));
+            world.spawn(Trigger::new(zone.bounds()));
+            game::add_systems(
+                world,
+                TickSet::React,
+                |mut events: MessageReader<Triggered>, mut all: Query<&mut Entries>| {
+                    for event in events.read().filter(|event| event.entered) {
+                        all.get_mut(event.mover).unwrap().0 += 1;
+                    }
+                },
+            );
+            Ok(())
+        }
+
+        fn server(world: &mut World) -> Result<(), Error> {
+            world.register_required_components::<Seat, Entries>();
+            world.register_required_components_with::<Seat, Size>(|| Size::new(20.0, 30.0).unwrap());
+            world.register_required_components_with::<Seat, Pace>(|| Pace::new(0.5, 1.0));
+            Ok(())
+        }
+    }
+    let mut net = Net::with_game::<Dwarves>(&Arena::builtin(), config("max_players = 2"));
+    net.add(&net.token("ada"), BAD_LINK, Script(|_: &Client| Action::new(walking(270.0), false)));
+    let mut entries = Vec::new();
+    for _ in 0..300 {
+        net.run(1);
+        entries.extend(net.peers[0].client.component::<Entries>(0).map(|entries| entries.0));
+    }
+    entries.dedup();
+    assert_eq!((entries, net.peers[0].client.stats().mispredictions), (vec![0, 1], 0));
+    net.add_holding(Input::default());
+    let seen = net.peers[1].client.others().next().unwrap().pose.size();
+    assert_eq!((seen.max[0] - seen.min[0], seen.max[2] - seen.min[2]), (20.0, 30.0));
+}
+
+/// A match with commands, messages and an entity.
 fn record_echo() -> Vec<u8> {
     let mut net = echo_net("max_players = 4");
     let file = tempfile::NamedTempFile::new().unwrap();
