@@ -93,8 +93,8 @@ pub fn run(targets: &[Target], options: &Options) -> Result<()> {
 }
 
 fn corpus_map() -> Result<PathBuf> {
-    let path = folders::corpus()?.join(format!("bsp/maps/{CORPUS_MAP}.bsp"));
-    ensure!(path.is_file(), "{} is missing", path.display());
+    let path = folders::corpus().join(format!("bsp/maps/{CORPUS_MAP}.bsp"));
+    ensure!(path.is_file(), "{} is missing: run `cargo xtask corpus`", path.display());
     Ok(path)
 }
 

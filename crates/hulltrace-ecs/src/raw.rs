@@ -1,11 +1,11 @@
 //! The state as words, for `hulltrace-server`. Not part of the stable API.
 
-use crate::bounds::Bounds;
+use crate::crowd::{Crowd, Visit};
 use crate::tick::show_mechanisms;
-use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Solid};
+use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Size};
 use bevy_ecs::prelude::*;
 
-pub use crate::mover::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
+pub use crate::mover_state::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
 
 /// `None` until the mover is placed.
 pub fn mover_words(mover: &Mover) -> Option<[u32; MOVER_WORDS]> {
@@ -13,7 +13,7 @@ pub fn mover_words(mover: &Mover) -> Option<[u32; MOVER_WORDS]> {
 }
 
 pub fn mover_from_words(level: &Level, words: &[u32; MOVER_WORDS]) -> Option<Mover> {
-    Mover::from_words(words, |state| level.simulation.describe(state))
+    level.mover_from_words(words)
 }
 
 /// Whether the level would play just the same under version 1 of the rules.
@@ -26,16 +26,22 @@ pub fn steps_in_next_tick(level: &Level, mover: &Mover, tick_rate: u32) -> bool 
     mover.spare_time + level.properties.step_rate >= tick_rate
 }
 
-/// The pose of a mover in this level.
-pub fn pose(level: &Level, origin: [f64; 3], crouched: bool) -> Pose {
-    Pose { origin: origin.into(), size: level.properties.sizes[usize::from(crouched)], crouched }
+/// The pose of a mover in this level, which may have a `size` of its own.
+pub fn pose(level: &Level, origin: [f64; 3], crouched: bool, size: Option<Size>) -> Pose {
+    let size = if crouched { level.properties.sizes[1] } else { level.properties.box_of(size) };
+    Pose { origin: origin.into(), size, crouched }
 }
 
-/// A solid that stands in for a mover; without one, a solid far from everything.
-pub fn stand_in(pose: Option<&Pose>) -> Solid {
-    match pose {
-        Some(pose) => Solid::new(pose.size.aabb(), pose.origin()),
-        None => Solid::new(Bounds::POINT.aabb(), [1e6; 3]),
+/// The triggers that movers have entered and not left, each after its mover.
+pub fn visits(world: &World) -> Vec<[Entity; 2]> {
+    world.resource::<Crowd>().visits().iter().map(|visit| [visit.mover, visit.trigger]).collect()
+}
+
+/// Takes back what [`visits`] gave.
+pub fn set_visits(world: &mut World, earlier: &[[Entity; 2]]) {
+    if visits(world) != earlier {
+        let earlier = earlier.iter().map(|&[mover, trigger]| Visit { mover, trigger });
+        world.resource_mut::<Crowd>().set_visits(earlier.collect());
     }
 }
 

@@ -79,12 +79,12 @@ pub(super) const GAMES: &[Game] = &[
 
 /// The first level of agb's wizard game.
 fn agb() -> Result<Vec<u8>> {
-    Ok(TileMap::open(folders::corpus()?.join("tiles/maps/agb-wizard/1-1.tmx"), &Options::default())?.bake())
+    Ok(TileMap::open(folders::corpus().join("tiles/maps/agb-wizard/1-1.tmx"), &Options::default())?.bake())
 }
 
 /// LibreQuake's `lq_e1m2`, with so many bytes of index.
 fn e1m2(budget: usize) -> Result<Vec<u8>> {
-    let bsp = Bsp::open(folders::corpus()?.join("bsp/maps/lq_e1m2.bsp"))?;
+    let bsp = Bsp::open(folders::corpus().join("bsp/maps/lq_e1m2.bsp"))?;
     Ok(Baker::default().with_budget(budget).bake::<Fixed>(&bsp)?)
 }
 
