@@ -67,8 +67,8 @@ pub unsafe extern "C" fn ht_tile_step(
         // SAFETY: the pointer contract.
         let (world, actor, step) = unsafe { (&(*world).view, &mut *actor, &*step) };
         let is_usual = step.flags <= HT_TILE_STEP_STICK && u16::try_from(step.nudge).is_ok() && actor.is_sound();
-        // SAFETY: the pointer contract.
         if is_usual
+            // SAFETY: the pointer contract.
             && let Some(ignored) = unsafe { ignored_under(rules, HT_TILE_PROFILE_ROBUST) }
             && world.step_in_blank(actor.as_core(), [step.dx, step.dy], step.flags != 0, ignored)
         {

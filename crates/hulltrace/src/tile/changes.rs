@@ -69,12 +69,14 @@ pub struct Changes<B> {
     len: usize,
     /// Bit `column % 32` is set for each change that alters faces.
     pub(super) altered_columns: u32,
+    /// The same for rows.
+    pub(super) altered_rows: u32,
 }
 
 impl<B: AsRef<[Change]>> Changes<B> {
     /// No changes, with room for as many cells as `slots` is long.
     pub const fn new(slots: B) -> Self {
-        Self { slots, len: 0, altered_columns: 0 }
+        Self { slots, len: 0, altered_columns: 0, altered_rows: 0 }
     }
 
     /// The number of changed cells.
@@ -91,6 +93,7 @@ impl<B: AsRef<[Change]>> Changes<B> {
     pub fn clear(&mut self) {
         self.len = 0;
         self.altered_columns = 0;
+        self.altered_rows = 0;
     }
 
     pub(super) fn as_slice(&self) -> &[Change] {
@@ -126,8 +129,12 @@ impl<B: AsRef<[Change]>> Changes<B> {
             slots.for_each(pass_on)
         }
         self.len = len;
-        let bit = |change: &Change| u32::from(change.alters_faces).rotate_left(change.key >> 16);
-        self.altered_columns = self.as_slice().iter().fold(0, |columns, change| columns | bit(change));
+        let (mut columns, mut rows) = (0, 0);
+        for change in self.as_slice().iter().filter(|change| change.alters_faces) {
+            columns |= 1 << ((change.key >> 16) % 32);
+            rows |= 1 << (change.key % 32);
+        }
+        (self.altered_columns, self.altered_rows) = (columns, rows);
         Ok(())
     }
 }

@@ -64,6 +64,7 @@ pub struct World<'a> {
     pub(super) plain_width: u32,
     /// As in [`Changes`].
     altered_columns: u32,
+    altered_rows: u32,
     /// A byte for each tile that is 0 only if the tile has no face. It is empty if no one face tells that.
     pub(super) telltale: &'a [u8],
     changes: &'a [Change],
@@ -85,6 +86,7 @@ impl<'a> World<'a> {
             level: *level,
             plain_width: level.width,
             altered_columns: 0,
+            altered_rows: 0,
             telltale: if level.floors_tell_all { level.properties.north } else { &[] },
             changes: &[],
             platforms: &[],
@@ -129,6 +131,7 @@ impl<'a> World<'a> {
     pub fn set_changes<B: AsRef<[Change]>>(&mut self, changes: &'a Changes<B>) {
         self.changes = changes.as_slice();
         self.altered_columns = changes.altered_columns;
+        self.altered_rows = changes.altered_rows;
         self.plain_width = if changes.altered_columns == 0 { self.level.width } else { 0 };
     }
 
@@ -223,7 +226,7 @@ impl<'a> World<'a> {
 
     // Below, cells are counted from the level's first.
 
-    /// Whether a block of cells, whose corners are in order and less than 32 columns apart, lies in the level and has
+    /// Whether a block of cells, whose corners are in order and less than 32 cells apart, lies in the level and has
     /// the level's own faces. A shortcut may then read them with no further check.
     #[inline(always)]
     pub(super) fn is_unaltered(&self, cells: &Rect) -> bool {
@@ -238,19 +241,13 @@ impl<'a> World<'a> {
         self.altered_columns == 0
     }
 
-    /// [`World::is_unaltered`] with no search. It may say no where that says yes.
+    /// Whether a block of cells, less than 32 each way, shares a column and a row with altered ones, counting both
+    /// round at 32.
     #[inline(always)]
-    pub(super) fn has_own_faces(&self, cells: &Rect) -> bool {
-        self.level.has_all(cells) && !self.may_have_altered(cells)
-    }
-
-    #[inline(always)]
-    fn may_have_altered(&self, cells: &Rect) -> bool {
-        // This is `rotate_right`, which ARM code could not inline.
-        let (bits, first) = (self.altered_columns, cells.left as u32);
-        bits != 0
-            && (bits.wrapping_shr(first) | bits.wrapping_shl(first.wrapping_neg())) << (31 - (cells.right - cells.left))
-                != 0
+    pub(super) fn may_have_altered(&self, cells: &Rect) -> bool {
+        self.altered_columns != 0
+            && has_any_bit(self.altered_columns, cells.left, cells.right)
+            && has_any_bit(self.altered_rows, cells.top, cells.bottom)
     }
 
     /// The first and the last row share a word, so that every argument has a register.
@@ -281,7 +278,11 @@ impl<'a> World<'a> {
     #[cold]
     #[inline(never)]
     fn altered_or_outside(&self, column: i32, row: i32) -> u16 {
-        if self.may_be_altered(column) { self.current(column, row) } else { self.look_up(&[], column, row) }
+        if self.may_be_altered(column) && has_any_bit(self.altered_rows, row, row) {
+            self.current(column, row)
+        } else {
+            self.look_up(&[], column, row)
+        }
     }
 
     /// The tile now in a cell.
@@ -334,6 +335,14 @@ impl<'a> World<'a> {
         }
         false
     }
+}
+
+/// Whether any of the bits from `first` to `last` is set, counting round at 32.
+#[inline(always)]
+fn has_any_bit(bits: u32, first: i32, last: i32) -> bool {
+    // This is `rotate_right`, which the kit's ARM code could not inline.
+    let rotated = bits.wrapping_shr(first as u32) | bits.wrapping_shl(first.wrapping_neg() as u32);
+    rotated << (31 - (last - first)) != 0
 }
 
 /// One face of a tile.

@@ -14,28 +14,35 @@ use crate::tile::{Actor, Hits, RANGE, Rect, World};
 pub(super) enum Attempt {
     Done,
     Failed,
-    /// It may succeed once the platforms are known to be out of the way.
-    NearPlatform,
+    /// A platform or an altered cell may be in the way, which takes a closer look to tell.
+    Doubtful,
 }
 
-/// The `dy` of a step and two flags in one word, so that every argument of a move has a register.
+/// The `dy` of a step and three flags in one word, so that every argument of a move has a register.
 #[derive(Clone, Copy)]
 pub(super) struct Vertical(i32);
 
 impl Vertical {
     const STICK: i32 = 1;
     const PAST_PLATFORMS: i32 = 2;
+    const PAST_CHANGES: i32 = 4;
 
     /// `dy` must be in range.
     #[inline(always)]
     pub(super) fn new(dy: i32, stick: bool) -> Self {
-        Self(dy << 2 | stick as i32)
+        Self(dy << 3 | stick as i32)
     }
 
     /// The same move, as if there were no platforms.
     #[inline(always)]
     pub(super) fn past_platforms(self) -> Self {
         Self(self.0 | Self::PAST_PLATFORMS)
+    }
+
+    /// The same move, as if there were no changes.
+    #[inline(always)]
+    fn past_changes(self) -> Self {
+        Self(self.0 | Self::PAST_CHANGES)
     }
 
     #[inline(always)]
@@ -45,7 +52,7 @@ impl Vertical {
 
     #[inline(always)]
     fn dy(self) -> i32 {
-        self.0 >> 2
+        self.0 >> 3
     }
 }
 
@@ -62,10 +69,10 @@ impl World<'_> {
         match self.move_in_blank(actor, dx, vertical) {
             Attempt::Done => true,
             Attempt::Failed => false,
-            Attempt::NearPlatform => {
+            Attempt::Doubtful => {
                 let reach = reach(dx, vertical.dy(), vertical.has(Vertical::STICK));
-                !self.is_platform_near(&actor.bounds, dx, reach, ignored)
-                    && matches!(self.move_in_blank(actor, dx, vertical.past_platforms()), Attempt::Done)
+                self.is_undisturbed(&actor.bounds, dx, reach, ignored)
+                    && matches!(self.move_in_blank(actor, dx, vertical.past_platforms().past_changes()), Attempt::Done)
             }
         }
     }
@@ -77,8 +84,21 @@ impl World<'_> {
         match self.look_along_blank(bounds, dx, dy) {
             Attempt::Done => true,
             Attempt::Failed => false,
-            Attempt::NearPlatform => !self.is_platform_near(bounds, dx, dy, ignored),
+            Attempt::Doubtful => self.is_undisturbed(bounds, dx, dy, ignored),
         }
+    }
+
+    /// Whether the path of a small box meets no platform and no altered cell.
+    #[inline(always)]
+    fn is_undisturbed(&self, bounds: &Rect, dx: i32, dy: i32, ignored: usize) -> bool {
+        !self.is_platform_near(bounds, dx, dy, ignored)
+            && (self.is_as_loaded() || self.is_path_unaltered(bounds, dx, dy))
+    }
+
+    #[inline(never)]
+    fn is_path_unaltered(&self, bounds: &Rect, dx: i32, dy: i32) -> bool {
+        let path = with_grace(&bounds.swept(dx, dy), bounds, dy);
+        self.is_unaltered(&self.level.local(&path).in_cells(self.level.shift & 15))
     }
 
     /// Whether a platform has touched the path of a box, or could carry it.
@@ -114,12 +134,15 @@ impl World<'_> {
         let reach = reach(dx, fall, stick);
         let path = actor.bounds.swept(dx, reach);
         if self.may_be_near_platform(&path) && !vertical.has(Vertical::PAST_PLATFORMS) {
-            return Attempt::NearPlatform;
+            return Attempt::Doubtful;
         }
         let path = level.local(&path);
         let cells = path.in_cells(shift);
-        if !self.has_own_faces(&cells) {
+        if !level.has_all(&cells) {
             return Attempt::Failed;
+        }
+        if self.may_have_altered(&cells) && !vertical.has(Vertical::PAST_CHANGES) {
+            return Attempt::Doubtful;
         }
         let mut last_row = cells.bottom * level.width as i32;
         let mut north = 0;
@@ -148,7 +171,7 @@ impl World<'_> {
         Attempt::Done
     }
 
-    /// Here `NearPlatform` means that the tiles are blank.
+    /// Here `Doubtful` means that the level's own tiles are blank.
     #[inline(never)]
     #[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
     fn look_along_blank(&self, bounds: &Rect, dx: i32, dy: i32) -> Attempt {
@@ -157,10 +180,13 @@ impl World<'_> {
         }
         let level = &self.level;
         let path = with_grace(&bounds.swept(dx, dy), bounds, dy);
-        let outcome = if self.may_be_near_platform(&path) { Attempt::NearPlatform } else { Attempt::Done };
         let cells = level.local(&path).in_cells(level.shift & 15);
-        let is_blank = self.has_own_faces(&cells) && self.is_blank(&cells, cells.bottom * level.width as i32);
-        if is_blank { outcome } else { Attempt::Failed }
+        if !level.has_all(&cells) {
+            return Attempt::Failed;
+        }
+        let is_doubtful = self.may_be_near_platform(&path) || self.may_have_altered(&cells);
+        let outcome = if is_doubtful { Attempt::Doubtful } else { Attempt::Done };
+        if self.is_blank(&cells, cells.bottom * level.width as i32) { outcome } else { Attempt::Failed }
     }
 
     #[inline(always)]

@@ -207,7 +207,7 @@ fn survey(world: &World<'_>, cells: &[u16], tops: &mut [Top; COLUMNS], last: i32
 #[inline(never)]
 fn is_neighbourhood_unaltered(world: &World<'_>, bounds: &Rect) -> bool {
     let Rect { left, top, right, bottom } = world.level.local(bounds).in_cells(world.level.shift & 15);
-    world.is_unaltered(&Rect::new(left - 1, top - 2, right + 1, bottom + 1))
+    bottom - top < 28 && world.is_unaltered(&Rect::new(left - 1, top - 2, right + 1, bottom + 1))
 }
 
 #[cold]
