@@ -13,7 +13,7 @@ pub(crate) fn open(path: &Path) -> Result<Table> {
 }
 
 /// The query of the current row.
-pub(crate) fn read<S: Scalar>(table: &mut Table) -> Result<Query<S>> {
+pub(crate) fn read<S: Scalar>(table: &Table) -> Result<Query<S>> {
     let hull = Hull::ALL[table.whole("hull", 0..=3)? as usize];
     Ok(Query::new(hull, table.vector(["x0", "y0", "z0"])?, table.vector(["x1", "y1", "z1"])?))
 }

@@ -24,17 +24,17 @@ pub(crate) fn start<S: Scalar>(table: &mut Table) -> Result<(Player<S>, Command<
     if table.whole("msec", 0..=Command::<S>::MAX_MSEC.into())? != 0 {
         return Err(table.error("column msec: the first row gives the start and is not a frame, so it must be 0"));
     }
-    let mut or_zero = |column| if table.is_blank(column) { Ok(S::default()) } else { table.scalar(column) };
+    let or_zero = |column| if table.is_blank(column) { Ok(S::default()) } else { table.scalar(column) };
     let [pitch, yaw, forward, side, up, vx, vy, vz] =
         ["pitch", "yaw", "forward", "side", "up", "vx", "vy", "vz"].map(&mut or_zero);
-    let mut or_false = |column| if table.is_blank(column) { Ok(false) } else { table.flag(column) };
+    let or_false = |column| if table.is_blank(column) { Ok(false) } else { table.flag(column) };
     let [jump, duck, ducked] = ["jump", "duck", "ducked"].map(&mut or_false);
     let command = Command::new(0).looking(pitch?, yaw?).moving(forward?, side?, up?).jumping(jump?).ducking(duck?);
     Ok((Player::new(table.vector(["x", "y", "z"])?).with_velocity([vx?, vy?, vz?]).with_ducked(ducked?), command))
 }
 
 /// The inputs of the frame in the current row.
-pub(crate) fn command<S: Scalar>(table: &mut Table) -> Result<Command<S>> {
+pub(crate) fn command<S: Scalar>(table: &Table) -> Result<Command<S>> {
     let command = Command::new(table.whole("msec", 1..=Command::<S>::MAX_MSEC.into())? as u16);
     let command = command.looking(table.scalar("pitch")?, table.scalar("yaw")?);
     let [forward, side, up] = table.vector(["forward", "side", "up"])?;

@@ -25,7 +25,7 @@ pub(crate) fn start(table: &mut Table) -> Result<()> {
 pub(crate) fn answer_each(
     table: &mut Table,
     out: &mut Out,
-    mut answer: impl FnMut(&mut Table, &mut Out) -> Result<()>,
+    mut answer: impl FnMut(&Table, &mut Out) -> Result<()>,
 ) -> Result<()> {
     loop {
         if table.is_interactive() {

@@ -9,7 +9,7 @@ use hulltrace_inspect::picture::tile::{Path, draw_path};
 use hulltrace_maps::TileMap;
 
 /// A position or a distance.
-pub(crate) fn units(table: &mut Table, column: &str) -> Result<i32> {
+pub(crate) fn units(table: &Table, column: &str) -> Result<i32> {
     let range = i64::from(RANGE);
     Ok(table.whole(column, -range..=range - 1)? as i32)
 }

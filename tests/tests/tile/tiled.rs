@@ -2,8 +2,8 @@
 
 use crate::{assert_looks_like, letters, warnings};
 use data_encoding::BASE64;
+use hulltrace_maps::TileMap;
 use hulltrace_maps::tiles::{Options, Role};
-use hulltrace_maps::{Error, TileMap};
 use serde_json::json;
 
 /// A map of 4 by 2 tiles of 16 pixels.
@@ -99,7 +99,8 @@ fn options_say_what_is_not_obvious() {
     assert_looks_like(&with(Options::default().with_layer("A")).unwrap(), "###. ....");
     assert_looks_like(&with(Options::default().with_mark("B", Role::OneWay)).unwrap(), ".... ---.");
     for options in [Options::default().with_layer("Mauer"), Options::default().with_mark("tile:10", Role::Solid)] {
-        assert!(matches!(with(options), Err(Error::Choice(text)) if text.contains(r#"layers "A", "B""#)));
+        let said = warnings(&with(options).unwrap());
+        assert!(said.contains("it has nothing named") && said.contains(r#"layers "A", "B""#), "{said}");
     }
 }
 

@@ -85,8 +85,8 @@ fn frames<S: Bits>(LoadedHull { map, profile, movement, .. }: &mut LoadedHull<S>
     if table.whole("msec", 0..=Command::<S>::MAX_MSEC.into())? != 0 {
         return Err(table.error("column msec: the first row gives the start and is not a frame, so it must be 0"));
     }
-    let start = Player::new(table.vector(["x", "y", "z"])?).with_velocity(or_zero(&mut table, VELOCITY)?);
-    let start = start.with_ducked(is_set(&mut table, "ducked")?);
+    let start = Player::new(table.vector(["x", "y", "z"])?).with_velocity(or_zero(&table, VELOCITY)?);
+    let start = start.with_ducked(is_set(&table, "ducked")?);
     if world.test_position(start.hull(), start.origin()).map_err(|cause| table.error(cause))?.is_some() {
         return Err(table.error("the start is inside solid; is the table of this level?"));
     }
@@ -113,7 +113,7 @@ fn frames<S: Bits>(LoadedHull { map, profile, movement, .. }: &mut LoadedHull<S>
     })
 }
 
-fn command<S: Bits>(table: &mut Table) -> Result<Command<S>> {
+fn command<S: Bits>(table: &Table) -> Result<Command<S>> {
     let command = Command::new(table.whole("msec", 1..=Command::<S>::MAX_MSEC.into())? as u16);
     let command = command.looking(table.scalar("pitch")?, table.scalar("yaw")?);
     let [forward, side, up] = table.vector(["forward", "side", "up"])?;
@@ -121,7 +121,7 @@ fn command<S: Bits>(table: &mut Table) -> Result<Command<S>> {
 }
 
 /// The player with what the row's optional columns do to it before its frame.
-fn as_the_row_says<S: Bits>(mut player: Player<S>, table: &mut Table) -> Result<Player<S>> {
+fn as_the_row_says<S: Bits>(mut player: Player<S>, table: &Table) -> Result<Player<S>> {
     type Setter<S> = fn(Player<S>, S) -> Player<S>;
     let setters: [(_, Setter<S>); 3] = [
         ("max_speed", Player::with_speed_limit),

@@ -105,7 +105,7 @@ impl Rows {
     pub(super) fn read_each(
         mut self,
         table: &mut Table,
-        mut row: impl FnMut(&mut Table, &mut Self) -> Result<()>,
+        mut row: impl FnMut(&Table, &mut Self) -> Result<()>,
     ) -> Result<Self> {
         while table.advance()? {
             if self.lines.len() == MAX_ROWS {
@@ -152,12 +152,12 @@ pub(super) fn first_row(table: &mut Table) -> Result<()> {
 }
 
 /// The numbers in these columns, of which a blank one is 0.
-pub(super) fn or_zero<S: Bits>(table: &mut Table, columns: [&str; 3]) -> Result<[S; 3]> {
+pub(super) fn or_zero<S: Bits>(table: &Table, columns: [&str; 3]) -> Result<[S; 3]> {
     let [x, y, z] = columns.map(|column| if table.is_blank(column) { Ok(S::default()) } else { table.scalar(column) });
     Ok([x?, y?, z?])
 }
 
 /// The flag in a column, which may be blank.
-pub(super) fn is_set(table: &mut Table, column: &str) -> Result<bool> {
+pub(super) fn is_set(table: &Table, column: &str) -> Result<bool> {
     Ok(!table.is_blank(column) && table.flag(column)?)
 }

@@ -62,7 +62,7 @@ fn sweeps<S: Bits>(world: &World<'_, S>, path: &Path) -> Result<Rows> {
 fn tics<S: Bits>(LoadedSector { map, movement, .. }: &mut LoadedSector<S>, path: &Path) -> Result<Rows> {
     let mut table = open(path, &INPUT, &OPTIONAL, ADVICE)?;
     first_row(&mut table)?;
-    let start = Mover::new(table.vector(["x", "y", "z"])?).with_velocity(or_zero(&mut table, ["vx", "vy", "vz"])?);
+    let start = Mover::new(table.vector(["x", "y", "z"])?).with_velocity(or_zero(&table, ["vx", "vy", "vz"])?);
     let geometry = map.world().with_filter(Filter::WORLD_ONLY);
     if geometry.test_position(start.size(), start.origin()).map_err(|cause| table.error(cause))?.is_some() {
         return Err(table.error("the start is inside solid or outside the map; is the table of this level?"));

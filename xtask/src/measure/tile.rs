@@ -58,7 +58,7 @@ fn frames(level: &LoadedTiles, path: &Path) -> Result<Rows> {
     let world = level.world();
     let mut table = open(path, &BUTTONS, &OPTIONAL, ADVICE)?;
     first_row(&mut table)?;
-    let mut player = first_player(level, &mut table)?;
+    let mut player = first_player(level, &table)?;
 
     let mut rows = Rows::new(path);
     rows.push_state(&player);
@@ -74,7 +74,7 @@ fn frames(level: &LoadedTiles, path: &Path) -> Result<Rows> {
 }
 
 /// The player of the first row, which may leave anything to the level.
-fn first_player(level: &LoadedTiles, table: &mut Table) -> Result<Player> {
+fn first_player(level: &LoadedTiles, table: &Table) -> Result<Player> {
     let feet = match (table.is_blank("x") && table.is_blank("y"), level.map.spawn_points().first()) {
         (false, _) => [units(table, "x")?, units(table, "y")?],
         (true, Some(&feet)) => feet,
@@ -104,11 +104,11 @@ fn start(level: &LoadedTiles) -> Result<[i32; 2]> {
 }
 
 /// A position or a distance.
-fn units(table: &mut Table, column: &str) -> Result<i32> {
+fn units(table: &Table, column: &str) -> Result<i32> {
     let range = i64::from(RANGE);
     Ok(table.whole(column, -range..=range - 1)? as i32)
 }
 
-fn whole_or(table: &mut Table, column: &str, range: RangeInclusive<i64>, default: i32) -> Result<i32> {
+fn whole_or(table: &Table, column: &str, range: RangeInclusive<i64>, default: i32) -> Result<i32> {
     Ok(if table.is_blank(column) { default } else { table.whole(column, range)? as i32 })
 }

@@ -43,7 +43,7 @@ fn measure<S: Scalar>(args: &Args) -> Result<()> {
     let mut table = queries::open(&args.queries)?;
     let mut rows = Vec::new();
     while table.advance()? {
-        let query = queries::read(&mut table)?;
+        let query = queries::read(&table)?;
         if rows.len() == MAX_QUERIES {
             return Err(table.error(format_args!("a benchmark takes at most {MAX_QUERIES} queries")));
         }

@@ -49,11 +49,11 @@ pub(crate) fn run(args: &Args) -> Result<()> {
 }
 
 /// The current row's actor and step, and its column `player`.
-fn read_step(table: &mut Table) -> Result<(Actor, Step, i64)> {
+fn read_step(table: &Table) -> Result<(Actor, Step, i64)> {
     let [left, top, right, bottom, dx, dy] = REQUIRED.map(|column| units(table, column));
     let actor = Actor::new(Rect::new(left?, top?, right?, bottom?));
     let step = Step::new(dx?, dy?);
-    let mut or_zero = |column, range| if table.is_blank(column) { Ok(0) } else { table.whole(column, range) };
+    let or_zero = |column, range| if table.is_blank(column) { Ok(0) } else { table.whole(column, range) };
     let stick = or_zero("stick", 0..=1)?;
     let player = or_zero("player", -1..=1)?;
     let drop = or_zero("drop", 0..=1)?;

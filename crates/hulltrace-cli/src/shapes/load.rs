@@ -114,7 +114,7 @@ fn read_instances<S: Scalar>(path: &Path, plain: Pose<S>) -> Result<Vec<(String,
         if poses.len() == MAX_INSTANCES {
             return Err(table.error(format_args!("there are more instances than the limit of {MAX_INSTANCES}")));
         }
-        let mut or = |column, blank| if table.is_blank(column) { Ok(blank) } else { table.scalar(column) };
+        let or = |column, blank| if table.is_blank(column) { Ok(blank) } else { table.scalar(column) };
         let angles = [or("pitch", plain.angles[0])?, or("yaw", plain.angles[1])?, or("roll", plain.angles[2])?];
         let mut pose = plain.with_angles(angles).with_scale([or("scale", plain.scale[0])?; 3]);
         pose.origin = table.vector(["x", "y", "z"])?;

@@ -2,26 +2,22 @@
 
 use std::borrow::Cow;
 
-/// What a field shows of its table's decimal mark.
-#[derive(Clone, Copy, Debug, PartialEq)]
+/// What a field shows of its table's decimal mark. The greater says more.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub(super) enum Mark {
-    /// It has neither a point nor a comma.
-    Absent,
-    /// It is a number only if this is the decimal mark.
-    Certain(char),
     /// It has this once, where it could as well group thousands, as in `1,200`.
     Ambiguous(char),
+    /// It is a number only if this is the decimal mark.
+    Certain(char),
 }
 
 impl Mark {
-    pub(super) fn of(field: &str) -> Self {
-        let Some(last) = field.chars().rfind(|c| matches!(c, '.' | ',')) else { return Self::Absent };
-        let other = if last == '.' { ',' } else { '.' };
-        match [last, other].map(|mark| plain(field, mark).is_some()) {
-            [true, true] => Self::Ambiguous(last),
-            [true, false] => Self::Certain(last),
-            [false, true] => Self::Certain(other),
-            [false, false] => Self::Absent,
+    /// `None` unless the field is a number with a point or a comma.
+    pub(super) fn of(field: &str) -> Option<Self> {
+        let last = field.chars().rfind(|c| matches!(c, '.' | ','))?;
+        match ['.', ','].map(|mark| plain(field, mark).and(Some(mark))) {
+            [Some(_), Some(_)] => Some(Self::Ambiguous(last)),
+            [point, comma] => point.or(comma).map(Self::Certain),
         }
     }
 }
@@ -67,11 +63,11 @@ mod tests {
     #[test]
     fn a_field_shows_its_mark_unless_it_could_be_thousands() {
         for (fields, mark) in [
-            (&["12", "1e3", "1,2,3", "1 2", "12,34.5", "a.b"][..], Mark::Absent),
-            (&["0.125", "1234.567", "1.25", "1,234.5", "1,200,300", "1.2e3"], Mark::Certain('.')),
-            (&["0,125", "1.234,5", "1 234,567", "1.200.300"], Mark::Certain(',')),
-            (&["1,200", "-36,125"], Mark::Ambiguous(',')),
-            (&["1.200"], Mark::Ambiguous('.')),
+            (&["12", "1e3", "1,2,3", "1 2", "12,34.5", "a.b"][..], None),
+            (&["0.125", "1234.567", "1.25", "1,234.5", "1,200,300", "1.2e3"], Some(Mark::Certain('.'))),
+            (&["0,125", "1.234,5", "1 234,567", "1.200.300"], Some(Mark::Certain(','))),
+            (&["1,200", "-36,125"], Some(Mark::Ambiguous(','))),
+            (&["1.200"], Some(Mark::Ambiguous('.'))),
         ] {
             fields.iter().for_each(|field| assert_eq!(Mark::of(field), mark, "{field}"));
         }

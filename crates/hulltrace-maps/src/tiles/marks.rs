@@ -1,7 +1,7 @@
 //! The roles that the user gives to the names in a map, and the names that the map offers.
 
 use super::{Options, Role};
-use crate::Error;
+use crate::Warning;
 use crate::error::quoted;
 use std::cell::{Cell, RefCell};
 use std::collections::BTreeSet;
@@ -93,16 +93,13 @@ impl<'o> Marks<'o> {
         self.chooses_layers().then_some(is_chosen)
     }
 
-    /// Refuses a choice of something that the map does not have.
-    pub(super) fn check(&self) -> Result<(), Error> {
+    /// A warning for each choice of something that the map does not have.
+    pub(super) fn unmatched(&self) -> impl Iterator<Item = Warning> {
         let layers = self.options.layers.iter().zip(&self.found_layers);
         let marks = self.options.marks.iter().map(|(mark, _)| mark).zip(&self.used_marks);
-        match layers.chain(marks).find(|(_, is_used)| !is_used.get()) {
-            Some((mark, _)) => {
-                Err(Error::Choice(format!("the map has nothing named {}; it has {}", quoted(mark), self.candidates())))
-            }
-            None => Ok(()),
-        }
+        layers.chain(marks).filter(|(_, is_used)| !is_used.get()).map(|(mark, _)| {
+            Warning::new("map", format_args!("it has nothing named {}; it has {}", quoted(mark), self.candidates()))
+        })
     }
 
     /// All that the user could mark.

@@ -47,14 +47,15 @@ impl Notes {
         Ok(self.chosen)
     }
 
-    /// Shapes the cells that depend on their neighbours, and numbers the tiles as [`Grid::finish`] does. It warns if no
-    /// cell has a face.
+    /// Shapes the cells that depend on their neighbours, and numbers the tiles as [`Grid::finish`] does. It warns of
+    /// each mark that named nothing, and if no cell has a face.
     pub(super) fn finish(
         &mut self,
         mut grid: Grid,
         defined: Vec<(u32, Faces)>,
         marks: &Marks<'_>,
     ) -> Result<Tables, Error> {
+        self.warnings.extend(marks.unmatched());
         if let full @ 1.. = grid.lean_slopes()? {
             let oddity = format!("{full} slope tiles lean on no one side, and are full tiles");
             self.warnings.push(Warning::new("map", oddity));

@@ -19,7 +19,7 @@ pub(crate) fn read(bytes: &[u8], path: Option<&Path>, options: &Options) -> Resu
     let tables = if Baked::is_baked(bytes) {
         read_baked(bytes, options, &mut notes)?
     } else if keen::recognises(bytes, path) || (options.maphead.is_some() && !is_text(bytes)) {
-        refuse_marks(options, "a Keen level")?;
+        ignore_marks(options, "a Keen level", &mut notes);
         keen::read(bytes, &parts, options, &mut notes)?
     } else {
         read_text(bytes, &parts, options, &mut notes)?
@@ -42,7 +42,7 @@ pub(crate) fn read(bytes: &[u8], path: Option<&Path>, options: &Options) -> Resu
 }
 
 fn read_baked(bytes: &[u8], options: &Options, notes: &mut Notes) -> Result<Tables, Error> {
-    refuse_marks(options, "a baked level")?;
+    ignore_marks(options, "a baked level", notes);
     notes.format = "baked tile level";
     with_baked(bytes, |baked| {
         let tables = Tables::copy_of(&baked.tile_level()?);
@@ -66,11 +66,10 @@ fn read_text(bytes: &[u8], parts: &Parts<'_>, options: &Options, notes: &mut Not
     Ok(tables)
 }
 
-fn refuse_marks(options: &Options, what: &str) -> Result<(), Error> {
-    match options.layers.first().or(options.marks.first().map(|(name, _)| name)) {
-        Some(name) => {
-            Err(Error::Choice(format!("{what} has its own faces, and nothing named {} to mark", quoted(name))))
-        }
-        None => Ok(()),
+/// Warns of each layer and mark that the user named, in a level that has no names.
+fn ignore_marks(options: &Options, what: &str, notes: &mut Notes) {
+    for name in options.layers.iter().chain(options.marks.iter().map(|(name, _)| name)) {
+        let oddity = format!("{what} has its own faces, and nothing named {} to mark", quoted(name));
+        notes.warnings.push(Warning::new("file", oddity));
     }
 }

@@ -49,7 +49,7 @@ impl EventColumns {
 }
 
 /// Whether the current row holds the use key.
-pub(super) fn use_key(table: &mut Table) -> Result<bool> {
+pub(super) fn use_key(table: &Table) -> Result<bool> {
     if table.is_blank(USE) { Ok(false) } else { table.flag(USE) }
 }
 

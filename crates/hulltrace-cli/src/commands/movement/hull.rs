@@ -19,7 +19,7 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     let columns = EventColumns::new(&table, &loaded.map);
     let mut modifiers = Modifiers::new(&table, movement.rules());
     let (start, unplayed) = replay::start::<S>(&mut table)?;
-    let start = modifiers.start(&mut table, start)?;
+    let start = modifiers.start(&table, start)?;
     // Locating the player also stands it up, under rules that have no crouch.
     let player = movement.locate(&world, start).map_err(|cause| table.error(cause))?;
     if let Some(body) = world.test_position(player.hull(), player.origin()).map_err(|cause| table.error(cause))? {
@@ -42,7 +42,7 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     replay::write_cells(&mut out, &unplayed, &player)?;
     modifiers.write_cells(&mut out, &player, &player)?;
     let mut scene = loaded.scene();
-    columns.end_row(&mut out, events::use_key(&mut table)?, &[], scene.mechanisms())?;
+    columns.end_row(&mut out, events::use_key(&table)?, &[], scene.mechanisms())?;
     let mut riders = [Rider::new(player)];
     let mut happened = Vec::new();
     rows::answer_each(&mut table, &mut out, |table, out| {

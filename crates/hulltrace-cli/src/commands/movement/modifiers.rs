@@ -63,13 +63,13 @@ impl<S: Scalar> Modifiers<S> {
     }
 
     /// The player of the first row, which may start with a base velocity. That row's push and belt are not played.
-    pub(super) fn start(&mut self, table: &mut Table, player: Player<S>) -> Result<Player<S>> {
+    pub(super) fn start(&mut self, table: &Table, player: Player<S>) -> Result<Player<S>> {
         let player = self.read(table, player)?;
         Ok(player.with_base_velocity(velocity(table, BASE)?))
     }
 
     /// The player as the current row's inputs leave it, before that row's frame.
-    pub(super) fn apply(&mut self, table: &mut Table, player: Player<S>) -> Result<Player<S>> {
+    pub(super) fn apply(&mut self, table: &Table, player: Player<S>) -> Result<Player<S>> {
         let mut player = self.read(table, player)?;
         let none = [S::default(); 3];
         if self.push != none {
@@ -90,7 +90,7 @@ impl<S: Scalar> Modifiers<S> {
     }
 
     /// A blank cell leaves the player's long jump, limit or scale as it is.
-    fn read(&mut self, table: &mut Table, mut player: Player<S>) -> Result<Player<S>> {
+    fn read(&mut self, table: &Table, mut player: Player<S>) -> Result<Player<S>> {
         if !table.is_blank("long_jump") {
             player = player.with_long_jump(table.flag("long_jump")?);
         }
@@ -137,12 +137,12 @@ impl<S: Scalar> Modifiers<S> {
 }
 
 /// The number in a column, unless it is blank.
-fn number<S: Scalar>(table: &mut Table, column: &str, range: RangeInclusive<i16>) -> Result<Option<S>> {
+fn number<S: Scalar>(table: &Table, column: &str, range: RangeInclusive<i16>) -> Result<Option<S>> {
     if table.is_blank(column) { Ok(None) } else { table.scalar_within(column, range).map(Some) }
 }
 
 /// The velocity in three columns, of which a blank one is zero.
-fn velocity<S: Scalar>(table: &mut Table, columns: [&str; 3]) -> Result<[S; 3]> {
+fn velocity<S: Scalar>(table: &Table, columns: [&str; 3]) -> Result<[S; 3]> {
     let [x, y, z] = columns.map(|column| number(table, column, -i16::MAX..=i16::MAX).map(Option::unwrap_or_default));
     Ok([x?, y?, z?])
 }

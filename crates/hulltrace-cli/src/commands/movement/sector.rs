@@ -25,10 +25,9 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     let LoadedSector { mut map, source, movement, .. } = args.level.load_sector::<S>(None)?;
     let mut table = Table::open(&args.inputs, &REQUIRED, &OPTIONAL)?;
     rows::start(&mut table)?;
-    let unplayed = command::<S>(&mut table, or_zero)?;
+    let unplayed = command::<S>(&table, or_zero)?;
     let start = Mover::new(table.vector(["x", "y", "z"])?);
-    let start =
-        start.with_velocity([or_zero(&mut table, "vx")?, or_zero(&mut table, "vy")?, or_zero(&mut table, "vz")?]);
+    let start = start.with_velocity([or_zero(&table, "vx")?, or_zero(&table, "vy")?, or_zero(&table, "vz")?]);
     let geometry = map.world().with_filter(Filter::WORLD_ONLY);
     if let Some(body) = geometry.test_position(start.size(), start.origin()).map_err(|cause| table.error(cause))? {
         let (word, number) = name_of(body);
@@ -71,13 +70,13 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     output::replace_file(file, draw_path(&map, &path, &title).as_bytes())
 }
 
-fn or_zero<S: Scalar>(table: &mut Table, column: &str) -> Result<S> {
+fn or_zero<S: Scalar>(table: &Table, column: &str) -> Result<S> {
     if table.is_blank(column) { Ok(S::default()) } else { table.scalar(column) }
 }
 
 /// Only the start's row, whose inputs are not played, may leave a number blank.
-fn command<S: Scalar>(table: &mut Table, number: fn(&mut Table, &str) -> Result<S>) -> Result<Command<S>> {
-    let mut held = |column| if table.is_blank(column) { Ok(false) } else { table.flag(column) };
+fn command<S: Scalar>(table: &Table, number: fn(&Table, &str) -> Result<S>) -> Result<Command<S>> {
+    let held = |column| if table.is_blank(column) { Ok(false) } else { table.flag(column) };
     let command = Command::new().jumping(held("jump")?).using(held("use")?);
     Ok(command.looking(number(table, "yaw")?).moving(number(table, "forward")?, number(table, "side")?))
 }

@@ -26,8 +26,8 @@ pub(super) fn play(args: &Args) -> Result<()> {
         rows::output(HEADER, true)?.flush()?;
         return draw(&args.level, &loaded.map, &Path::default(), args.svg.as_deref());
     }
-    let mut player = start(&mut table, &loaded)?;
-    let unplayed = buttons(&mut table)?;
+    let mut player = start(&table, &loaded)?;
+    let unplayed = buttons(&table)?;
 
     let mut out = rows::output(HEADER, args.svg.is_some())?;
     let mut path = Path::default();
@@ -43,7 +43,7 @@ pub(super) fn play(args: &Args) -> Result<()> {
 }
 
 /// The player of the first row, which may leave anything to the level.
-fn start(table: &mut Table, loaded: &LoadedTiles) -> Result<Player> {
+fn start(table: &Table, loaded: &LoadedTiles) -> Result<Player> {
     let feet = match (table.is_blank("x") && table.is_blank("y"), loaded.map.spawn_points().first()) {
         (false, _) => [units(table, "x")?, units(table, "y")?],
         (true, Some(&feet)) => feet,
@@ -51,7 +51,7 @@ fn start(table: &mut Table, loaded: &LoadedTiles) -> Result<Player> {
     };
     let [width, height] = Player::standing(loaded.map.level(), feet).actor().bounds().size();
     let limit = i64::from(u16::MAX);
-    let mut or = |column, least, default| {
+    let or = |column, least, default| {
         Ok::<_, anyhow::Error>(if table.is_blank(column) {
             default
         } else {
@@ -71,7 +71,7 @@ fn start(table: &mut Table, loaded: &LoadedTiles) -> Result<Player> {
 }
 
 /// A blank button is not held.
-fn buttons(table: &mut Table) -> Result<Command> {
+fn buttons(table: &Table) -> Result<Command> {
     let [left, right, up, down, jump] = ["left", "right", "up", "down", "jump"]
         .map(|column| if table.is_blank(column) { Ok(false) } else { table.flag(column) });
     Ok(Command::NONE.running(left?, right?).climbing(up?, down?).jumping(jump?))

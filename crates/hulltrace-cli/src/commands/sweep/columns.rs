@@ -37,7 +37,7 @@ pub(super) fn answer_rows<S: Scalar>(
     })
 }
 
-fn length<S: Scalar>(table: &mut Table, column: &str) -> Result<S> {
+fn length<S: Scalar>(table: &Table, column: &str) -> Result<S> {
     let length: S = table.scalar(column)?;
     if length < S::default() {
         Err(table.error(format_args!("column {column}: {length} is negative")))

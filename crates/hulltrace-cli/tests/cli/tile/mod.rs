@@ -52,11 +52,12 @@ fn bad_steps_and_choices_are_refused() {
     sandbox.run("clip meadow.tmx --steps -", format!("{STEPS}0,0,5,5,0.5,0,0,0\n")).refusal(&["line 2", "column dx"]);
     sandbox.run("clip meadow.tmx --steps - --profile goldsrc", &good).refusal(&["robust, keen4 and full-box"]);
     sandbox.run("clip course.bsp --steps -", &good).refusal(&["course.bsp", "a tile level is needed"]);
-    sandbox.run("info meadow.tmx --solid rock", "").refusal(&[
-        "meadow.tmx",
-        "nothing named \"rock\"",
-        "\"foreground\"",
-    ]);
+    for (level, cause) in [("meadow.tmx", "\"foreground\""), ("GAMEMAPS.HC4", "has its own faces")] {
+        let run = sandbox.run(&format!("clip {level} --steps - --solid rock --pole rope"), &good);
+        let parts = ["warning", "nothing named \"rock\"", "nothing named \"rope\"", cause];
+        assert!(parts.iter().all(|part| run.err.contains(part)), "{}", run.err);
+        assert_eq!(run.success(), sandbox.run(&format!("clip {level} --steps -"), &good).success());
+    }
     sandbox.run("info GAMEMAPS.HC4 --map 1", "").refusal(&["no level \"1\""]);
     sandbox.write("small.tmx", String::from_utf8_lossy(builtin::MEADOW).replace("=\"16\"", "=\"8\""));
     sandbox

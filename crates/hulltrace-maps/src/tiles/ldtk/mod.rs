@@ -112,7 +112,6 @@ fn read_level(
     for layer in &entity_layers {
         entities.add_layer(layer, &place)?;
     }
-    marks.check()?;
     entities.finish(&mut grid, &budget, &place, notes)?;
     notes.finish(grid, Vec::new(), &marks)
 }

@@ -67,7 +67,6 @@ pub(super) fn read(root: &Node<'_>, parts: &Parts<'_>, options: &Options, notes:
     }
     notes.objects = survey.finish(&mut notes.warnings).finish();
     notes.warnings.extend(object_reader.take_warnings());
-    marks.check()?;
     choice::choose(&mut layers);
     if !marks.chooses_layers() {
         choice::warn(&layers, &mut notes.warnings);
