@@ -27,8 +27,12 @@ fn main() -> Result<(), env::VarError> {
     println!("cargo::rerun-if-changed=link");
     if board != "wasm" {
         println!("cargo::rerun-if-changed=../{board}");
-        // The xtask finishes a GBA program's link, once it knows which functions to put in IWRAM.
-        let layout = if board == "gba" { ["--relocatable", "--no-gc-sections"].as_slice() } else { &["-Tlink.x"] };
+        // The xtask finishes the link for these consoles, whose cycles depend on where each function lies.
+        let layout = if matches!(board, "gba" | "psx") {
+            ["--relocatable", "--no-gc-sections"].as_slice()
+        } else {
+            &["-Tlink.x"]
+        };
         layout.iter().for_each(|argument| println!("cargo::rustc-link-arg={argument}"));
         println!("cargo::rustc-link-arg=-Tdefmt.x");
     }

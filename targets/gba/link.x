@@ -1,5 +1,5 @@
 /* The cartridge is 16 bits wide and has wait states. IWRAM is 32 bits wide and has none, so the busiest
-   functions run from there: the xtask profiles the program and lists them in hot.x. IWRAM's last 256 bytes
+   functions run from there: the xtask profiles the program and lists them in chosen.x. IWRAM's last 256 bytes
    are the BIOS's. The first 64 KB of EWRAM are left to the log. */
 MEMORY
 {
@@ -31,7 +31,7 @@ SECTIONS
         __data_start = .;
         *(.data .data.*)
         *(.text.*5Tally5timed* .text.*5Tally7nothing* .iwram)
-        INCLUDE hot.x
+        INCLUDE chosen.x
         . = ALIGN(4);
         __data_end = .;
     } > IWRAM AT > ROM

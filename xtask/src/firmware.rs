@@ -1,14 +1,15 @@
 //! Builds the programs in targets/.
 
 use crate::emulate::gba::{self, Session};
+use crate::process::output;
 use crate::program::Program;
 use crate::target::Target;
-use crate::{folders, placement, tools};
+use crate::{folders, link_order, placement, tools};
 use anyhow::{Context, Result, ensure};
-use std::io;
 use std::path::Path;
 use std::process::{Command, Stdio};
 use std::time::Duration;
+use std::{fs, io};
 
 /// The least IWRAM that our own GBA programs leave to their stack, in bytes.
 pub const SPARE_IWRAM: u64 = 6 * 1024;
@@ -64,10 +65,26 @@ pub fn build(targets: &[Target], programs: &[&str], other_map: Option<&Path>) ->
 /// The program that was last built under this name. On the GBA all its code is in ROM.
 pub fn built(target: Target, name: &str) -> Result<Program> {
     let output = output_of_cargo(target, name)?;
-    if target == Target::Gba { placement::link_firmware(&output, &[]) } else { Ok(output) }
+    match target {
+        Target::Gba => placement::link_firmware(&output, &[]),
+        Target::Psx => link_order::link(&output),
+        _ => Ok(output),
+    }
 }
 
-/// What cargo left under this name. For the GBA that is an object file, which has yet to be linked.
+/// Finishes the link of an object file by a `script` in targets/, which includes these `sections` as chosen.x.
+pub(crate) fn link<'a>(object: &Program, script: &str, sections: impl Iterator<Item = &'a str>) -> Result<Program> {
+    let scratch = tempfile::tempdir()?;
+    let patterns: String = sections.map(|section| format!("*({section})\n")).collect();
+    fs::write(scratch.path().join("chosen.x"), patterns)?;
+    let linked = scratch.path().join("program");
+    let mut linker = tools::linker()?;
+    linker.arg("--gc-sections").arg("-L").arg(scratch.path()).arg("-T").arg(folders::targets().join(script));
+    output(linker.arg(object.path()).arg("-o").arg(&linked))?;
+    Program::open(linked)?.moved_to(object.path().with_extension("elf"))
+}
+
+/// What cargo left under this name. For the GBA and the PlayStation that is an object file, which has yet to be linked.
 pub(crate) fn output_of_cargo(target: Target, name: &str) -> Result<Program> {
     let extension = match target {
         Target::Psx => "exe",
@@ -80,10 +97,10 @@ pub(crate) fn output_of_cargo(target: Target, name: &str) -> Result<Program> {
 /// The program that was last built under this name, ready to be timed. On the GBA it is first run from ROM, and its
 /// busiest functions are put in IWRAM, of which `spare` bytes or more stay free for the stack.
 pub fn placed(target: Target, name: &str, spare: u64, limit: Duration) -> Result<Program> {
-    let output = output_of_cargo(target, name)?;
     if target != Target::Gba {
-        return Ok(output);
+        return built(target, name);
     }
+    let output = output_of_cargo(target, name)?;
     placement::place_firmware(&output, spare, |in_rom| gba::profile(in_rom, Session::ToExit, limit))
 }
 

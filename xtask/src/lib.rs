@@ -13,6 +13,7 @@ pub mod firmware;
 pub mod folders;
 pub mod functions;
 pub mod games;
+mod link_order;
 pub mod load_delay;
 pub mod measure;
 pub mod placement;

@@ -3,13 +3,11 @@
 //! ARM code runs several times as fast there as from the cartridge, and only some of it fits. Each function has a
 //! section of its own, so a profile of a run from the cartridge says which sections save the most for their size.
 
-use crate::process::output;
+use crate::firmware;
 use crate::profile::Profile;
 use crate::program::{Program, Section};
-use crate::{folders, tools};
 use anyhow::{Result, ensure};
 use std::collections::BTreeMap;
-use std::fs;
 
 /// The IWRAM that a kit's placement, and so `measure`, leaves to a game and its stack, in bytes.
 pub const LEFT_TO_A_GAME: u64 = 10 * 1024;
@@ -78,14 +76,7 @@ pub(crate) fn choose(candidates: &[(Section, f64)], budget: u64) -> Vec<Section>
 
 /// Finishes the link of one of our GBA programs, with the `hot` sections in IWRAM.
 pub(crate) fn link_firmware(object: &Program, hot: &[Section]) -> Result<Program> {
-    let scratch = tempfile::tempdir()?;
-    let patterns: String = hot.iter().map(|section| format!("*({})\n", section.name)).collect();
-    fs::write(scratch.path().join("hot.x"), patterns)?;
-    let linked = scratch.path().join("program");
-    let mut linker = tools::linker()?;
-    linker.arg("--gc-sections").arg("-L").arg(scratch.path()).arg("-T").arg(folders::targets().join("gba/link.x"));
-    output(linker.arg(object.path()).arg("-o").arg(&linked))?;
-    Program::open(linked)?.moved_to(object.path().with_extension("elf"))
+    firmware::link(object, "gba/link.x", hot.iter().map(|section| &*section.name))
 }
 
 /// Links one of our GBA programs with its busiest functions in IWRAM. `train` runs it from the cartridge. The stack

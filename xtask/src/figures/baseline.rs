@@ -1,7 +1,6 @@
 //! The saved figures that `--check` compares with.
 
 use super::{Figures, Row, TOLERANCE, VERSION, Versioned, parse_versioned, percent_change};
-use crate::target::Target;
 use anyhow::Result;
 
 /// Reads the text of a baseline.
@@ -42,7 +41,7 @@ pub fn faults(baseline: &Figures, figures: &Figures) -> Vec<String> {
     let lost = baseline.rows.iter().filter(|old| was_run(old, figures) && figures.find(old).is_none());
     faults.extend(lost.map(|old| format!("{}: no longer measured", old.label())));
     let [old, new] = [baseline, figures].map(|side| side.trace_code_bytes.map(|bytes| bytes as f64));
-    faults.extend(worse("trace's code", old, new, TOLERANCE));
+    faults.extend(worse("trace's code", old, new));
     if !faults.is_empty() && baseline.rustc != figures.rustc {
         faults.push(format!("The baseline is of rustc {}, and this is {}.", baseline.rustc, figures.rustc));
     }
@@ -52,22 +51,12 @@ pub fn faults(baseline: &Figures, figures: &Figures) -> Vec<String> {
 fn compare(old: &Row, new: &Row) -> impl Iterator<Item = String> + use<> {
     let answers =
         (old.checksum != new.checksum).then(|| format!("the checksum was {} and is {}", old.checksum, new.checksum));
-    let target = new.target;
     let costs = old.costs().into_iter().zip(new.costs());
-    let costs = costs.filter_map(move |((name, old), (_, new))| worse(name, old, new, tolerance(target, name)));
+    let costs = costs.filter_map(|((name, old), (_, new))| worse(name, old, new));
     answers.into_iter().chain(costs)
 }
 
-/// How far a figure may rise, in percent.
-fn tolerance(target: Target, name: &str) -> f64 {
-    /// The PlayStation's instruction cache is direct-mapped, so its cycles depend on the order of functions. The
-    /// compiler orders them by hashes that include the checkout's path: the same code has differed by 19%.
-    const CACHE_TOLERANCE: f64 = 40.0;
-    let is_size = ["stack", "code", "flash"].contains(&name);
-    if target == Target::Psx && !is_size { CACHE_TOLERANCE } else { TOLERANCE }
-}
-
-fn worse(name: &str, old: Option<f64>, new: Option<f64>, tolerance: f64) -> Option<String> {
-    let rise = percent_change(old, new).filter(|&rise| rise > tolerance)?;
+fn worse(name: &str, old: Option<f64>, new: Option<f64>) -> Option<String> {
+    let rise = percent_change(old, new).filter(|&rise| rise > TOLERANCE)?;
     Some(format!("the {name} rose by {rise:.1}%, from {} to {}", old?, new?))
 }
