@@ -16,6 +16,7 @@ pub mod sector;
 pub mod seeded;
 pub mod shape;
 pub mod tile;
+pub mod trusted;
 pub mod workload;
 pub mod works;
 

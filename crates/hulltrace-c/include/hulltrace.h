@@ -55,6 +55,12 @@
 #define HT_OPEN_WITHOUT_ENTITIES 1
 
 /**
+ * For opening a level that the game itself carries: leave out the checksum and the check of each record. With damaged
+ * bytes the answers mean nothing, and a hull query may never return, but every call stays within its memory.
+ */
+#define HT_OPEN_TRUSTED 2
+
+/**
  * A point.
  */
 #define HT_HULL_POINT 0
@@ -2133,8 +2139,8 @@ HtStatus ht_f32_hull_player_locate(const struct HtF32HullWorld *world,
 HtStatus ht_f32_sector_inspect(const void *baked, size_t baked_size, HtSectorInfo *info);
 
 /**
- * Checks a baked sector level and places its solid things, with ids from 1. HT_OPEN_WITHOUT_ENTITIES in `flags`
- * leaves them out.
+ * Checks a baked sector level and places its solid things, with ids from 1. `flags` is any of HT_OPEN_*, and
+ * HT_OPEN_WITHOUT_ENTITIES leaves the things out.
  *
  * `baked` is aligned to 4 and is read in place. `memory` is aligned to HT_WORLD_ALIGN and holds at least
  * HT_SECTOR_WORLD_SIZE(slots, state_words) bytes. Neither may move or be written to while the world is in use.
@@ -3574,8 +3580,8 @@ HtStatus ht_fixed_hull_player_locate(const struct HtFixedHullWorld *world,
 HtStatus ht_fixed_sector_inspect(const void *baked, size_t baked_size, HtSectorInfo *info);
 
 /**
- * Checks a baked sector level and places its solid things, with ids from 1. HT_OPEN_WITHOUT_ENTITIES in `flags`
- * leaves them out.
+ * Checks a baked sector level and places its solid things, with ids from 1. `flags` is any of HT_OPEN_*, and
+ * HT_OPEN_WITHOUT_ENTITIES leaves the things out.
  *
  * `baked` is aligned to 4 and is read in place. `memory` is aligned to HT_WORLD_ALIGN and holds at least
  * HT_SECTOR_WORLD_SIZE(slots, state_words) bytes. Neither may move or be written to while the world is in use.
@@ -4510,6 +4516,17 @@ HtStatus ht_tile_open(const void *baked,
                       uint32_t changes,
                       uint32_t platforms,
                       struct HtTileWorld **world);
+
+/**
+ * The same as `ht_tile_open`, for a level that the game itself carries: see HT_OPEN_TRUSTED.
+ */
+HtStatus ht_tile_open_trusted(const void *baked,
+                              size_t baked_size,
+                              void *memory,
+                              size_t memory_size,
+                              uint32_t changes,
+                              uint32_t platforms,
+                              struct HtTileWorld **world);
 
 /**
  * The size of a level and of its tiles.

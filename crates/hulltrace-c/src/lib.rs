@@ -25,6 +25,7 @@ mod map_tables;
 mod mechanism;
 mod objects;
 mod opaque;
+mod opening;
 mod optional;
 mod pointer;
 mod saved;

@@ -94,3 +94,20 @@ pub(crate) fn filled<T: Copy>(room: &mut [MaybeUninit<T>], value: T) -> &mut [T]
     // SAFETY: every element has just been written.
     unsafe { room.assume_init_mut() }
 }
+
+/// Clears an output. The writes are volatile so that they do not become a call to the compiler's routine, which on a
+/// small CPU takes three times as long.
+///
+/// # Safety
+///
+/// All zeros are a valid `T`.
+#[inline(always)]
+pub(crate) unsafe fn zeroed<T>(place: &mut MaybeUninit<T>) -> &mut T {
+    const { assert!(align_of::<T>() >= align_of::<u32>()) };
+    for word in 0..size_of::<T>() / size_of::<u32>() {
+        // SAFETY: the word is aligned, and lies within the place.
+        unsafe { place.as_mut_ptr().cast::<u32>().add(word).write_volatile(0) };
+    }
+    // SAFETY: a size is a multiple of the alignment, so every byte is now zero.
+    unsafe { place.assume_init_mut() }
+}

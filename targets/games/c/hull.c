@@ -25,7 +25,7 @@ static HtFixedScalar choose_keys(void) {
 int main(void) {
     HtFixedHullWorld *world;
     HtFixedSpawnPoint spawn;
-    TRY(ht_fixed_hull_open(level, level_size, memory, sizeof memory, SLOTS, 0, &world));
+    TRY(ht_fixed_hull_open(level, level_size, memory, sizeof memory, SLOTS, HT_OPEN_TRUSTED, &world));
     TRY(ht_fixed_hull_spawn_point(world, 0, &spawn));
     TRY(ht_fixed_movement_init(&movement, NULL, NULL));
     spawn.origin[2] += HT_FIXED_ONE;

@@ -1,8 +1,8 @@
-/* Training in a hull level: a player who runs about, and queries from where it is. */
+/* Training in a hull level: its checksum, a player who runs about, and queries from where it is. */
 
 #include "training.h"
 
-enum { SLOTS = 16, FRAMES = 400, QUERIES = 200, HOLD = 16, PLAYER_WORKLOADS = 5 };
+enum { SLOTS = 16, FRAMES = 200, QUERIES = 200, HOLD = 16, PLAYER_WORKLOADS = 12 };
 
 HT_WORLD_ALIGNED static unsigned char memory[HT_HULL_WORLD_SIZE(SLOTS)];
 static HtFixedHullWorld *world;
@@ -22,9 +22,8 @@ static int run(const HtHullRules *rules, int frames) {
         }
         command.yaw += turn;
         TRY(ht_fixed_hull_player_frame(world, rules, &movement, &player, &command, &report));
-        TRY(ht_fixed_player_state(&player, &state));
     }
-    return 0;
+    return ht_fixed_player_state(&player, &state);
 }
 
 /* Moves of up to `reach` units on each axis, and with the short ones, points. */
@@ -55,6 +54,12 @@ int main(void) {
     TRY(ht_fixed_hull_spawn_point(world, 0, &spawn));
     TRY(ht_fixed_movement_init(&movement, NULL, NULL));
     TRY(ht_fixed_player_init(&player, spawn.origin));
+
+    /* This is nearly all checksum, whose loop is small. The other checks of a level would crowd out a frame's code. */
+    HtObjects objects;
+    start_of_workload();
+    TRY(ht_fixed_objects_open(level, level_size, &objects));
+    end_of_workload();
 
     for (int workload = 0; workload < PLAYER_WORKLOADS; workload++) {
         start_of_workload();

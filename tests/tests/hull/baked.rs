@@ -11,7 +11,7 @@ use hulltrace_maps::bsp::{Bsp, Placement};
 use hulltrace_tests::data::{self, REAL_MAPS, corpus, fixture, own_map, real_map};
 use hulltrace_tests::exercise::{self, Aligned};
 use hulltrace_tests::reference::Answer;
-use hulltrace_tests::{Scene, narrow, random};
+use hulltrace_tests::{Scene, narrow, random, trusted};
 
 in_both_backends!(a_baked_level_answers_as_its_source, version_one_with_doors_and_lifts_still_opens);
 
@@ -162,4 +162,19 @@ fn forged_files_are_refused_or_safe_to_query() {
         exercise::baked(&file)
     });
     assert!((300..2700).contains(&opened.count()));
+}
+
+#[test]
+fn a_trusted_level_answers_as_a_checked_one_and_survives_damage() {
+    trusted::check(GOLDEN_FIXED, trusted::in_hull_level, 60);
+    trusted::check(bake::<Fixed>(&own_map("course"), 20_000).bytes(), trusted::in_hull_level, 60);
+}
+
+#[test]
+fn a_trusted_level_is_still_refused_if_it_does_not_fit() {
+    let baked = Baked::trusted(GOLDEN_FIXED).unwrap();
+    let too_deep = Baked::new(GOLDEN_FIXED).unwrap().hull_level::<Fixed, 6>().unwrap_err();
+    assert_eq!(baked.hull_level::<Fixed, 6>().unwrap_err(), too_deep);
+    assert_eq!(baked.hull_level::<f32, MAX_DEPTH>().unwrap_err(), BakedError::WrongBackend("fixed"));
+    assert!(matches!(Baked::trusted(&GOLDEN_FIXED[..1000]), Err(BakedError::Truncated { .. })));
 }

@@ -8,6 +8,7 @@ use hulltrace_maps::SectorMap;
 use hulltrace_tests::data::fixture;
 use hulltrace_tests::in_both_backends;
 use hulltrace_tests::sector::random::moves;
+use hulltrace_tests::trusted;
 
 in_both_backends!(a_baked_level_answers_as_its_source, the_golden_file_still_plays);
 
@@ -36,4 +37,9 @@ fn a_level_is_queried_in_place_and_only_as_what_it_is() {
     assert_near(sweep(&World::new(&level), PLAYER, [512, 768, 150], [512, 768, 0]).end(), [512, 768, 88]);
     assert_eq!(baked.sector_level::<f32>().unwrap_err(), BakedError::WrongBackend("fixed"));
     assert_eq!(baked.hull_level::<Fixed, 64>().unwrap_err(), BakedError::WrongKind);
+}
+
+#[test]
+fn a_trusted_level_answers_as_a_checked_one_and_survives_damage() {
+    trusted::check(include_bytes!("../../fixtures/baked/yard.v1.fixed.baked"), trusted::in_sector_level, 200);
 }

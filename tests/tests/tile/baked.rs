@@ -5,6 +5,7 @@ use hulltrace::include_baked;
 use hulltrace::tile::{Level, LevelError, Properties};
 use hulltrace_tests::exercise::Aligned;
 use hulltrace_tests::tile::vectors;
+use hulltrace_tests::trusted;
 
 const GOLDEN: &[u8] = include_baked!("../../fixtures/baked/hills.v1.baked");
 const HULL: &[u8] = include_baked!("../../fixtures/baked/course.v1.f32.baked");
@@ -48,4 +49,9 @@ fn a_view_checks_its_tables() {
     assert_eq!(error(&[0], 1, 16, same(&[1])), Some(LevelError::Properties));
     assert_eq!(error(&[0], 1, 16, Properties { west: &[0, 0], ..same(&[0]) }), Some(LevelError::Properties));
     assert_eq!(error(&[0, 0, 0, 2], 2, 16, same(&[0, 1])), Some(LevelError::BadTile { column: 1, row: 1, tile: 2 }));
+}
+
+#[test]
+fn a_trusted_level_answers_as_a_checked_one_and_survives_damage() {
+    trusted::check(include_bytes!("../../fixtures/baked/meadow.v1.baked"), trusted::in_tile_level, 200);
 }

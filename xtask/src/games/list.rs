@@ -55,6 +55,8 @@ const DOOM: Game = Game {
     bake: || Kind::Sector.level(),
 };
 
+const OPEN: Game = Game { name: "open-hull", source: "open", languages: &[Language::C], ..HULL };
+
 pub(super) const GAMES: &[Game] = &[
     // A player who runs about a hull level.
     HULL,
@@ -75,6 +77,11 @@ pub(super) const GAMES: &[Game] = &[
     DOOM,
     Game { name: "doom-e1m1", map: "E1M1", needs_corpus: true, bake: || freedoom("freedoom1.wad", "E1M1"), ..DOOM },
     Game { name: "doom-map12", map: "MAP12", needs_corpus: true, bake: || freedoom("freedoom2.wad", "MAP12"), ..DOOM },
+    // A level of each kind, opened with its checks and without.
+    OPEN,
+    Game { name: "open-e1m2", map: "lq_e1m2", needs_corpus: true, bake: || e1m2(1_000_000), ..OPEN },
+    Game { name: "open-sector", variant: 1, kind: Kind::Sector, map: "yard", bake: || Kind::Sector.level(), ..OPEN },
+    Game { name: "open-tile", variant: 2, kind: Kind::Tile, map: "meadow", bake: || Kind::Tile.level(), ..OPEN },
 ];
 
 /// The first level of agb's wizard game.

@@ -203,13 +203,13 @@ impl Run {
         Ok(self.parts.iter().map(row).collect())
     }
 
-    /// Two tables for each part. One that only adds up other parts has no cycles of its own, and so no tables.
+    /// Two tables for each part, or one if it ran once. A part that only adds up other parts has no cycles of its
+    /// own, and so no tables.
     fn functions(&self, name: &str) -> String {
         let mut text = String::new();
         for (number, part) in self.parts.iter().enumerate() {
-            for (workload, count, heading) in
-                [(2 * number, part.operations.len(), "Mean"), (2 * number + 1, 1, "Worst")]
-            {
+            let tables = [(2 * number, part.operations.len(), "Mean"), (2 * number + 1, 1, "Worst")];
+            for (workload, count, heading) in tables.into_iter().take(part.operations.len()) {
                 let table = table::functions(&self.profile.shares_of(workload), count as u64, heading);
                 if !table.is_empty() {
                     text += &format!("\n{name}, {}:\n\n{table}", part.name);

@@ -1,7 +1,7 @@
 //! The baseline, the history, the budgets and the report. The numbers in tests/golden are made up.
 
 use xtask::figures::project::Project;
-use xtask::figures::{Figures, baseline, budgets, history, table};
+use xtask::figures::{Figures, Row, baseline, budgets, history, table};
 use xtask::target::{Target, Unit};
 use xtask::{folders, report};
 
@@ -81,6 +81,26 @@ fn the_check_fails_on_each_kind_of_loss() {
     check_fails(|figures| figures.rows[0].workload = "new".into(), "not in the baseline");
     check_fails(|figures| drop(figures.rows.remove(0)), "no longer measured");
     check_fails(|figures| figures.rows[1].per_op = Some(14_001.0), "is 14001, over its budget of 14000");
+}
+
+#[test]
+fn a_game_is_held_to_its_worst_frame_its_iwram_and_a_tenth_over_rust() {
+    let game = |c_mean, rust_mean, worst, iwram| {
+        let row = |language, mean| Row {
+            workload: format!("hull-frame-{language}"),
+            per_op: Some(mean),
+            worst: Some(worst),
+            iwram_bytes: Some(iwram),
+            ..golden().rows[0].clone()
+        };
+        Figures { rows: vec![row("c", c_mean), row("rust", rust_mean)], ..golden() }
+    };
+    let saved = baseline::parse(&baseline::to_text(&game(1050.0, 1000.0, 5000, 9000)).unwrap()).unwrap();
+    let faults = |new| [baseline::faults(&saved, &new), budgets::no_longer_met(&saved, &new)].concat().join("\n");
+    assert_eq!(faults(game(1050.0, 960.0, 5000, 9000)), "");
+    assert!(faults(game(1050.0, 950.0, 5000, 9000)).contains("hull-frame in C, as a percentage of Rust is 110.5"));
+    assert!(faults(game(1050.0, 1000.0, 5200, 9000)).contains("the worst case rose"));
+    assert!(faults(game(1050.0, 1000.0, 5000, 9300)).contains("the IWRAM rose"));
 }
 
 #[test]

@@ -6,8 +6,9 @@ use super::world::HullWorld;
 use super::{Scalar, Unit};
 use crate::common::*;
 use crate::opaque;
-use crate::pointer::{input, optional, output};
+use crate::pointer::{input, optional, output, zeroed};
 use crate::status::{Status, status};
+use core::mem::MaybeUninit;
 use hulltrace::movement;
 
 /// What a player asks for during one frame.
@@ -31,7 +32,6 @@ pub struct Command {
 }
 
 /// A surface that a player ran into.
-#[derive(Default)]
 #[repr(C)]
 pub struct Touch {
     pub body: Body,
@@ -74,9 +74,9 @@ pub unsafe extern "C" fn hull_player_frame(
         let (player, command, report) =
             unsafe { (opaque::value_mut(player)?, input(command)?, optional(output(report))?) };
         let mut happened = movement::Report::default();
-        movement.frame_into(&world.view(rules)?, player, &command.to_core()?, &mut happened)?;
+        world.with_view(rules, |view| Ok(movement.frame_into(view, player, &command.to_core()?, &mut happened)?))?;
         if let Some(report) = report {
-            report.write(Report::new(&happened));
+            Report::write(report, &happened);
         }
         Ok(())
     })
@@ -94,7 +94,7 @@ pub unsafe extern "C" fn hull_player_locate(
         // SAFETY: the pointer contract.
         let (world, rules, movement, player) =
             unsafe { (input(world)?, optional(input(rules))?, opaque::value(movement)?, opaque::value_mut(player)?) };
-        *player = movement.locate(&world.view(rules)?, *player)?;
+        *player = world.with_view(rules, |view| Ok(movement.locate(view, *player)?))?;
         Ok(())
     })
 }
@@ -111,23 +111,30 @@ impl Command {
 }
 
 impl Report {
-    pub(super) fn new(report: &movement::Report<Scalar>) -> Self {
-        let touch = |touch: &movement::Touch<Scalar>| Touch {
-            body: body_to_c(Some(touch.body)),
-            clip_node: touch.clip_node.unwrap_or(HT_NO_INDEX),
-            normal: touch.normal,
-            reserved: 0,
-        };
-        let touches = report.touches();
-        Self {
-            flags: flag(report.jumped(), HT_REPORT_JUMPED)
-                | flag(report.stuck(), HT_REPORT_STUCK)
-                | flag(report.has_more_touches() || touches.len() > HT_MAX_TOUCHES, HT_REPORT_MORE_TOUCHES),
-            ground: body_to_c(report.ground()),
-            ladder: report.ladder().map_or(HT_BODY_NONE, entity_to_c),
-            touch_count: touches.len().min(HT_MAX_TOUCHES) as u32,
-            touches: core::array::from_fn(|index| touches.get(index).map(touch).unwrap_or_default()),
-            reserved: [0; _],
+    /// Fills the caller's report where it lies.
+    #[inline]
+    pub(super) fn write(place: &mut MaybeUninit<Self>, happened: &movement::Report<Scalar>) {
+        // SAFETY: a report holds only numbers.
+        let report = unsafe { zeroed(place) };
+        let touches = happened.touches();
+        report.flags = flag(happened.jumped(), HT_REPORT_JUMPED)
+            | flag(happened.stuck(), HT_REPORT_STUCK)
+            | flag(happened.has_more_touches() || touches.len() > HT_MAX_TOUCHES, HT_REPORT_MORE_TOUCHES);
+        report.ground = body_to_c(happened.ground());
+        report.ladder = happened.ladder().map_or(HT_BODY_NONE, entity_to_c);
+        if !touches.is_empty() {
+            report.set_touches(touches);
+        }
+    }
+
+    /// Most frames have none, so this stays out of their code.
+    #[inline(never)]
+    fn set_touches(&mut self, touches: &[movement::Touch<Scalar>]) {
+        self.touch_count = touches.len().min(HT_MAX_TOUCHES) as u32;
+        for (own, touch) in self.touches.iter_mut().zip(touches) {
+            own.body = body_to_c(Some(touch.body));
+            own.clip_node = touch.clip_node.unwrap_or(HT_NO_INDEX);
+            own.normal = touch.normal;
         }
     }
 }

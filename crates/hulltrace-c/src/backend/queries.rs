@@ -55,8 +55,10 @@ pub unsafe extern "C" fn hull_trace(
         // SAFETY: the pointer contract.
         let (world, rules, query, trace) =
             unsafe { (input(world)?, optional(input(rules))?, input(query)?, output(trace)?) };
-        trace.write(HullTrace::new(&world.view(rules)?.trace(&query.to_core()?)?));
-        Ok(())
+        world.with_view(rules, |view| {
+            trace.write(HullTrace::new(&view.trace(&query.to_core()?)?));
+            Ok(())
+        })
     })
 }
 
@@ -81,27 +83,29 @@ pub unsafe extern "C" fn hull_trace_batch(
         // SAFETY: the pointer contract.
         let (world, rules, queries, traces) =
             unsafe { (input(world)?, optional(input(rules))?, inputs(queries, count)?, outputs(traces, count)?) };
-        let world = world.view(rules)?;
-        for (queries, traces) in queries.chunks(BATCH_CHUNK).zip(traces.chunks_mut(BATCH_CHUNK)) {
-            let mut asked = heapless::Vec::<_, BATCH_CHUNK>::new();
-            let mut outcome = queries.iter().try_for_each(|query| asked.push(query.to_core()?).or(Err(Status::Other)));
-            let mut answers = heapless::Vec::<_, BATCH_CHUNK>::new();
-            answers.resize_default(asked.len()).or(Err(Status::Other))?;
-            match world.trace_batch(&asked, &mut answers) {
-                Ok(()) => {}
-                Err(BatchError::Query { index, cause }) => {
-                    answers.truncate(index);
-                    outcome = Err(cause.into());
+        world.with_view(rules, |world| {
+            for (queries, traces) in queries.chunks(BATCH_CHUNK).zip(traces.chunks_mut(BATCH_CHUNK)) {
+                let mut asked = heapless::Vec::<_, BATCH_CHUNK>::new();
+                let mut outcome =
+                    queries.iter().try_for_each(|query| asked.push(query.to_core()?).or(Err(Status::Other)));
+                let mut answers = heapless::Vec::<_, BATCH_CHUNK>::new();
+                answers.resize_default(asked.len()).or(Err(Status::Other))?;
+                match world.trace_batch(&asked, &mut answers) {
+                    Ok(()) => {}
+                    Err(BatchError::Query { index, cause }) => {
+                        answers.truncate(index);
+                        outcome = Err(cause.into());
+                    }
+                    Err(_) => return Err(Status::Other),
                 }
-                Err(_) => return Err(Status::Other),
+                for (trace, answer) in traces.iter_mut().zip(&answers) {
+                    trace.write(HullTrace::new(answer));
+                }
+                written += answers.len();
+                outcome?;
             }
-            for (trace, answer) in traces.iter_mut().zip(&answers) {
-                trace.write(HullTrace::new(answer));
-            }
-            written += answers.len();
-            outcome?;
-        }
-        Ok(())
+            Ok(())
+        })
     });
     offer(answered, written);
     outcome
@@ -121,7 +125,7 @@ pub unsafe extern "C" fn hull_test_position(
         // SAFETY: the pointer contract.
         let (world, rules, &origin, body) =
             unsafe { (input(world)?, optional(input(rules))?, input(origin.cast())?, output(body)?) };
-        body.write(body_to_c(world.view(rules)?.test_position(hull_from_c(hull)?, origin)?));
+        body.write(body_to_c(world.with_view(rules, |view| Ok(view.test_position(hull_from_c(hull)?, origin)?))?));
         Ok(())
     })
 }
@@ -139,7 +143,7 @@ pub unsafe extern "C" fn hull_contents(
         // SAFETY: the pointer contract.
         let (world, rules, &point, contents) =
             unsafe { (input(world)?, optional(input(rules))?, input(point.cast())?, output(contents)?) };
-        contents.write(world.view(rules)?.contents(point)?.code());
+        contents.write(world.with_view(rules, |view| Ok(view.contents(point)?.code()))?);
         Ok(())
     })
 }

@@ -5,6 +5,7 @@ use super::entities::Record;
 use super::profiles;
 use crate::build_options::DEPTH;
 use crate::common::*;
+use crate::opening::baked_file;
 use crate::pointer::{filled, input, inputs, output, outputs};
 use crate::status::{Status, status};
 use core::ffi::c_void;
@@ -77,9 +78,9 @@ pub unsafe extern "C" fn hull_open(
         // SAFETY: the pointer contract, under which the bytes outlive every use of the world.
         let (bytes, handle) = unsafe { (inputs(baked.cast(), baked_size)?, output(world)?) };
         let slots = slots as usize;
-        check_flags(flags, HT_OPEN_WITHOUT_ENTITIES)?;
+        check_flags(flags, HT_OPEN_WITHOUT_ENTITIES | HT_OPEN_TRUSTED)?;
         check_memory(memory, memory_size, slots)?;
-        let baked = Baked::new(bytes)?;
+        let baked = baked_file(bytes, flags)?;
         let level = baked.hull_level()?;
         let own = baked.entities().take(if flags & HT_OPEN_WITHOUT_ENTITIES == 0 { usize::MAX } else { 0 });
         if own.len() > slots {
@@ -132,11 +133,26 @@ impl HullWorld {
         Ok(place.write(Self { baked, level, entities, records: filled(records, None) }))
     }
 
-    /// What a query under `rules` sees.
-    #[inline]
-    pub(super) fn view(&self, rules: Option<&HullRules>) -> Result<World<'_, Scalar, DEPTH>, Status> {
-        let filter = self.filter(rules)?;
-        Ok(Self::bare(&self.level, rules)?.with_entities(&self.entities).with_filter(filter))
+    /// Runs `query` on what it sees under `rules`. The view is lent, since returning it would copy it.
+    #[inline(always)]
+    pub(super) fn with_view<T>(
+        &self,
+        rules: Option<&HullRules>,
+        query: impl FnOnce(&World<'_, Scalar, DEPTH>) -> Result<T, Status>,
+    ) -> Result<T, Status> {
+        let mut view = World::new(&self.level).with_entities(&self.entities);
+        if let Some(rules) = rules {
+            self.follow(rules, &mut view)?;
+        }
+        query(&view)
+    }
+
+    /// Puts a view that has the default rules under these.
+    #[cfg_attr(any(unix, windows), inline(always))]
+    #[cfg_attr(not(any(unix, windows)), inline(never))]
+    fn follow(&self, rules: &HullRules, view: &mut World<'_, Scalar, DEPTH>) -> Result<(), Status> {
+        *view = view.with_filter(self.filter(Some(rules))?);
+        profiles::choose(view, profile_from_c(rules.profile)?)
     }
 
     /// Which entities a query under `rules` sees.

@@ -1,7 +1,8 @@
 //! Opening a baked tile level in the caller's memory, and what moves in it.
 
 use super::*;
-use crate::common::HT_WORLD_ALIGN;
+use crate::common::{HT_OPEN_TRUSTED, HT_WORLD_ALIGN};
+use crate::opening::baked_file;
 use crate::pointer::{check, filled, in_out, input, inputs, optional, output, outputs};
 use crate::status::status;
 use core::ffi::c_void;
@@ -88,38 +89,65 @@ pub unsafe extern "C" fn ht_tile_open(
     platforms: u32,
     world: *mut *mut TileWorld,
 ) -> Status {
-    status(|| {
-        // SAFETY: the pointer contract, under which the bytes outlive every use of the world.
-        let (bytes, handle) = unsafe { (inputs(baked.cast(), baked_size)?, output(world)?) };
-        check(memory)?;
-        if !memory.addr().is_multiple_of(HT_WORLD_ALIGN) {
-            return Err(Status::Misaligned);
-        }
-        let slots =
-            u64::from(changes) * HT_TILE_CHANGE_SIZE as u64 + u64::from(platforms) * HT_TILE_PLATFORM_SIZE as u64;
-        if (memory_size as u64) < HT_TILE_WORLD_BASE_SIZE as u64 + slots {
-            return Err(Status::MemoryTooSmall);
-        }
-        let baked = Baked::new(bytes)?;
-        let level = baked.tile_level()?;
+    // SAFETY: the pointer contract.
+    status(|| unsafe { open(baked, baked_size, memory, memory_size, [changes, platforms], 0, world) })
+}
 
-        // SAFETY: the memory is the world's from here on, by the pointer contract. The checks above and the assertions
-        // on the layout show that the three parts are inside it, aligned and disjoint.
-        let (place, platforms, changes) = unsafe {
-            let first_platform = memory.byte_add(HT_TILE_WORLD_BASE_SIZE).cast::<Platform>();
-            let first_change = first_platform.add(platforms as usize).cast::<Change>();
-            (
-                output(memory.cast())?,
-                outputs(first_platform, platforms as usize)?,
-                outputs(first_change, changes as usize)?,
-            )
-        };
-        let changes = Changes::new(filled(changes, Change::EMPTY));
-        let platforms = filled(platforms, vacant());
-        place.write(TileWorld { baked, view: World::new(&level), changes, platforms, used: 0 });
-        handle.write(memory.cast());
-        Ok(())
-    })
+/// The same as `ht_tile_open`, for a level that the game itself carries: see HT_OPEN_TRUSTED.
+#[unsafe(no_mangle)]
+pub unsafe extern "C" fn ht_tile_open_trusted(
+    baked: *const c_void,
+    baked_size: usize,
+    memory: *mut c_void,
+    memory_size: usize,
+    changes: u32,
+    platforms: u32,
+    world: *mut *mut TileWorld,
+) -> Status {
+    // SAFETY: the pointer contract.
+    status(|| unsafe { open(baked, baked_size, memory, memory_size, [changes, platforms], HT_OPEN_TRUSTED, world) })
+}
+
+/// Inlined, so that a program which only trusts its levels links no checksum.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[inline(always)]
+unsafe fn open(
+    baked: *const c_void,
+    baked_size: usize,
+    memory: *mut c_void,
+    memory_size: usize,
+    [changes, platforms]: [u32; 2],
+    flags: u32,
+    world: *mut *mut TileWorld,
+) -> Result<(), Status> {
+    // SAFETY: the pointer contract, under which the bytes outlive every use of the world.
+    let (bytes, handle) = unsafe { (inputs(baked.cast(), baked_size)?, output(world)?) };
+    check(memory)?;
+    if !memory.addr().is_multiple_of(HT_WORLD_ALIGN) {
+        return Err(Status::Misaligned);
+    }
+    let slots = u64::from(changes) * HT_TILE_CHANGE_SIZE as u64 + u64::from(platforms) * HT_TILE_PLATFORM_SIZE as u64;
+    if (memory_size as u64) < HT_TILE_WORLD_BASE_SIZE as u64 + slots {
+        return Err(Status::MemoryTooSmall);
+    }
+    let baked = baked_file(bytes, flags)?;
+    let level = baked.tile_level()?;
+
+    // SAFETY: the memory is the world's from here on, by the pointer contract. The checks above and the assertions
+    // on the layout show that the three parts are inside it, aligned and disjoint.
+    let (place, platforms, changes) = unsafe {
+        let first_platform = memory.byte_add(HT_TILE_WORLD_BASE_SIZE).cast::<Platform>();
+        let first_change = first_platform.add(platforms as usize).cast::<Change>();
+        (output(memory.cast())?, outputs(first_platform, platforms as usize)?, outputs(first_change, changes as usize)?)
+    };
+    let changes = Changes::new(filled(changes, Change::EMPTY));
+    let platforms = filled(platforms, vacant());
+    place.write(TileWorld { baked, view: World::new(&level), changes, platforms, used: 0 });
+    handle.write(memory.cast());
+    Ok(())
 }
 
 /// A platform that is inside out, and so never in the way.

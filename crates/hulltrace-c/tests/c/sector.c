@@ -21,6 +21,7 @@ static void open_yard(File file) {
     EXPECT(MEMORY_TOO_SMALL, ht(sector_open)(file.bytes, file.size, memory, size - 1, SLOTS, 0, &world));
     EXPECT(ENTITIES_FULL, ht(sector_open)(file.bytes, file.size, memory, size, 2, 0, &world));
     EXPECT(NULL_POINTER, ht(sector_open)(file.bytes, file.size, NULL, size, SLOTS, 0, &world));
+    EXPECT(ENTITIES_FULL, ht(sector_open)(file.bytes, file.size, memory, size, 2, HT_OPEN_TRUSTED, &world));
     File hull = read_file(COURSE);
     EXPECT(WRONG_KIND, ht(sector_open)(hull.bytes, hull.size, memory, size, SLOTS, 0, &world));
     OK(ht(sector_open)(file.bytes, file.size, memory, size, SLOTS, 0, &world));

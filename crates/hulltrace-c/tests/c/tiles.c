@@ -15,6 +15,10 @@ static HtTileWorld *open_tiles(const char *path) {
     size_t size = HT_TILE_WORLD_SIZE(2, 2);
     void *memory = aligned_alloc(HT_WORLD_ALIGN, size);
     EXPECT(MEMORY_TOO_SMALL, ht_tile_open(file.bytes, file.size, memory, size - 1, 2, 2, &world));
+    file.bytes[12] ^= 1; /* The checksum. */
+    EXPECT(BAD_CHECKSUM, ht_tile_open(file.bytes, file.size, memory, size, 2, 2, &world));
+    OK(ht_tile_open_trusted(file.bytes, file.size, memory, size, 2, 2, &world));
+    file.bytes[12] ^= 1;
     OK(ht_tile_open(file.bytes, file.size, memory, size, 2, 2, &world));
     return world;
 }

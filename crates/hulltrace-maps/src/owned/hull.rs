@@ -199,8 +199,9 @@ impl<S: Scalar> HullMap<S> {
     /// The baked file of this map, with its entities and mechanisms as they were at load.
     pub fn bake(&self) -> Vec<u8> {
         let parts = self.level().parts();
-        let flags =
-            u32::from(parts.quake_boxes) * raw::QUAKE_BOXES + u32::from(parts.has_crouch_hull) * raw::CROUCH_HULL;
+        let flags = u32::from(parts.quake_boxes) * raw::QUAKE_BOXES
+            + u32::from(parts.has_crouch_hull) * raw::CROUCH_HULL
+            + u32::from(self.level().has_unit_normals()) * raw::UNIT_NORMALS;
         let info = [flags, parts.own_nodes as u32, self.placement_code].map(Word::new);
         let entities: Vec<_> = self.brushes.iter().map(entity_record).collect();
         let shapes: Vec<_> = self.brushes.iter().map(shape_record).collect();

@@ -9,7 +9,7 @@ use crate::scalar::Scalar;
 
 impl<'a> Baked<'a> {
     /// The level, if the file holds a hull level for backend `S` whose trees are at most `DEPTH` deep.
-    /// This reads every node, so keep the result.
+    /// Unless the file is trusted this reads every node, so keep the result.
     pub fn hull_level<S: Scalar, const DEPTH: usize>(&self) -> Result<Level<'a, S, DEPTH>, BakedError> {
         self.expect::<S>(raw::HULL_KIND)?;
         let &[flags, own_nodes] = self.section::<Word>(raw::INFO)?.first_chunk().ok_or(BakedError::BadSection)?;
@@ -24,6 +24,9 @@ impl<'a> Baked<'a> {
             quake_boxes: flags & raw::QUAKE_BOXES != 0,
             has_crouch_hull: flags & raw::CROUCH_HULL != 0,
         };
+        if self.is_trusted {
+            return Level::from_trusted_parts(parts, flags & raw::UNIT_NORMALS != 0).map_err(BakedError::Level);
+        }
         let (entities, shapes) = (self.section(raw::ENTITIES)?, self.optional_section(raw::ENTITY_SHAPES)?);
         let is_placeable = |(place, record): (usize, &EntityRecord)| {
             let entity = entity::<S>(record, shapes.get(place));

@@ -1,8 +1,10 @@
 //! Baked levels: collision data that is queried where it lies, in ROM or in a file's bytes.
 //!
 //! `hulltrace bake`, or `hulltrace_maps::bake` in a build script, writes one. The same file serves
-//! both byte orders. Opening it checks every byte once, and neither copies nor allocates.
+//! both byte orders. Opening it neither copies nor allocates. [`Baked::new`] checks every byte once, and
+//! [`Baked::trusted`] leaves that out for a level in the game's own ROM.
 
+mod checksum;
 mod hull;
 mod mechanisms;
 mod nav;
@@ -73,12 +75,12 @@ pub enum BakedError {
     Level(LevelError),
 }
 
-/// A baked file whose header and checksum are sound.
+/// A baked file whose header is sound, and unless it is [trusted](Baked::trusted) its checksum too.
 #[derive(Clone, Copy, Debug)]
 pub struct Baked<'a> {
     bytes: &'a [u8],
     header: &'a Header,
-    sections: &'a [Section],
+    is_trusted: bool,
 }
 
 impl<'a> Baked<'a> {
@@ -89,6 +91,27 @@ impl<'a> Baked<'a> {
 
     /// Checks a baked file. It must start at a multiple of 4 in memory, and may be followed by padding.
     pub fn new(bytes: &'a [u8]) -> Result<Self, BakedError> {
+        let (header, bytes) = Self::header(bytes)?;
+        if bytes.get(CHECKED_FROM..).map(raw::checksum) != Some(header.checksum.get()) {
+            return Err(BakedError::Checksum);
+        }
+        Self::with_header(header, bytes, false)
+    }
+
+    /// Takes a baked file that the game itself carries, without reading all of it. The checksum is
+    /// left out, and so is the check of each record of a hull, sector or tile level. A file of the wrong kind, backend,
+    /// version, length or depth is still refused.
+    ///
+    /// With damaged bytes the answers mean nothing, but no query reads or writes outside its memory. One may never
+    /// end if a hull's tree has gained a cycle, and may panic in a build with overflow checks. Open a file from anyone else
+    /// with [`Baked::new`].
+    pub fn trusted(bytes: &'a [u8]) -> Result<Self, BakedError> {
+        let (header, bytes) = Self::header(bytes)?;
+        Self::with_header(header, bytes, true)
+    }
+
+    /// The header of a file, and the file without its padding.
+    fn header(bytes: &'a [u8]) -> Result<(&'a Header, &'a [u8]), BakedError> {
         if bytes.iter().zip(MAGIC).any(|(&found, expected)| found != expected) {
             return Err(BakedError::NotBaked);
         }
@@ -102,13 +125,22 @@ impl<'a> Baked<'a> {
         }
         let length = header.length.get() as usize;
         let bytes = bytes.get(..length).ok_or(truncated(length))?;
-        if header.version.get() == 0 || bytes.get(CHECKED_FROM..).map(raw::checksum) != Some(header.checksum.get()) {
+        if header.version.get() == 0 {
             return Err(BakedError::Checksum);
         }
-        let directory = bytes.get(size_of::<Header>()..).unwrap_or_default();
-        let (sections, _) = <[Section]>::ref_from_prefix_with_elems(directory, header.sections.get() as usize)
-            .map_err(|_| BakedError::BadSection)?;
-        Ok(Self { bytes, header, sections })
+        Ok((header, bytes))
+    }
+
+    fn with_header(header: &'a Header, bytes: &'a [u8], is_trusted: bool) -> Result<Self, BakedError> {
+        let baked = Self { bytes, header, is_trusted };
+        if baked.sections().len() == header.sections.get() as usize { Ok(baked) } else { Err(BakedError::BadSection) }
+    }
+
+    /// The directory, which is empty if it does not fit in the file.
+    fn sections(&self) -> &'a [Section] {
+        let rest = self.bytes.get(size_of::<Header>()..).unwrap_or_default();
+        <[Section]>::ref_from_prefix_with_elems(rest, self.header.sections.get() as usize)
+            .map_or(&[], |(found, _)| found)
     }
 
     /// The version of the format that the file is in.
@@ -128,11 +160,11 @@ impl<'a> Baked<'a> {
 
     /// A table that a file need not have. It is then empty.
     fn optional_section<T: FromBytes + Immutable>(&self, tag: Tag) -> Result<&'a [T], BakedError> {
-        if self.sections.iter().any(|section| section.tag == tag) { self.section(tag) } else { Ok(&[]) }
+        if self.sections().iter().any(|section| section.tag == tag) { self.section(tag) } else { Ok(&[]) }
     }
 
     fn section<T: FromBytes + Immutable>(&self, tag: Tag) -> Result<&'a [T], BakedError> {
-        let section = self.sections.iter().find(|section| section.tag == tag).ok_or(BakedError::BadSection)?;
+        let section = self.sections().iter().find(|section| section.tag == tag).ok_or(BakedError::BadSection)?;
         let bytes =
             self.bytes.get(section.offset.get() as usize..).and_then(|rest| rest.get(..section.length.get() as usize));
         bytes.and_then(|bytes| <[T]>::ref_from_bytes(bytes).ok()).ok_or(BakedError::BadSection)

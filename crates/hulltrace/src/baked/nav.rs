@@ -12,7 +12,7 @@ impl<'a> Baked<'a> {
     pub fn graph<S: Scalar>(&self, level: &Level<'_, S>) -> Result<Option<Graph<'a, S>>, BakedError> {
         self.expect::<S>(raw::SECTOR_KIND)?;
         let [header, nodes, cells, edges, ways, conditions, lists] = SECTIONS;
-        if self.sections.iter().all(|section| section.tag != header) {
+        if self.sections().iter().all(|section| section.tag != header) {
             return Ok(None);
         }
         match self.section::<Word>(header)?.first().map(|version| version.get()) {

@@ -17,7 +17,7 @@ impl<'a> Baked<'a> {
             }
             _ => return Err(BakedError::WrongKind),
         }
-        if !self.sections.iter().any(|found| found.tag == section::OBJECTS) {
+        if !self.sections().iter().any(|found| found.tag == section::OBJECTS) {
             return Ok(Objects::EMPTY);
         }
         let parts = Parts {

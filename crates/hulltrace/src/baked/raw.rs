@@ -5,6 +5,7 @@ use crate::records::Word;
 use crate::scalar::Scalar;
 use zerocopy::{FromBytes, Immutable, IntoBytes, KnownLayout};
 
+pub use super::checksum::checksum;
 pub use crate::records::Tag;
 
 /// The first byte is not ASCII and the last two are a line ending, so a text-mode copy is caught at once.
@@ -22,7 +23,7 @@ pub const SECTOR_KIND: Tag = *b"SECT";
 pub const SHAPE_KIND: Tag = *b"SHAP";
 pub const TILE_KIND: Tag = *b"TILE";
 
-/// A [`Word`] of [`QUAKE_BOXES`] and [`CROUCH_HULL`], one that counts the map's own nodes and, since version 2,
+/// A [`Word`] of flags such as [`QUAKE_BOXES`], one that counts the map's own nodes and, since version 2,
 /// one for the mode that the entities were spawned in: from 1, or 0 if they stand as they were drawn.
 pub const INFO: Tag = *b"INFO";
 pub const NODES: Tag = *b"NODE";
@@ -60,14 +61,11 @@ pub const TILE_PROPERTIES: [Tag; 5] = [*b"NRTH", *b"EAST", *b"SOTH", *b"WEST", *
 pub const QUAKE_BOXES: u32 = 1;
 pub const CROUCH_HULL: u32 = 2;
 
+/// No normal is much longer than 1. This spares a trusted level a pass over its nodes.
+pub const UNIT_NORMALS: u32 = 4;
+
 pub fn scalar_tag<S: Scalar>() -> Tag {
     if S::FLOAT { *b"F32 " } else { *b"FIXD" }
-}
-
-/// The CRC-32 of zip and PNG.
-pub fn checksum(bytes: &[u8]) -> u32 {
-    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
-    CRC.checksum(bytes)
 }
 
 #[derive(Clone, Copy, Debug, FromBytes, IntoBytes, Immutable, KnownLayout)]

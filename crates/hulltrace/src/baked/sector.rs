@@ -8,7 +8,8 @@ use crate::sector::raw::{self as records, Parts, number, section};
 use crate::sector::{Level, Size, Thing};
 
 impl<'a> Baked<'a> {
-    /// The level, if the file holds a sector level for backend `S`. This reads every record, so keep the result.
+    /// The level, if the file holds a sector level for backend `S`. Unless the file is trusted this reads every
+    /// record, so keep the result.
     pub fn sector_level<S: Scalar>(&self) -> Result<Level<'a, S>, BakedError> {
         self.expect::<S>(raw::SECTOR_KIND)?;
         let parts = Parts {
@@ -27,6 +28,9 @@ impl<'a> Baked<'a> {
             entries: self.section(section::ENTRIES)?,
             nodes: self.section(raw::NODES)?,
         };
+        if self.is_trusted {
+            return Level::from_trusted_parts(parts).map_err(|cause| BakedError::Unsound(cause.0));
+        }
         let is_placeable = |record| thing::<S>(record).check().is_ok();
         let is_in_range =
             |record: &SpawnRecord| record.origin.iter().chain([&record.yaw]).all(|&word| number::<S>(word).in_range());

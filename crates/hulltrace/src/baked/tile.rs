@@ -5,7 +5,8 @@ use crate::records::Word;
 use crate::tile::{Level, LevelError, Properties};
 
 impl<'a> Baked<'a> {
-    /// The level, if the file holds a tile level. This reads every cell, so keep the result.
+    /// The level, if the file holds a tile level. Unless the file is trusted this reads every cell, so keep the
+    /// result.
     pub fn tile_level(&self) -> Result<Level<'a>, BakedError> {
         if self.header.kind != raw::TILE_KIND {
             return Err(BakedError::WrongKind);
@@ -15,7 +16,9 @@ impl<'a> Baked<'a> {
         let [north, east, south, west, misc] = raw::TILE_PROPERTIES.map(|tag| self.section(tag));
         let properties = Properties { north: north?, east: east?, south: south?, west: west?, misc: misc? };
         self.section::<[Word; 2]>(raw::SPAWN_POINTS)?;
-        let level = Level::check(self.section(raw::CELLS)?, width.get() as usize, tile_pixels.get(), properties, true);
+        let level =
+            Level::laid_out(self.section(raw::CELLS)?, width.get() as usize, tile_pixels.get(), properties, true);
+        let level = if self.is_trusted { level } else { level.and_then(Level::if_tiles_exist) };
         level.and_then(|level| level.with_first_cell([column.signed(), row.signed()])).map_err(|cause| {
             BakedError::Unsound(match cause {
                 LevelError::Ragged => "its cells do not fill whole rows",

@@ -50,6 +50,11 @@ impl Layout {
         Self { group, rows: rows as usize, min: level.min, size, scale }
     }
 
+    /// One past the last slot that the group of slot `index` may have.
+    pub(super) fn end_of_group(&self, index: usize) -> usize {
+        index - index.checked_rem(self.group).unwrap_or(0) + self.group
+    }
+
     #[inline(always)]
     fn rows_at(&self, point: [i32; 3]) -> [usize; 3] {
         each(|axis| {
@@ -110,10 +115,10 @@ pub(super) struct BroadPhase<'a, S: Scalar> {
 impl<'a, S: Scalar> BroadPhase<'a, S> {
     pub(super) const NONE: Self = Self { slots: &[], layout: &Layout::NONE, fillings: Fillings::NONE };
 
-    /// Over `slots`, of which only the first `used` have ever held an entity.
-    pub(super) fn new(slots: &'a [Slot<S>], used: usize, layout: &'a Layout, fillings: Fillings) -> Self {
-        let groups = used.checked_next_multiple_of(layout.group).and_then(|end| slots.get(..end));
-        Self { slots: groups.unwrap_or(slots), layout, fillings }
+    /// Over `slots`, which are whole groups.
+    #[inline(always)]
+    pub(super) fn new(slots: &'a [Slot<S>], layout: &'a Layout, fillings: Fillings) -> Self {
+        Self { slots, layout, fillings }
     }
 
     #[inline(always)]

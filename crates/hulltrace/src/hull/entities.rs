@@ -97,7 +97,7 @@ pub struct Entities<S, B> {
     slots: B,
     layout: Layout,
     fillings: Fillings,
-    /// One past the highest id in use.
+    /// The slots up to the end of the last group of the broad phase that has ever held an entity.
     used: usize,
     /// No slot below this is vacant.
     vacant_from: usize,
@@ -126,8 +126,10 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Entities<S, B> {
         (!bounds.is_empty()).then(|| Aabb { min: corner(bounds.min), max: corner(bounds.max) })
     }
 
+    #[inline(always)]
     pub(super) fn broad_phase(&self) -> BroadPhase<'_, S> {
-        BroadPhase::new(self.slots.as_ref(), self.used, &self.layout, self.fillings)
+        let slots = self.slots.as_ref();
+        BroadPhase::new(slots.get(..self.used).unwrap_or(slots), &self.layout, self.fillings)
     }
 }
 
@@ -155,7 +157,9 @@ impl<S: Scalar, B: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Entities<S, B> {
         let (index, _) = slots.find(|(_, slot)| slot.entity.is_none()).ok_or(EntityError::Full)?;
         self.write(index, &Slot::new(level, entity)?);
         self.vacant_from = index + 1;
-        self.used = self.used.max(index + 1);
+        if index >= self.used {
+            self.used = self.layout.end_of_group(index);
+        }
         Ok(EntityId(index as u32))
     }
 

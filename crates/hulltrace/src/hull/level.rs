@@ -12,6 +12,9 @@ use core::marker::PhantomData;
 /// The most nodes on any path through a tree, and the default `DEPTH` of a [`Level`].
 pub const MAX_DEPTH: usize = 1024;
 
+/// A box entity is a chain of this many nodes.
+const BOX_DEPTH: u32 = 6;
+
 /// The clip trees of a map and their index, checked and borrowed. Query it through a
 /// [`World`](super::World).
 ///
@@ -63,9 +66,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
         if parts.nodes.len() > MAX_NODES || parts.own_nodes > parts.nodes.len() {
             return Err(LevelError::BadNode(parts.nodes.len()));
         }
-        if let Some(bad) = parts.nodes.iter().position(|node| !node_is_valid::<S>(node, &parts)) {
-            return Err(LevelError::BadNode(bad));
-        }
+        let (deepest, has_unit_normals) = check_nodes::<S>(&parts).map_err(LevelError::BadNode)?;
         if let Some(bad) = parts.models.iter().position(|model| !model_is_valid::<S>(model, &parts)) {
             return Err(LevelError::BadModel(bad));
         }
@@ -75,12 +76,30 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
         if let Some(bad) = parts.cells.iter().position(|cell| !cell_is_valid(cell.signed(), &parts)) {
             return Err(LevelError::BadCell(bad));
         }
-        let has_unit_normals = parts.nodes.iter().all(|node| S::is_unit_normal(node.plane::<S>().normal));
-        let level = Self { parts, world, has_unit_normals, scalar: PhantomData };
-        match level.depth() {
+        Self { parts, world, has_unit_normals, scalar: PhantomData }.if_no_deeper(deepest)
+    }
+
+    /// Checks only the depth of each model's trees, which no tree of the index exceeds. It reads the other nodes only if
+    /// they are not known to have unit normals.
+    pub(crate) fn from_trusted_parts(parts: Parts<'a>, has_unit_normals: bool) -> Result<Self, LevelError> {
+        let world = &parts.models.first().ok_or(LevelError::NoModels)?.trees;
+        let own_nodes = parts.nodes.get(..parts.own_nodes).ok_or(LevelError::BadNode(parts.nodes.len()))?;
+        let has_unit_normals = has_unit_normals || own_nodes.iter().all(has_unit_normal::<S>);
+        let trees = parts.models.iter().flat_map(|model| &model.trees);
+        let deepest = trees.filter_map(|tree| Size::of(tree.root.signed(), own_nodes)).map(|size| size.height).max();
+        Self { parts, world, has_unit_normals, scalar: PhantomData }.if_no_deeper(deepest.unwrap_or(0))
+    }
+
+    fn if_no_deeper(self, deepest: u32) -> Result<Self, LevelError> {
+        match deepest.max(BOX_DEPTH) as usize {
             needed if needed > DEPTH => Err(LevelError::TooDeep { needed, capacity: DEPTH }),
-            _ => Ok(level),
+            _ => Ok(self),
         }
+    }
+
+    #[doc(hidden)]
+    pub fn has_unit_normals(&self) -> bool {
+        self.has_unit_normals
     }
 
     #[doc(hidden)]
@@ -120,8 +139,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
     /// The smallest `DEPTH` that this level needs. Finding it reads every node.
     pub fn depth(&self) -> usize {
         let deepest = self.parts.nodes.iter().map(|node| node.size().height).max();
-        // A box entity is a chain of six nodes.
-        deepest.unwrap_or(0).max(6) as usize
+        deepest.unwrap_or(0).max(BOX_DEPTH) as usize
     }
 
     /// Whether the map was compiled for this hull.
@@ -151,8 +169,30 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
     }
 }
 
+/// The height of the tallest node, and whether all have unit normals; or else the first node that is not valid.
+#[inline(never)]
+fn check_nodes<S: Scalar>(parts: &Parts<'_>) -> Result<(u32, bool), usize> {
+    let mut deepest = 0;
+    let mut has_unit_normals = true;
+    for (index, node) in parts.nodes.iter().enumerate() {
+        if !node_is_valid::<S>(node, parts) {
+            return Err(index);
+        }
+        deepest = deepest.max(node.size().height);
+        has_unit_normals &= has_unit_normal::<S>(node);
+    }
+    Ok((deepest, has_unit_normals))
+}
+
+#[inline(always)]
+fn has_unit_normal<S: Scalar>(node: &Node) -> bool {
+    node.axis().is_some() || S::is_unit_normal(node.plane::<S>().normal)
+}
+
+#[inline(always)]
 fn node_is_valid<S: Scalar>(node: &Node, parts: &Parts<'_>) -> bool {
-    let [Some(front), Some(back)] = [false, true].map(|back| Size::of(node.child(back), parts.nodes)) else {
+    let (Some(front), Some(back)) = (Size::of(node.child(false), parts.nodes), Size::of(node.child(true), parts.nodes))
+    else {
         return false;
     };
     let source_is_valid = match node.source() {

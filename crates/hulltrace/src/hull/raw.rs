@@ -195,9 +195,13 @@ impl Node {
     }
 
     /// Whether queries in range are safe on this plane and agree however they measure it.
+    #[inline(always)]
     pub fn has_valid_plane<S: Scalar>(&self) -> bool {
         let Plane { normal, dist } = self.plane::<S>();
-        S::plane_is_valid(normal, dist) && self.axis().is_none_or(|axis| normal == unit_normal::<S>(axis))
+        match self.axis() {
+            Some(axis) => normal == unit_normal::<S>(axis) && S::plane_is_valid([S::Unit::ZERO; 3], dist),
+            None => S::plane_is_valid(normal, dist),
+        }
     }
 }
 

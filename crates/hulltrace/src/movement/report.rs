@@ -31,8 +31,10 @@ pub struct Report<S: Scalar> {
 
 /// A frame in which nothing happened.
 impl<S: Scalar> Default for Report<S> {
+    #[inline]
     fn default() -> Self {
-        let touches = heapless::Vec::new();
+        // With `Vec::new`, the optimiser clears all the room for touches.
+        let touches = heapless::Vec::from_array([]);
         Self { touches, overflowed: false, ground: None, ladder: None, jumped: false, stuck: false }
     }
 }

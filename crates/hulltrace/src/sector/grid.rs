@@ -180,7 +180,7 @@ impl Sieve {
                 None => rest.iter().enumerate().for_each(&mut take),
             }
             self.count = count;
-            if left <= WINDOW {
+            if left <= WINDOW || rest.is_empty() {
                 return;
             }
             rest = rest.get(WINDOW..).unwrap_or_default();

@@ -54,14 +54,9 @@ impl<'a, S: Scalar> Level<'a, S> {
     /// Checks everything that a query relies on, in one pass over the tables.
     #[doc(hidden)]
     pub fn from_parts(parts: Parts<'a>) -> Result<Self, LevelError> {
-        let require = |sound: bool, cause| if sound { Ok(()) } else { Err(LevelError(cause)) };
-        let (sectors, polyobjects) = (parts.sectors.len(), parts.polyobjects.len());
-        require(parts.lines.len().max(sectors).max(polyobjects) <= MAX_RECORDS, "a table is too long")?;
+        let level = Self::from_trusted_parts(parts)?;
         require(parts.lines.iter().all(|line| line_is_valid::<S>(line, &parts)), "a line is invalid")?;
-        require(
-            parts.heights.len() == sectors && parts.heights.iter().all(|&heights| are_in_range::<S>(&heights)),
-            "a height is invalid",
-        )?;
+        require(parts.heights.iter().all(|heights| are_in_range::<S>(heights)), "a height is invalid")?;
         let sector_is_valid = |sector: &raw::Sector| {
             sector.slopes.iter().all(|&slope| is_none_or_in(slope, parts.slopes))
                 && run(parts.slabs, sector.slabs).is_some()
@@ -77,18 +72,27 @@ impl<'a, S: Scalar> Level<'a, S> {
             run(parts.outlines, polyobject.lines).is_some() && pose_is_valid::<S>(pose, polyobject)
         };
         require(
-            parts.poses.len() == polyobjects
-                && parts.polyobjects.iter().zip(parts.poses).all(polyobject_is_valid)
+            parts.polyobjects.iter().zip(parts.poses).all(polyobject_is_valid)
                 && parts.outlines.iter().all(|&line| is_in(line, parts.lines)),
             "a polyobject is invalid",
         )?;
         require(
-            parts.actions.len() <= MAX_ACTIONS
-                && parts.actions.iter().all(|action| action_is_valid::<S>(action, &parts))
+            parts.actions.iter().all(|action| action_is_valid::<S>(action, &parts))
                 && parts.specials.iter().all(|special| run(parts.actions, special.actions).is_some()),
             "a special is invalid",
         )?;
         require(grid_is_valid(&parts), "the grid is invalid")?;
+        Ok(level)
+    }
+
+    /// Checks only the lengths of the tables.
+    pub(crate) fn from_trusted_parts(parts: Parts<'a>) -> Result<Self, LevelError> {
+        let (sectors, polyobjects) = (parts.sectors.len(), parts.polyobjects.len());
+        require(parts.lines.len().max(sectors).max(polyobjects) <= MAX_RECORDS, "a table is too long")?;
+        require(parts.heights.len() == sectors, "a height is invalid")?;
+        require(parts.poses.len() == polyobjects, "a polyobject is invalid")?;
+        require(parts.actions.len() <= MAX_ACTIONS, "a special is invalid")?;
+        require(grid_fits_its_cells(&parts), "the grid is invalid")?;
         Ok(Self { parts, scalar: PhantomData })
     }
 
@@ -141,15 +145,19 @@ impl<'a, S: Scalar> Level<'a, S> {
     #[cfg_attr(not(small), inline)]
     pub fn sector_at(&self, point: [S; 2]) -> Option<u32> {
         let mut child = self.parts.cell_at([point[0].whole(), point[1].whole()])?.root.signed();
-        // Children come after their parents, so this ends.
         while child >= 0 {
             let node = self.parts.nodes.get(child as usize)?;
             let line = self.parts.lines.get(node.line.get() as usize)?;
             let behind = S::flat_dot(point, pair(line.normal)) < number(line.dist);
-            child = node.children[usize::from(behind)].signed();
+            // Children come after their parents, so this ends. As unsigned numbers, leaves come after every node.
+            child = Some(node.children[usize::from(behind)].signed()).filter(|&next| next as u32 > child as u32)?;
         }
         (child != VOID).then_some(!child as u32)
     }
+}
+
+fn require(is_sound: bool, cause: &'static str) -> Result<(), LevelError> {
+    if is_sound { Ok(()) } else { Err(LevelError(cause)) }
 }
 
 fn is_in<T>(index: Word, records: &[T]) -> bool {
@@ -206,10 +214,15 @@ fn action_is_valid<S: Scalar>(action: &raw::Action, parts: &Parts<'_>) -> bool {
         && (action.kind.get() == raw::Action::TELEPORT || number::<S>(action.values[2]) >= S::ZERO)
 }
 
-fn grid_is_valid(parts: &Parts<'_>) -> bool {
+fn grid_fits_its_cells(parts: &Parts<'_>) -> bool {
     /// The cells that the range of `f32` spans.
     const MOST: u32 = 2048;
     let raw::Grid { corner, size } = parts.grid;
+    (0..2).all(|axis| corner[axis].signed().unsigned_abs() <= MOST && size[axis].get() <= MOST)
+        && (size[0].get() * size[1].get()) as usize == parts.cells.len()
+}
+
+fn grid_is_valid(parts: &Parts<'_>) -> bool {
     let child_is_valid = |child: Word, after: usize| match child.signed() {
         VOID => true,
         leaf @ ..0 => (!leaf as usize) < parts.sectors.len(),
@@ -218,9 +231,7 @@ fn grid_is_valid(parts: &Parts<'_>) -> bool {
     let node_is_valid = |(index, node): (usize, &raw::Node)| {
         is_in(node.line, parts.lines) && node.children.iter().all(|&child| child_is_valid(child, index + 1))
     };
-    (0..2).all(|axis| corner[axis].signed().unsigned_abs() <= MOST && size[axis].get() <= MOST)
-        && (size[0].get() * size[1].get()) as usize == parts.cells.len()
-        && parts.cells.iter().all(|cell| run(parts.entries, cell.entries).is_some() && child_is_valid(cell.root, 0))
+    parts.cells.iter().all(|cell| run(parts.entries, cell.entries).is_some() && child_is_valid(cell.root, 0))
         && parts.entries.iter().all(|entry| is_in(entry.line, parts.lines))
         && parts.nodes.iter().enumerate().all(node_is_valid)
 }

@@ -103,10 +103,11 @@ impl<'a> Level<'a> {
         tile_pixels: u32,
         properties: Properties<'a>,
     ) -> Result<Self, LevelError> {
-        Self::check(cells, width, tile_pixels, properties, false)
+        Self::laid_out(cells, width, tile_pixels, properties, false)?.if_tiles_exist()
     }
 
-    pub(crate) fn check(
+    /// Checks all but the numbers in the cells.
+    pub(crate) fn laid_out(
         cells: &'a [u16],
         width: usize,
         tile_pixels: u32,
@@ -131,7 +132,7 @@ impl<'a> Level<'a> {
         }
         let size = tile_pixels as i32 * PIXEL;
         let shift = if tile_pixels.is_power_of_two() { size.trailing_zeros() } else { 0 };
-        let level = Self {
+        Ok(Self {
             cells,
             properties,
             width: width as u32,
@@ -144,10 +145,14 @@ impl<'a> Level<'a> {
             floors_tell_all: (0..count as u16)
                 .filter_map(|tile| properties.get(tile))
                 .all(|faces| faces.north != 0 || !faces.collides()),
-        };
-        match level.tiles().enumerate().find(|&(_, tile)| usize::from(tile) >= count) {
+        })
+    }
+
+    pub(crate) fn if_tiles_exist(self) -> Result<Self, LevelError> {
+        let width = self.width().max(1);
+        match self.tiles().enumerate().find(|&(_, tile)| usize::from(tile) >= self.properties.north.len()) {
             Some((index, tile)) => Err(LevelError::BadTile { column: index % width, row: index / width, tile }),
-            None => Ok(level),
+            None => Ok(self),
         }
     }
 

@@ -22,7 +22,7 @@ fn choose_keys() -> (Command<Fixed>, Fixed) {
 
 #[unsafe(no_mangle)]
 extern "C" fn main() -> i32 {
-    let baked = Baked::new(level()).or_fail();
+    let baked = Baked::trusted(level()).or_fail();
     let level: Level<'_, Fixed> = baked.hull_level().or_fail();
     let mut entities = Entities::new(&level, &mut in_ewram!(Slot<Fixed>, Slot::EMPTY, SLOTS)[..]);
     for entity in baked.entities() {

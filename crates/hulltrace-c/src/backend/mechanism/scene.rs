@@ -10,7 +10,7 @@ use crate::build_options::DEPTH;
 use crate::common::*;
 use crate::mechanism::*;
 use crate::opaque;
-use crate::pointer::{in_out, in_outs, input, inputs, offer, optional, output, outputs};
+use crate::pointer::{in_out, in_outs, input, inputs, optional, output, outputs};
 use crate::status::{Status, status};
 use hulltrace::hull::Slot;
 use hulltrace::mechanism::{self as core_mechanism, Riders};
@@ -96,7 +96,9 @@ pub unsafe extern "C" fn scene_frame(
         let use_held = command.buttons & HT_BUTTON_USE != 0;
         let command = Command { buttons: command.buttons & !HT_BUTTON_USE, ..*command }.to_core()?;
         let happened = scene.frame(movement, riders, rider as usize, &command, use_held, events)?;
-        offer(report, Report::new(&happened));
+        if let Some(report) = report {
+            Report::write(report, &happened);
+        }
         Ok(())
     };
     // SAFETY: the pointer contract.

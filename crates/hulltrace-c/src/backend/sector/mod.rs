@@ -8,6 +8,7 @@ mod things;
 use super::Scalar;
 use super::world::SpawnPoint;
 use crate::common::*;
+use crate::opening::baked_file;
 use crate::pointer::{check, input, inputs, output, outputs};
 use crate::sector::*;
 use crate::status::{Status, status};
@@ -53,8 +54,8 @@ pub unsafe extern "C" fn sector_inspect(baked: *const c_void, baked_size: usize,
     })
 }
 
-/// Checks a baked sector level and places its solid things, with ids from 1. HT_OPEN_WITHOUT_ENTITIES in `flags`
-/// leaves them out.
+/// Checks a baked sector level and places its solid things, with ids from 1. `flags` is any of HT_OPEN_*, and
+/// HT_OPEN_WITHOUT_ENTITIES leaves the things out.
 ///
 /// `baked` is aligned to 4 and is read in place. `memory` is aligned to HT_WORLD_ALIGN and holds at least
 /// HT_SECTOR_WORLD_SIZE(slots, state_words) bytes. Neither may move or be written to while the world is in use.
@@ -71,16 +72,16 @@ pub unsafe extern "C" fn sector_open(
     status(|| {
         // SAFETY: the pointer contract, under which the bytes outlive every use of the world.
         let (bytes, handle) = unsafe { (inputs(baked.cast(), baked_size)?, output(world)?) };
-        check_flags(flags, HT_OPEN_WITHOUT_ENTITIES)?;
+        check_flags(flags, HT_OPEN_WITHOUT_ENTITIES | HT_OPEN_TRUSTED)?;
         check(memory)?;
         memory.addr().is_multiple_of(HT_WORLD_ALIGN).then_some(()).ok_or(Status::Misaligned)?;
-        let baked = Baked::new(bytes)?;
+        let baked = baked_file(bytes, flags)?;
         let (level, slots) = (baked.sector_level()?, slots as usize);
         let for_slots = memory_size.checked_sub(HT_SECTOR_WORLD_BASE_SIZE + level.state_words() * size_of::<u32>());
         if for_slots.is_none_or(|room| room / HT_SECTOR_SLOT_SIZE < slots) {
             return Err(Status::MemoryTooSmall);
         }
-        let mut own = baked.things().take(if flags == 0 { usize::MAX } else { 0 });
+        let mut own = baked.things().take(if flags & HT_OPEN_WITHOUT_ENTITIES == 0 { usize::MAX } else { 0 });
         if own.len() > slots {
             return Err(Status::EntitiesFull);
         }

@@ -1,0 +1,56 @@
+//! The CRC-32 of zip and PNG, arranged for a console that reads its level from a slow cartridge.
+
+use crate::records::Word;
+use core::hint::black_box;
+use zerocopy::FromBytes;
+
+type Table = [u32; 256];
+
+/// The checksum of these bytes.
+pub fn checksum(bytes: &[u8]) -> u32 {
+    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+    // The stack is faster memory than ROM. Without `black_box`, the optimiser would undo the copy.
+    let table = CRC.table()[0];
+    let table = black_box(&table);
+    let (blocks, rest) = <[[Word; 4]]>::ref_from_prefix(bytes).unwrap_or((&[], bytes));
+    !rest.iter().fold(add_blocks(table, u32::MAX, blocks), |sum, &byte| shift_byte(table, sum ^ u32::from(byte)))
+}
+
+/// Reads a word at a time. It is a small function of its own, so that it can run from fast memory.
+#[inline(never)]
+fn add_blocks(table: &Table, mut sum: u32, blocks: &[[Word; 4]]) -> u32 {
+    for block in blocks {
+        for word in block {
+            sum ^= word.get();
+            for _ in 0..size_of::<Word>() {
+                sum = shift_byte(table, sum);
+            }
+        }
+    }
+    sum
+}
+
+#[inline(always)]
+fn shift_byte(table: &Table, sum: u32) -> u32 {
+    table[usize::from(sum as u8)] ^ sum >> 8
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use zerocopy::IntoBytes;
+
+    #[test]
+    fn any_length_at_any_alignment_gives_the_crc_of_zip() {
+        assert_eq!(checksum(b"123456789"), 0xCBF4_3926);
+        let mut random = fastrand::Rng::with_seed(1);
+        let words = [(); 20].map(|()| random.u32(..));
+        let reference = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
+        for start in 0..5 {
+            for end in start..80 {
+                let bytes = &words.as_bytes()[start..end];
+                assert_eq!(checksum(bytes), reference.checksum(bytes));
+            }
+        }
+    }
+}
