@@ -136,8 +136,7 @@ fn as_the_row_says<S: Bits>(mut player: Player<S>, table: &Table) -> Result<Play
     if !table.is_blank("long_jump") {
         player = player.with_long_jump(table.flag("long_jump")?);
     }
-    let mut unless_zero =
-        |columns| or_zero(table, columns).map(|vector| (vector != [S::default(); 3]).then_some(vector));
+    let unless_zero = |columns| or_zero(table, columns).map(|vector| (vector != [S::default(); 3]).then_some(vector));
     player = unless_zero(PUSH)?.map_or(player, |push| player.pushed(push));
     Ok(unless_zero(BELT)?.map_or(player, |belt| player.conveyed(belt)))
 }
