@@ -26,9 +26,9 @@ pub(crate) fn start<S: Scalar>(table: &mut Table) -> Result<(Player<S>, Command<
     }
     let or_zero = |column| if table.is_blank(column) { Ok(S::default()) } else { table.scalar(column) };
     let [pitch, yaw, forward, side, up, vx, vy, vz] =
-        ["pitch", "yaw", "forward", "side", "up", "vx", "vy", "vz"].map(&mut or_zero);
+        ["pitch", "yaw", "forward", "side", "up", "vx", "vy", "vz"].map(or_zero);
     let or_false = |column| if table.is_blank(column) { Ok(false) } else { table.flag(column) };
-    let [jump, duck, ducked] = ["jump", "duck", "ducked"].map(&mut or_false);
+    let [jump, duck, ducked] = ["jump", "duck", "ducked"].map(or_false);
     let command = Command::new(0).looking(pitch?, yaw?).moving(forward?, side?, up?).jumping(jump?).ducking(duck?);
     Ok((Player::new(table.vector(["x", "y", "z"])?).with_velocity([vx?, vy?, vz?]).with_ducked(ducked?), command))
 }
