@@ -14,8 +14,8 @@ use crate::sector::{Body, Query, QueryError, Size, Thing, ThingId, World};
 use core::cell::Cell;
 
 /// With more lines or things than this in reach, every sweep searches the grid.
-const MAX_LINES: usize = 48;
-const MAX_THINGS: usize = 16;
+const MAX_LINES: usize = 40;
+const MAX_THINGS: usize = 12;
 
 /// A rectangle that holds no point.
 const NOWHERE: Area = [[0, 0], [-1, -1]];
