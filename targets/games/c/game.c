@@ -10,7 +10,7 @@ struct mailbox {
     uint32_t bytes_written;
     uint32_t log[LOG_WORDS];
 };
-#define MAILBOX ((volatile struct mailbox *)0x02000000)
+static volatile struct mailbox *const MAILBOX = (volatile struct mailbox *)0x02000000;
 
 /* For a game in Rust, which is compiled once for all its variants. */
 const uint32_t variant = VARIANT;

@@ -30,7 +30,7 @@ static int move_bullet(HtTileBox *bullet, int32_t dx, int32_t dy) {
     HtTileTrace trace;
     TRY(ht_tile_trace(world, rules, bullet, dx, dy, &trace));
     *bullet = trace.end;
-    return trace.flags | trace.hits.north | trace.hits.east | trace.hits.south | trace.hits.west;
+    return (int)(trace.flags | trace.hits.north | trace.hits.east | trace.hits.south | trace.hits.west);
 }
 
 static int take_pickup(int32_t column, int32_t row) {

@@ -120,8 +120,8 @@ static uint32_t play_player(int frame) {
     uint32_t cycles = finish("player", stop_timer(), box);
     answer((uint32_t)has_taken);
 
-    static uint32_t shots;
     if (frame % HOLD % RELOAD == 0) {
+        static uint32_t shots;
         struct bullet *bullet = &bullets[shots++ % BULLETS];
         bullet->box = (HtTileBox){box->left + 2 * pixel, box->top + 6 * pixel, box->left + 4 * pixel - 1, box->top + 8 * pixel - 1};
         bullet->dx = buttons & HT_TILE_BUTTON_RIGHT ? 3 * pixel : -3 * pixel;
