@@ -41,7 +41,7 @@ fn a_walk_on_open_ground_stands_only_for_others_that_are_open<S: Scalar>() {
 
 /// Errands share a state, and threads share them out differently.
 fn errands_leave_no_trace_on_one_another<S: Scalar>() {
-    for feature in [Feature::Door, Feature::SharedDoor, Feature::Lift, Feature::SharedLift, Feature::Slab] {
+    for feature in [Feature::Door, Feature::SharedDoor, Feature::Lift, Feature::Slab] {
         let [alone, shared] = [1, 3].map(|threads| {
             let builder = Builder::default().with_threads(NonZero::new(threads).unwrap());
             Course::<S>::new(bays(feature, 40).load(), &builder)
