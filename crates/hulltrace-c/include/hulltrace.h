@@ -1521,6 +1521,14 @@ typedef struct HtF32Report {
 } HtF32Report;
 
 /**
+ * A cache of the few planes around one player. It is no part of the player's state and changes no answer, so never
+ * save or send it. Entities may move as they like. Keep it in fast memory.
+ */
+typedef struct HtF32Neighbourhood {
+    uint32_t opaque[288];
+} HtF32Neighbourhood;
+
+/**
  * Where a polyobject is.
  */
 typedef struct HtF32SectorPose {
@@ -2132,6 +2140,23 @@ HtStatus ht_f32_hull_player_locate(const struct HtF32HullWorld *world,
                                    const HtHullRules *rules,
                                    const struct HtF32Movement *movement,
                                    struct HtF32Player *player);
+
+/**
+ * Makes a cache that holds nothing. Call it again whenever the player goes to another level.
+ */
+HtStatus ht_f32_neighbourhood_init(struct HtF32Neighbourhood *neighbourhood);
+
+/**
+ * Gives the same bits as `hull_player_frame`, and is quicker in a level with a small index or none. Each player needs
+ * its own `neighbourhood`. `rules` and `report` may be null.
+ */
+HtStatus ht_f32_hull_player_frame_cached(const struct HtF32HullWorld *world,
+                                         const HtHullRules *rules,
+                                         const struct HtF32Movement *movement,
+                                         struct HtF32Player *player,
+                                         struct HtF32Neighbourhood *neighbourhood,
+                                         const struct HtF32Command *command,
+                                         struct HtF32Report *report);
 
 /**
  * Checks a baked sector level and says what it needs.
@@ -2956,6 +2981,14 @@ typedef struct HtFixedReport {
 } HtFixedReport;
 
 /**
+ * A cache of the few planes around one player. It is no part of the player's state and changes no answer, so never
+ * save or send it. Entities may move as they like. Keep it in fast memory.
+ */
+typedef struct HtFixedNeighbourhood {
+    uint32_t opaque[288];
+} HtFixedNeighbourhood;
+
+/**
  * Where a polyobject is.
  */
 typedef struct HtFixedSectorPose {
@@ -3573,6 +3606,23 @@ HtStatus ht_fixed_hull_player_locate(const struct HtFixedHullWorld *world,
                                      const HtHullRules *rules,
                                      const struct HtFixedMovement *movement,
                                      struct HtFixedPlayer *player);
+
+/**
+ * Makes a cache that holds nothing. Call it again whenever the player goes to another level.
+ */
+HtStatus ht_fixed_neighbourhood_init(struct HtFixedNeighbourhood *neighbourhood);
+
+/**
+ * Gives the same bits as `hull_player_frame`, and is quicker in a level with a small index or none. Each player needs
+ * its own `neighbourhood`. `rules` and `report` may be null.
+ */
+HtStatus ht_fixed_hull_player_frame_cached(const struct HtFixedHullWorld *world,
+                                           const HtHullRules *rules,
+                                           const struct HtFixedMovement *movement,
+                                           struct HtFixedPlayer *player,
+                                           struct HtFixedNeighbourhood *neighbourhood,
+                                           const struct HtFixedCommand *command,
+                                           struct HtFixedReport *report);
 
 /**
  * Checks a baked sector level and says what it needs.

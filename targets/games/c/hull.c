@@ -2,6 +2,9 @@
 
 #include "game.h"
 
+/* The variant in which the player keeps a cache. */
+#define WITH_NEIGHBOURHOOD 1
+
 enum { SLOTS = 96, FRAMES = 1000, HOLD = 20 };
 
 HT_LEAVE_OUT(ht_fixed_hull_profile_robust);
@@ -31,6 +34,10 @@ int main(void) {
     spawn.origin[2] += HT_FIXED_ONE;
     TRY(ht_fixed_player_init(&player, spawn.origin));
     command.yaw = spawn.yaw;
+#if VARIANT == WITH_NEIGHBOURHOOD
+    static HtFixedNeighbourhood neighbourhood;
+    TRY(ht_fixed_neighbourhood_init(&neighbourhood));
+#endif
 
     HtFixedScalar turn = 0;
     for (int frame = 0; frame < FRAMES; frame++) {
@@ -38,7 +45,12 @@ int main(void) {
         command.yaw += turn;
 
         start_timer();
+#if VARIANT == WITH_NEIGHBOURHOOD
+        HtStatus status =
+            ht_fixed_hull_player_frame_cached(world, NULL, &movement, &player, &neighbourhood, &command, &report);
+#else
         HtStatus status = ht_fixed_hull_player_frame(world, NULL, &movement, &player, &command, &report);
+#endif
         uint32_t cycles = stop_timer();
         TRY(status);
 

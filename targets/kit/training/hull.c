@@ -2,15 +2,17 @@
 
 #include "training.h"
 
-enum { SLOTS = 16, FRAMES = 200, QUERIES = 200, HOLD = 16, PLAYER_WORKLOADS = 12 };
+enum { SLOTS = 16, FRAMES = 200, QUERIES = 200, HOLD = 16, PLAYER_WORKLOADS = 12, CACHED_WORKLOADS = 4 };
 
 HT_WORLD_ALIGNED static unsigned char memory[HT_HULL_WORLD_SIZE(SLOTS)];
 static HtFixedHullWorld *world;
 static HtFixedMovement movement;
 static HtFixedPlayer player;
 static HtFixedPlayerState state;
+static HtFixedNeighbourhood neighbourhood;
 
-static int run(const HtHullRules *rules, int frames) {
+/* `cache` may be null. */
+static int run(const HtHullRules *rules, HtFixedNeighbourhood *cache, int frames) {
     static HtFixedCommand command = {.msec = 17, .forward = 400 * HT_FIXED_ONE};
     static HtFixedScalar turn;
     static HtFixedReport report;
@@ -21,7 +23,8 @@ static int run(const HtHullRules *rules, int frames) {
             command.buttons = below(5) == 0 ? HT_BUTTON_JUMP : below(10) == 0 ? HT_BUTTON_DUCK : 0;
         }
         command.yaw += turn;
-        TRY(ht_fixed_hull_player_frame(world, rules, &movement, &player, &command, &report));
+        TRY(cache ? ht_fixed_hull_player_frame_cached(world, rules, &movement, &player, cache, &command, &report)
+                  : ht_fixed_hull_player_frame(world, rules, &movement, &player, &command, &report));
     }
     return ht_fixed_player_state(&player, &state);
 }
@@ -31,7 +34,7 @@ static int ask(uint32_t hull, int32_t reach) {
     static HtFixedHullQuery query;
     static HtFixedHullTrace trace;
     for (int count = 0; count < QUERIES; count++) {
-        TRY(run(NULL, 2));
+        TRY(run(NULL, NULL, 2));
         query.hull = hull;
         for (int axis = 0; axis < 3; axis++) {
             query.start[axis] = state.origin[axis];
@@ -54,6 +57,7 @@ int main(void) {
     TRY(ht_fixed_hull_spawn_point(world, 0, &spawn));
     TRY(ht_fixed_movement_init(&movement, NULL, NULL));
     TRY(ht_fixed_player_init(&player, spawn.origin));
+    TRY(ht_fixed_neighbourhood_init(&neighbourhood));
 
     /* This is nearly all checksum, whose loop is small. The other checks of a level would crowd out a frame's code. */
     HtObjects objects;
@@ -61,15 +65,15 @@ int main(void) {
     TRY(ht_fixed_objects_open(level, level_size, &objects));
     end_of_workload();
 
-    for (int workload = 0; workload < PLAYER_WORKLOADS; workload++) {
+    for (int workload = 0; workload < PLAYER_WORKLOADS + CACHED_WORKLOADS; workload++) {
         start_of_workload();
-        TRY(run(NULL, FRAMES));
+        TRY(run(NULL, workload < PLAYER_WORKLOADS ? NULL : &neighbourhood, FRAMES));
         end_of_workload();
     }
     TRY(ask(HT_HULL_STANDING, 8));
     TRY(ask(HT_HULL_POINT, 1000));
     start_of_workload();
-    TRY(run(&robust, FRAMES));
+    TRY(run(&robust, NULL, FRAMES));
     end_of_workload();
     return 0;
 }

@@ -62,6 +62,7 @@ pub(super) const GAMES: &[Game] = &[
     HULL,
     HULL_E1M2,
     Game { name: "hull-e1m2-no-index", bake: || e1m2(0), ..HULL_E1M2 },
+    Game { name: "hull-e1m2-no-index-cached", variant: 1, bake: || e1m2(0), ..HULL_E1M2 },
     // A platformer with enemies, bullets, pickups and a moving platform, and the same with a plain collider.
     PLATFORMER,
     Game { name: "platformer-plain", source: "platformer-plain", languages: &[Language::C], ..PLATFORMER },

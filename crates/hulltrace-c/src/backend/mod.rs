@@ -8,6 +8,7 @@ mod engine;
 mod entities;
 mod frame;
 mod mechanism;
+mod neighbourhood;
 mod objects;
 mod player;
 mod profiles;

@@ -22,6 +22,7 @@ BOTH(HullMove, 80);
 BOTH(HullBodyState, 80);
 BOTH(Settings, 160);
 BOTH(Movement, 192);
+BOTH(Neighbourhood, 1152);
 BOTH(Player, 96);
 BOTH(PlayerState, 64);
 BOTH(PlayerModifiers, 32);

@@ -34,6 +34,11 @@ static int replay(const char *path) {
     OK(ht(hull_player_locate)(world, NULL, &movement, &player));
     CHECK(matches(state_of(&player), row));
 
+    Ht(Player) twin = player;
+    Ht(Neighbourhood) neighbourhood = {0};
+    EXPECT(NOT_INITIALIZED, ht(hull_player_frame_cached)(world, NULL, &movement, &twin, &neighbourhood, NULL, NULL));
+    OK(ht(neighbourhood_init)(&neighbourhood));
+
     int frames = 0, on_ladder = 0;
     for (; read_row(table, row, COLUMNS); frames++) {
         Ht(Report) report;
@@ -42,6 +47,10 @@ static int replay(const char *path) {
                                .buttons = (row[JUMP] ? HT_BUTTON_JUMP : 0) | (row[DUCK] ? HT_BUTTON_DUCK : 0)};
         OK(ht(hull_player_frame)(world, NULL, &movement, &player, &command, &report));
         CHECK(matches(state_of(&player), row));
+        Ht(Report) same;
+        OK(ht(hull_player_frame_cached)(world, NULL, &movement, &twin, &neighbourhood, &command, &same));
+        Ht(PlayerState) states[2] = {state_of(&player), state_of(&twin)};
+        CHECK(memcmp(&states[0], &states[1], sizeof states[0]) == 0 && memcmp(&report, &same, sizeof same) == 0);
         on_ladder += report.ladder != HT_BODY_NONE;
     }
     printf("%s: %d frames match\n", path, frames);

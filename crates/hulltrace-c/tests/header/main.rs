@@ -7,8 +7,19 @@ use std::{env, fs};
 /// Modules, in the order of the header. One that is a folder stands for its files, by name.
 const COMMON: [&str; 9] =
     ["common", "status", "saved", "build_options", "sector", "engine", "map_tables", "objects", "mechanism"];
-const BACKEND: [&str; 10] =
-    ["world", "entities", "queries", "settings", "player", "frame", "sector", "engine", "objects", "mechanism"];
+const BACKEND: [&str; 11] = [
+    "world",
+    "entities",
+    "queries",
+    "settings",
+    "player",
+    "frame",
+    "neighbourhood",
+    "sector",
+    "engine",
+    "objects",
+    "mechanism",
+];
 
 #[test]
 fn the_header_is_current() {

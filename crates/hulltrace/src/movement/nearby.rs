@@ -30,19 +30,18 @@ fn outlook<S: Scalar>(player: &Player<S>, command: &Command<S>) -> ([i32; 3], Bo
     (travel, Bounds { min: [x, y, z.wrapping_sub(GROUND_REACH - 1)], max })
 }
 
-/// The world for one frame of a player that keeps no [`Neighbourhood`].
-#[inline(always)]
-pub(super) fn for_one_frame<'a, S: Scalar, const DEPTH: usize>(
-    world: &'a World<'a, S, DEPTH>,
-    player: &Player<S>,
-    command: &Command<S>,
-) -> Nearby<'a, S, DEPTH> {
-    let (_, mut area) = outlook(player, command);
-    // A host finds a step's moves in its index quickly enough, and a larger area would cost it the finest cells.
-    if cfg!(small) && player.on_ground() {
-        area.max[2] = area.max[2].wrapping_add(STEP_HEIGHT);
+impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
+    /// This world, made ready for a player's next frame. [`Movement::frame`](super::Movement::frame) does this by itself,
+    /// so it is only of use inside [`Surroundings`] of your own that add to a world.
+    #[inline(always)]
+    pub fn around(&self, player: &Player<S>, command: &Command<S>) -> Nearby<'_, S, DEPTH> {
+        let (_, mut area) = outlook(player, command);
+        // A host finds a step's moves in its index quickly enough, and a larger area would cost it the finest cells.
+        if cfg!(small) && player.on_ground() {
+            area.max[2] = area.max[2].wrapping_add(STEP_HEIGHT);
+        }
+        Nearby::new(self, player.hull(), area)
     }
-    Nearby::new(world, player.hull(), area)
 }
 
 impl<S: Scalar> Neighbourhood<S> {

@@ -151,7 +151,7 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for World<'_, S, DEPTH> {
         if cfg!(tiny) {
             return job.run_in(self);
         }
-        let nearby = super::nearby::for_one_frame(self, job.player, job.command);
+        let nearby = self.around(job.player, job.command);
         job.run_in(&nearby)
     }
 

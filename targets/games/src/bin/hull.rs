@@ -5,13 +5,16 @@
 
 use hulltrace::Fixed;
 use hulltrace::baked::Baked;
-use hulltrace::hull::{Entities, Level, Slot, World};
+use hulltrace::hull::{Entities, Level, Neighbourhood, Slot, World};
 use hulltrace::movement::{Command, Movement, Player, Report};
-use hulltrace_games::{OrFail, answer, below, count, in_ewram, level, timed, within};
+use hulltrace_games::{OrFail, VARIANT, answer, below, count, in_ewram, level, timed, within};
 
 const SLOTS: usize = 96;
 const FRAMES: u32 = 1000;
 const HOLD: u32 = 20;
+
+/// The variant in which the player keeps a cache.
+const WITH_NEIGHBOURHOOD: u32 = 1;
 
 /// The keys of the next frames, and the degrees to turn in each.
 fn choose_keys() -> (Command<Fixed>, Fixed) {
@@ -34,6 +37,7 @@ extern "C" fn main() -> i32 {
     let [x, y, z] = spawn.origin;
     let mut player = Player::new([x, y, z + Fixed::ONE]);
     let mut yaw = spawn.yaw;
+    let mut neighbourhood = Neighbourhood::new();
     let mut report = Report::default();
 
     for _ in 0..FRAMES / HOLD {
@@ -41,7 +45,14 @@ extern "C" fn main() -> i32 {
         for _ in 0..HOLD {
             yaw += turn;
             let command = keys.looking(Fixed::ZERO, yaw);
-            let cycles = timed(|| movement.frame_into(&world, &mut player, &command, &mut report).or_fail());
+            let cycles = if VARIANT == WITH_NEIGHBOURHOOD {
+                timed(|| {
+                    let nearby = neighbourhood.around(&world, &player, &command);
+                    movement.frame_into(&nearby, &mut player, &command, &mut report).or_fail()
+                })
+            } else {
+                timed(|| movement.frame_into(&world, &mut player, &command, &mut report).or_fail())
+            };
 
             for length in player.origin() {
                 answer(length.to_bits() as u32);

@@ -15,8 +15,8 @@ use crate::hull::{Body, Contents, Hull, Ladder, MAX_DEPTH, Neighbourhood, Query,
 use crate::motion::Sweep;
 use crate::scalar::{Number, Quad, Scalar};
 
-/// A [`World`] that is quicker near one player, and gives the same answers everywhere. [`Neighbourhood::around`] makes
-/// one, for [`Movement::frame`](crate::movement::Movement::frame) to move the player in.
+/// A [`World`] that is quicker near one player, and gives the same answers everywhere. [`World::around`] and
+/// [`Neighbourhood::around`] make one, for [`Movement::frame`](crate::movement::Movement::frame) to move the player in.
 #[derive(Clone, Copy, Debug)]
 pub struct Nearby<'a, S: Scalar, const DEPTH: usize = MAX_DEPTH> {
     pub(crate) world: &'a World<'a, S, DEPTH>,
