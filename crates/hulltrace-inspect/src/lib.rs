@@ -1,4 +1,4 @@
-//! Looks a map over: finds its pixelwalk seams, checks its spawn points, and draws it.
+//! Looks a map over: finds its pixelwalk seams, checks its spawn points, draws it, and turns it into a mesh.
 //!
 //! ```
 //! use hulltrace_inspect::seams::Scan;
@@ -12,16 +12,23 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 
+mod boundary;
+pub mod descent;
+pub mod difference;
+pub mod mesh;
 pub mod picture;
+mod polygon;
 pub mod seams;
 mod solid;
 mod spawns;
+mod tile_outline;
 pub mod walks;
 
 pub use spawns::blocked_spawn_points;
 
 use glam::DVec3;
 use hulltrace::Scalar;
+use hulltrace::hull::Hull;
 
 /// Why a map could not be inspected.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
@@ -33,6 +40,15 @@ pub enum Error {
     /// The frame length of a scan is not from 1 to 50 ms.
     #[error("the frame length must be from 1 to 50 ms")]
     BadFrameLength,
+    /// A mesh would have more than [`mesh::MAX_FACES`] faces.
+    #[error("the mesh would pass the limit of {} faces", mesh::MAX_FACES)]
+    TooManyFaces,
+    /// The map was not compiled for this hull.
+    #[error("the map has no hull {}", .0.index())]
+    MissingHull(Hull),
+    /// The map has no brush model with this number.
+    #[error("the map has no model {0}")]
+    MissingModel(u32),
 }
 
 /// Steps of work still allowed, so that no map can make an inspection run on and on.

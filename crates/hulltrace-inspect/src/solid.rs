@@ -1,10 +1,10 @@
 //! One hull of one brush model as geometry: in world space and in double precision, with no margins.
 
 use crate::{Allowance, Error, widen};
-use glam::DVec3;
+use glam::{DMat3, DVec3, EulerRot};
 use hulltrace::Scalar;
 use hulltrace::hull::raw::{Node, Parts, Source};
-use hulltrace::hull::{Body, Contents, Hull};
+use hulltrace::hull::{Body, Contents, Hull, Profile};
 use hulltrace_maps::HullMap;
 use std::marker::PhantomData;
 
@@ -68,6 +68,7 @@ pub(crate) struct Solid<'a, S> {
     /// A box around all that is not empty.
     pub(crate) bounds: [DVec3; 2],
     origin: DVec3,
+    turn: Option<DMat3>,
     parts: &'a Parts<'a>,
     scalar: PhantomData<S>,
 }
@@ -75,28 +76,46 @@ pub(crate) struct Solid<'a, S> {
 impl<'a, S: Scalar> Solid<'a, S> {
     /// The world and then each brush entity that is not turned, in the order that traces test them.
     pub(crate) fn all(map: &'a HullMap<S>, hull: Hull) -> Vec<Self> {
-        let parts = map.level().parts();
-        let unturned = map.entities().iter().filter(|(_, entity)| entity.angles() == [S::default(); 3]);
-        let entities = unturned.filter_map(|(id, entity)| {
-            Some((Body::Entity(id), entity.model()?, entity.contents(), widen(entity.origin())))
+        let mut solids = Self::met_by(map, hull, Profile::GoldSrc);
+        solids.retain(|solid| solid.turn.is_none());
+        solids
+    }
+
+    /// The world and then each brush entity, as the traces of a profile meet them and in their order.
+    pub(crate) fn met_by(map: &'a HullMap<S>, hull: Hull, profile: Profile) -> Vec<Self> {
+        let entities = map.entities().iter().filter_map(|(id, entity)| {
+            let solid = Self::of_model(map, entity.model()?, hull, profile)?;
+            let angles = if profile.turns_models() { widen(entity.angles()) } else { DVec3::ZERO };
+            let solid = solid.placed(widen(entity.origin()), angles);
+            Some(Self { body: Body::Entity(id), contents: entity.contents(), ..solid })
         });
-        let solids = [(Body::World, 0, Contents::SOLID, DVec3::ZERO)].into_iter().chain(entities).map(
-            |(body, model, contents, origin)| {
-                let tree = &parts.models[model as usize].trees[hull.index()];
-                let bounds = tree.bounds.map(|corner| widen(corner.map(|bound| bound.signed())) + origin);
-                Self {
-                    body,
-                    model,
-                    contents,
-                    root: tree.goldsrc_root.signed(),
-                    bounds,
-                    origin,
-                    parts,
-                    scalar: PhantomData,
-                }
-            },
-        );
-        solids.collect()
+        Self::of_model(map, 0, hull, profile).into_iter().chain(entities).collect()
+    }
+
+    /// A model about its own origin, if the map has it.
+    pub(crate) fn of_model(map: &'a HullMap<S>, model: u32, hull: Hull, profile: Profile) -> Option<Self> {
+        let parts = map.level().parts();
+        let tree = &parts.models.get(model as usize)?.trees[hull.index()];
+        Some(Self {
+            body: Body::World,
+            model,
+            contents: Contents::SOLID,
+            root: if profile.has_hollow_hulls() { tree.goldsrc_root } else { tree.root }.signed(),
+            bounds: tree.bounds.map(|corner| widen(corner.map(|bound| bound.signed()))),
+            origin: DVec3::ZERO,
+            turn: None,
+            parts,
+            scalar: PhantomData,
+        })
+    }
+
+    /// Moves a model from its own origin, and turns it by a pitch, a yaw and a roll in degrees.
+    fn placed(self, origin: DVec3, angles: DVec3) -> Self {
+        let [pitch, yaw, roll] = angles.to_array().map(f64::to_radians);
+        let turn = (angles != DVec3::ZERO).then(|| DMat3::from_euler(EulerRot::ZYX, yaw, pitch, roll));
+        let reach = DVec3::splat(self.bounds[0].abs().max(self.bounds[1].abs()).length());
+        let bounds = if turn.is_some() { [-reach, reach] } else { self.bounds };
+        Self { bounds: bounds.map(|corner| corner + origin), origin, turn, ..self }
     }
 
     /// The plane of a node as the boundary of its back child, then its front and back children.
@@ -104,6 +123,7 @@ impl<'a, S: Scalar> Solid<'a, S> {
         let node: &Node = self.parts.nodes.get(usize::try_from(child).ok()?)?;
         let plane = node.plane::<S>();
         let (normal, dist) = (widen(plane.normal), plane.dist.into());
+        let normal = self.turn.map_or(normal, |turn| turn * normal);
         let number = match node.source() {
             Source::File(number) => number,
             Source::Odd(index) => self.parts.odd_planes[index as usize].node.get(),
@@ -138,10 +158,28 @@ impl<'a, S: Scalar> Solid<'a, S> {
         path
     }
 
+    /// The code of the contents at a point.
+    pub(crate) fn leaf_at(&self, point: DVec3) -> i32 {
+        self.leaf_below(self.root, point)
+    }
+
+    /// The code of the contents at a point, in the subtree at `child`.
+    pub(crate) fn leaf_below(&self, mut child: i32, point: DVec3) -> i32 {
+        while let Some((side, [front, back])) = self.node(child) {
+            child = if side.gap(point) < 0.0 { back } else { front };
+        }
+        child
+    }
+
     /// Whether a stretch of a line comes near this body at all.
     pub(crate) fn is_near(&self, line: &Line, (from, to): Stretch) -> bool {
         let (a, b) = (line.at(from), line.at(to));
-        a.min(b).cmple(self.bounds[1] + 1.0).all() && a.max(b).cmpge(self.bounds[0] - 1.0).all()
+        self.is_near_box([a.min(b), a.max(b)])
+    }
+
+    /// Whether a box comes near this body at all.
+    pub(crate) fn is_near_box(&self, [low, high]: [DVec3; 2]) -> bool {
+        low.cmple(self.bounds[1] + 1.0).all() && high.cmpge(self.bounds[0] - 1.0).all()
     }
 
     /// Keeps the parts of `stretches` that are in solid leaves, or else those that are not.

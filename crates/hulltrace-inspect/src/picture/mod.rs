@@ -3,6 +3,7 @@
 //! They are drawn from the point hull's tree, so a baked level draws as its source does.
 
 mod faces;
+mod names;
 pub mod nav;
 mod path;
 mod plan;

@@ -1,8 +1,9 @@
 //! A navigation graph over its level, with routes or the walks of bots.
 
+use super::names;
 use super::plan::{extent, panel};
 use super::sector::plan;
-use super::svg::{INK, Panel, Svg, polyline, stroke};
+use super::svg::{Panel, Svg, polyline, stroke};
 use crate::widen;
 use glam::{DVec2, DVec3};
 use hulltrace::Scalar;
@@ -62,7 +63,7 @@ impl Trail {
         Self { has_failed: true, ..self }
     }
 
-    fn draw(&self, svg: &mut Svg, panel: &Panel, names: Option<[&str; 2]>) {
+    fn draw(&self, svg: &mut Svg, panel: &Panel, names: [&str; 2]) {
         let place = |&(at, _): &(DVec3, bool)| panel.place(at.truncate());
         let colour = if self.has_failed { FAILED } else { ARRIVED };
         let walked: String =
@@ -70,21 +71,9 @@ impl Trail {
         let leaps = self.points.windows(2).filter(|pair| pair[1].1);
         let leaps: String = leaps.map(|pair| polyline(pair.iter().map(place))).collect();
         svg.markup(format_args!(r#"<path d="{leaps}" {}/><path d="{walked}" {}/>"#, dashed(), stroke(colour, 3.0)));
-        for (index, (point, fill)) in
-            [(self.points.first(), "#fff"), (self.points.last(), colour)].into_iter().enumerate()
-        {
-            let Some(DVec2 { x, y }) = point.map(place) else { continue };
-            svg.markup(format_args!(
-                r#"<circle cx="{x:.1}" cy="{y:.1}" r="5" stroke="{INK}" stroke-width="2" fill="{fill}"/>"#
-            ));
-            if let Some(names) = names {
-                svg.text(
-                    DVec2::new(x, y - 12.0),
-                    r#"text-anchor="middle" font-size="13" font-weight="bold""#,
-                    names[index],
-                );
-            }
-        }
+        let ends = [(self.points.first(), "#fff", names[0]), (self.points.last(), colour, names[1])];
+        let dots = ends.into_iter().filter_map(|(point, fill, name)| Some((place(point?), fill, name)));
+        names::draw(svg, panel, &Vec::from_iter(dots));
     }
 }
 
@@ -118,7 +107,8 @@ pub fn draw_routes<S: Scalar>(map: &SectorMap<S>, graph: &Graph<'_, S>, trails: 
     };
     let edges: String = pairs.into_iter().map(line).collect();
     svg.markup(format_args!(r#"<path d="{edges}" {} opacity="0.55" clip-path="url(#plan)"/>"#, stroke(EDGE, 0.8)));
-    trails.iter().for_each(|trail| trail.draw(&mut svg, &above, (trails.len() == 1).then_some(["start", "end"])));
+    let names = if trails.len() == 1 { ["start", "end"] } else { [""; 2] };
+    trails.iter().for_each(|trail| trail.draw(&mut svg, &above, names));
 
     let mut entries = vec![(stroke(EDGE, 1.0), "edge"), (stroke(ARRIVED, 3.0), "route"), (dashed(), "teleport")];
     entries.extend(trails.iter().any(|trail| trail.has_failed).then(|| (stroke(FAILED, 3.0), "route that failed")));

@@ -1,8 +1,8 @@
 //! A player's path.
 
 use super::faces::faces;
-use super::plan;
-use super::svg::{INK, LEFT, Panel, RIGHT, Svg, WIDTH, decimal_step, polyline, stroke};
+use super::svg::{LEFT, Panel, RIGHT, Svg, WIDTH, decimal_step, polyline, stroke};
+use super::{names, plan};
 use crate::{Error, widen};
 use glam::{DVec2, DVec3};
 use hulltrace::Scalar;
@@ -80,25 +80,19 @@ impl Path {
     }
 
     /// Draws the path in a panel, coloured by footing, with marks at its ends.
-    fn draw(&self, svg: &mut Svg, place: impl Fn(Point) -> DVec2) {
+    fn draw(&self, svg: &mut Svg, panel: &Panel, value: impl Fn(Point) -> DVec2) {
+        let place = |point| panel.place(value(point));
         let points: Vec<_> = self.points().collect();
         let (mut runs, mut first) = (Vec::new(), 1);
         for run in points[1..].chunk_by(|a, b| a.footing == b.footing) {
-            runs.push((run[0].footing, polyline(points[first - 1..first + run.len()].iter().copied().map(&place))));
+            runs.push((run[0].footing, polyline(points[first - 1..first + run.len()].iter().copied().map(place))));
             first += run.len();
         }
         for (footing, colour, _) in STYLES {
             let data: String = runs.iter().filter(|run| run.0 == footing).map(|run| run.1.as_str()).collect();
             svg.markup(format_args!(r#"<path d="{data}" {} stroke-linecap="round"/>"#, stroke(colour, 3.0)));
         }
-        for (point, fill, name, rise) in [(points[0], "#fff", "start", -12.0), (self.last, INK, "end", 22.0)] {
-            let at = place(point);
-            svg.markup(format_args!(
-                r#"<circle cx="{:.1}" cy="{:.1}" r="5" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#,
-                at.x, at.y
-            ));
-            svg.text(at + DVec2::Y * rise, r#"font-size="13" font-weight="bold" text-anchor="middle""#, name);
-        }
+        names::draw(svg, panel, &names::ends(place(points[0]), place(self.last)));
     }
 }
 
@@ -112,7 +106,7 @@ pub fn draw_path<S: Scalar>(map: &HullMap<S>, path: &Path, title: &str) -> Resul
     svg.heading(title, &format!("A player's origin over {} frames, {:.2} seconds.", path.frames, path.last.seconds));
     let above = plan::panel(84.0, [low.truncate() - AROUND, high.truncate() + AROUND], 620.0);
     plan::draw(&mut svg, &above, &faces(map)?, high.z + AROUND);
-    path.draw(&mut svg, |point| above.place(point.at.truncate()));
+    path.draw(&mut svg, &above, |point| point.at.truncate());
 
     let spare = DVec2::new(path.last.seconds.max(0.1) * 0.03, (high.z - low.z).max(8.0) * 0.14);
     let over_time = Panel {
@@ -122,7 +116,7 @@ pub fn draw_path<S: Scalar>(map: &HullMap<S>, path: &Path, title: &str) -> Resul
         high: DVec2::new(path.last.seconds, high.z) + spare,
     };
     over_time.axes(&mut svg, ["seconds", "z"], decimal_step);
-    path.draw(&mut svg, |point| over_time.place(DVec2::new(point.seconds, point.at.z)));
+    path.draw(&mut svg, &over_time, |point| DVec2::new(point.seconds, point.at.z));
 
     let used = STYLES.iter().filter(|style| path.points().skip(1).any(|point| point.footing == style.0));
     svg.legend(over_time.bottom() + 68.0, &Vec::from_iter(used.map(|&(_, colour, name)| (stroke(colour, 3.0), name))));

@@ -14,16 +14,21 @@ const STANDING: &str = "#d7263d";
 const CROUCHED: &str = "#1b5fd0";
 const SAFE: &str = "#7b8794";
 
+/// Room around the seams, in units.
+const AROUND: f64 = 160.0;
+
 /// The list under the plan has this many rows at most.
 const LISTED: usize = 12;
 
-/// The map from above, with each of `seams` on the line of the player's origin and numbered from 1.
+/// The part of a map around `seams` from above, or all of it if there are none. Each is on the line of the player's
+/// origin, and numbered from 1.
 pub fn draw_seams<S: Scalar>(map: &HullMap<S>, seams: &[Seam<S>], title: &str) -> Result<String, Error> {
     let faces = faces(map)?;
     let floors =
         faces.iter().filter(|face| !face.is_wall && face.material != Material::Liquid).flat_map(|face| face.bounds);
-    let points = floors.chain(seams.iter().flat_map(|seam| seam.ends.map(DVec3::from)));
-    let panel = plan::panel(84.0, plan::extent(points).unwrap_or_default().map(DVec3::truncate), 1000.0);
+    let around_seams = plan::extent(seams.iter().flat_map(|seam| seam.ends.map(DVec3::from)));
+    let shown = around_seams.map(|[low, high]| [low - AROUND, high + AROUND]).or_else(|| plan::extent(floors));
+    let panel = plan::panel(84.0, shown.unwrap_or_default().map(DVec3::truncate), 1000.0);
 
     let mut svg = Svg::default();
     let holding: Vec<_> = (1..).zip(seams).filter(|(_, seam)| seam.holds()).collect();
@@ -89,7 +94,12 @@ fn label<S: Scalar>(svg: &mut Svg, panel: &Panel, seams: &[(usize, &Seam<S>)]) {
         let places =
             [30.0, 56.0].into_iter().flat_map(|reach| [0.5, 0.25, 0.75].map(|share| (from.lerp(to, share), reach)));
         let mut places = places.map(|(tip, reach)| (tip + out * 3.0, tip + out * reach));
-        if let Some((tip, at)) = places.find(|(_, at)| labels.iter().all(|other| other.0.distance(*at) > 24.0)) {
+        let has_room = |at: DVec2| {
+            panel.contains(at - 12.0)
+                && panel.contains(at + 12.0)
+                && labels.iter().all(|other| other.0.distance(at) > 24.0)
+        };
+        if let Some((tip, at)) = places.find(|&(_, at)| has_room(at)) {
             let head = polyline([tip + out * 6.0 + out.perp() * 4.0, tip, tip + out * 6.0 - out.perp() * 4.0]);
             svg.markup(format_args!(r#"<path d="{}{head}" {}/>"#, polyline([at, tip]), stroke(colour, 1.6)));
             labels.push((at, number, colour));

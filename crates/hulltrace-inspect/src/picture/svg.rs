@@ -88,6 +88,11 @@ impl Panel {
         self.corner + DVec2::new(share.x, 1.0 - share.y) * self.size
     }
 
+    /// Whether a point of the picture lies in the panel.
+    pub(super) fn contains(&self, point: DVec2) -> bool {
+        point.cmpge(self.corner).all() && point.cmple(self.corner + self.size).all()
+    }
+
     pub(super) fn bottom(&self) -> f64 {
         self.corner.y + self.size.y
     }

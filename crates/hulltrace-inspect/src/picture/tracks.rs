@@ -1,8 +1,8 @@
 //! Where the players of a match went.
 
 use super::faces::faces;
-use super::svg::{INK, Svg, polyline, stroke};
-use super::{plan, sector, tile};
+use super::svg::{Panel, Svg, polyline, stroke};
+use super::{names, plan, sector, tile};
 use crate::Error;
 use glam::{DVec2, DVec3};
 use hulltrace::Scalar;
@@ -87,26 +87,19 @@ impl Tracks {
     }
 
     /// Draws each track in a colour, with a dot at its end.
-    fn draw(&self, svg: &mut Svg, place: impl Fn(DVec3) -> DVec2) {
-        let coloured = || self.tracks.iter().zip(COLOURS.iter().cycle());
-        for (track, colour) in coloured() {
-            let data: String = track.runs.iter().map(|run| polyline(run.iter().copied().map(&place))).collect();
-            svg.markup(format_args!(r#"<path d="{data}" {} opacity="0.8"/>"#, stroke(colour, 2.0)));
+    fn draw(&self, svg: &mut Svg, panel: &Panel, value: impl Fn(DVec3) -> DVec2) {
+        let place = |&point: &DVec3| panel.place(value(point));
+        let mut dots = Vec::new();
+        // A player can leave a tile level, and its panel with it.
+        svg.markup(format_args!(r#"<clipPath id="tracks"><rect {}/></clipPath>"#, panel.rectangle()));
+        for (track, &colour) in self.tracks.iter().zip(COLOURS.iter().cycle()) {
+            let data: String = track.runs.iter().map(|run| polyline(run.iter().map(place))).collect();
+            let style = stroke(colour, 2.0);
+            svg.markup(format_args!(r#"<path d="{data}" {style} opacity="0.8" clip-path="url(#tracks)"/>"#));
+            let name = if self.tracks.len() <= MAX_NAMED { track.name.as_str() } else { "" };
+            dots.extend(track.runs.last().and_then(|run| run.last()).map(|end| (place(end), colour, name)));
         }
-        for (track, colour) in coloured() {
-            let Some(at) = track.runs.last().and_then(|run| run.last()).copied().map(&place) else { continue };
-            svg.markup(format_args!(
-                r#"<circle cx="{:.1}" cy="{:.1}" r="5" fill="{colour}" stroke="{INK}"/>"#,
-                at.x, at.y
-            ));
-            if self.tracks.len() <= MAX_NAMED {
-                svg.text(
-                    at - DVec2::Y * 10.0,
-                    r#"font-size="13" font-weight="bold" text-anchor="middle""#,
-                    &track.name,
-                );
-            }
-        }
+        names::draw(svg, panel, &dots);
     }
 
     /// A picture with its heading, and the box around the tracks.
@@ -116,15 +109,14 @@ impl Tracks {
         (svg, covered)
     }
 
-    /// The tracks from above, on a hull level.
+    /// The tracks from above, on the part of a hull level that they cover.
     pub fn draw_on_hull<S: Scalar>(&self, map: &HullMap<S>, title: &str) -> Result<String, Error> {
         /// What is this far above every track is taken for a roof, in units.
         const HEADROOM: f64 = 256.0;
-        let ((mut svg, covered), faces) = (self.begin(title), faces(map)?);
-        let whole = plan::extent(faces.iter().flat_map(|face| face.bounds).chain(covered)).unwrap_or_default();
-        let above = plan::panel(84.0, whole.map(DVec3::truncate), 900.0);
-        plan::draw(&mut svg, &above, &faces, covered[1].z + HEADROOM);
-        self.draw(&mut svg, |point| above.place(point.truncate()));
+        let (mut svg, [low, high]) = self.begin(title);
+        let above = plan::panel(84.0, [low.truncate() - AROUND, high.truncate() + AROUND], 900.0);
+        plan::draw(&mut svg, &above, &faces(map)?, high.z + HEADROOM);
+        self.draw(&mut svg, &above, DVec3::truncate);
         svg.legend(above.bottom() + 68.0, &plan::legend());
         Ok(svg.finish(above.bottom() + 90.0))
     }
@@ -134,7 +126,7 @@ impl Tracks {
         let (mut svg, [low, high]) = self.begin(title);
         let above = plan::panel(84.0, [low.truncate() - AROUND, high.truncate() + AROUND], 900.0);
         sector::plan::draw(&mut svg, &above, map, |_| None);
-        self.draw(&mut svg, |point| above.place(point.truncate()));
+        self.draw(&mut svg, &above, DVec3::truncate);
         svg.legend(above.bottom() + 68.0, &sector::plan::legend());
         svg.finish(above.bottom() + 90.0)
     }
@@ -146,7 +138,7 @@ impl Tracks {
         let edges = [low.x, -high.z, high.x, -low.z];
         let [left, top, right, bottom] = edges.map(|pixels| (pixels * f64::from(PIXEL)) as i32);
         let (side, legend) = tile::draw_level(&mut svg, world, Rect { left, top, right, bottom });
-        self.draw(&mut svg, |point| side.place(DVec2::new(point.x, -point.z)));
+        self.draw(&mut svg, &side, |point| DVec2::new(point.x, -point.z));
         svg.legend(side.bottom() + 68.0, &legend);
         svg.finish(side.bottom() + 90.0)
     }

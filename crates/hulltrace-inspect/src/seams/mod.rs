@@ -55,6 +55,27 @@ impl<S: Scalar> Seam<S> {
         self.verdict == Verdict::Holds
     }
 
+    /// Why it holds or does not, in words.
+    pub fn reason(&self) -> String {
+        let &Self { lower_model: lower, upper_model: upper, side_node: side, top_node: top, .. } = self;
+        match self.verdict {
+            Verdict::Holds => format!(
+                "model {lower} reports its top (clip node {top}) and not its side ({side}), ahead of model {upper}'s wall"
+            ),
+            Verdict::UpperModelFirst => {
+                format!("model {upper}, above, is tested before model {lower}, so its wall wins")
+            }
+            Verdict::TopNodeFirst => {
+                format!(
+                    "in model {lower}, under model {upper}, the top (clip node {top}) comes before the side ({side})"
+                )
+            }
+            Verdict::FallsAnyway => format!(
+                "model {lower} is tested before model {upper} and its side (clip node {side}) before its top ({top}), yet the player falls"
+            ),
+        }
+    }
+
     /// The yaw that faces the wall, in degrees from 0 to 360.
     pub fn push_yaw(&self) -> f64 {
         probe::yaw_towards(self.normal)

@@ -169,6 +169,18 @@ impl Profile {
         matches!(self.rules().method, Method::Entity(_))
     }
 
+    /// Whether a tree whose root is the last node of its lump is empty.
+    #[doc(hidden)]
+    pub const fn has_hollow_hulls(self) -> bool {
+        self.rules().hollow_hulls
+    }
+
+    /// Whether a brush model turns with its angles.
+    #[doc(hidden)]
+    pub const fn turns_models(self) -> bool {
+        self.rules().turns_models
+    }
+
     /// This always inlines, so that reading one rule is a test of the profile's number.
     #[inline(always)]
     pub(super) const fn rules(self) -> Rules {

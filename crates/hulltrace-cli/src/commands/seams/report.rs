@@ -110,24 +110,11 @@ fn cells<S: Scalar>(number: usize, seam: &Seam<S>) -> [Value; COLUMNS.len()] {
 }
 
 fn write_entry<S: Scalar>(out: &mut impl Write, number: usize, seam: &Seam<S>) -> io::Result<()> {
-    let &Seam { lower_model: lower, upper_model: upper, side_node: side, top_node: top, .. } = seam;
     let stance = if seam.hull == Hull::Crouched { "crouched" } else { "standing" };
     let [from, to] = seam.ends.map(|end| end.map(|coordinate| rounded(coordinate, 2).to_string()).join(", "));
     let verdict = if seam.holds() { "holds" } else { "does not hold" };
     writeln!(out, "{number:>3}  {stance}  ({from}) to ({to})  {verdict}")?;
-    let why = match seam.verdict {
-        Verdict::Holds => format!(
-            "model {lower} reports its top (clip node {top}) and not its side ({side}), ahead of model {upper}'s wall"
-        ),
-        Verdict::UpperModelFirst => format!("model {upper}, above, is tested before model {lower}, so its wall wins"),
-        Verdict::TopNodeFirst => {
-            format!("in model {lower}, under model {upper}, the top (clip node {top}) comes before the side ({side})")
-        }
-        _ => format!(
-            "model {lower} is tested before model {upper} and its side (clip node {side}) before its top ({top}), yet the player falls"
-        ),
-    };
-    writeln!(out, "     why    {why}")?;
+    writeln!(out, "     why    {}", seam.reason())?;
     if seam.holds() {
         let [x, y] = seam.normal.map(|component| rounded(-component, 3));
         writeln!(out, "     push   towards ({x}, {y}): face yaw {} and hold forward", rounded(seam.push_yaw(), 2))?;

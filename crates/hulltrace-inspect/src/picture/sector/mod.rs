@@ -2,6 +2,7 @@
 
 pub(crate) mod plan;
 
+use super::names;
 use super::plan::{extent, panel};
 use super::svg::{INK, LEFT, Panel, RIGHT, Svg, WIDTH, decimal_step, polyline, stroke};
 use crate::widen;
@@ -65,8 +66,8 @@ impl Path {
         self.points.last().map_or(0, |last| last.1)
     }
 
-    fn draw(&self, svg: &mut Svg, place: impl Fn(DVec3, f64) -> DVec2) {
-        let place = |&(at, tic, _): &(DVec3, u64, Way)| place(at, seconds(tic));
+    fn draw(&self, svg: &mut Svg, panel: &Panel, value: impl Fn(DVec3, f64) -> DVec2) {
+        let place = |&(at, tic, _): &(DVec3, u64, Way)| panel.place(value(at, seconds(tic)));
         let (mut data, mut first) = ([const { String::new() }; 3], 0);
         for run in self.points[1..].chunk_by(|a, b| a.2 == b.2) {
             data[run[0].2 as usize] += &polyline(self.points[first..=first + run.len()].iter().map(place));
@@ -75,15 +76,7 @@ impl Path {
         for (way, data) in data.iter().enumerate().rev() {
             svg.markup(format_args!(r#"<path d="{data}" {}/>"#, style(way)));
         }
-        for (point, name, fill, below) in
-            [(&self.points[0], "start", "#fff", -12.0), (&self.points[first], "end", INK, 22.0)]
-        {
-            let DVec2 { x, y } = place(point);
-            svg.markup(format_args!(
-                r#"<circle cx="{x:.1}" cy="{y:.1}" r="5" stroke="{INK}" stroke-width="2" fill="{fill}"/>"#
-            ));
-            svg.text(DVec2::new(x, y + below), r#"text-anchor="middle" font-size="13" font-weight="bold""#, name);
-        }
+        names::draw(svg, panel, &names::ends(place(&self.points[0]), place(&self.points[first])));
     }
 }
 
@@ -107,13 +100,13 @@ pub fn draw_path<S: Scalar>(map: &SectorMap<S>, path: &Path, title: &str) -> Str
     svg.heading(title, &format!("A player's feet over {} tics, {duration:.2} seconds.", path.tics()));
     let above = panel(84.0, [low.truncate() - AROUND, high.truncate() + AROUND], 700.0);
     plan::draw(&mut svg, &above, map, |line| path.lines.contains(&line).then_some(TRIGGERED));
-    path.draw(&mut svg, |at, _| above.place(at.truncate()));
+    path.draw(&mut svg, &above, |at, _| at.truncate());
 
     let margin = DVec2::new(duration.max(0.1) / 32.0, (high.z - low.z).max(8.0) / 6.0);
     let (corner, size) = (DVec2::new(LEFT, above.bottom() + 58.0), DVec2::new(WIDTH - LEFT - RIGHT, 200.0));
     let profile = Panel { corner, size, low: DVec2::Y * low.z - margin, high: DVec2::new(duration, high.z) + margin };
     profile.axes(&mut svg, ["seconds", "z"], decimal_step);
-    path.draw(&mut svg, |at, seconds| profile.place(DVec2::new(seconds, at.z)));
+    path.draw(&mut svg, &profile, |at, seconds| DVec2::new(seconds, at.z));
 
     let ways = BTreeSet::from_iter(path.points[1..].iter().map(|point| point.2 as usize));
     let mut entries = Vec::from_iter(ways.into_iter().map(|way| (style(way), WAYS[way].1)));

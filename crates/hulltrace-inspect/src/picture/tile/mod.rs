@@ -2,6 +2,7 @@
 
 mod faces;
 
+use super::names;
 use super::svg::{INK, LEFT, Panel, RIGHT, Svg, WIDTH, binary_step, polyline, stroke};
 use glam::DVec2;
 use hulltrace::tile::{Actor, Hits, PIXEL, Rect, World};
@@ -84,19 +85,8 @@ impl Path {
         svg.markup(format_args!(r#"<path d="{marks}" {}/>"#, stroke(INK, 3.0)));
         svg.markup(format_args!(r#"<path d="{line}" {} stroke-linecap="round"/>"#, stroke(MOVE, 2.5)));
         let ends = self.kept.first().zip(self.last).filter(|_| self.kept.iter().skip(1).all(|found| found.follows));
-        for (bounds, fill, name) in
-            ends.into_iter().flat_map(|(first, last)| [(first.from, "#fff", "start"), (last.to, INK, "end")])
-        {
-            let at = feet(bounds);
-            svg.markup(format_args!(
-                r#"<circle cx="{:.1}" cy="{:.1}" r="5" fill="{fill}" stroke="{INK}" stroke-width="2"/>"#,
-                at.x, at.y
-            ));
-            svg.text(
-                DVec2::new(at.x, view.corners(bounds)[0].y - 6.0),
-                r#"font-size="13" font-weight="bold" text-anchor="middle""#,
-                name,
-            );
+        if let Some((first, last)) = ends {
+            names::draw(svg, &view.panel, &names::ends(feet(first.from), feet(last.to)));
         }
     }
 }
