@@ -59,14 +59,7 @@ impl LevelArgs {
         let mut rules = self.rules();
         rules.map = rules.map.or(map.map(String::from));
         rules.order.get_or_insert(order);
-        // Quake's game code lowers gravity on the one map of this name.
-        let name = Path::new(rules.map.as_ref().map_or(self.path.as_os_str(), AsRef::as_ref)).file_stem();
-        if name.is_some_and(|name| name.eq_ignore_ascii_case("e1m8"))
-            && rules.placement() == PlacementRule::Spawned
-            && !rules.constants.iter().any(|(constant, _)| constant == "gravity")
-        {
-            rules.constants.set("gravity", 100.0);
-        }
+        apply_gravity_of_map(&mut rules, &self.path);
         self.naming_the_file(rules.load_hull(self.file()?)).inspect(|level| self.warn_of(&level.warnings))
     }
 
@@ -105,5 +98,16 @@ impl LevelArgs {
 
     pub(crate) fn warn_of(&self, warnings: &[Warning]) {
         warnings.iter().for_each(|warning| self.warn(warning));
+    }
+}
+
+/// Lowers gravity on the one map on which Quake's game code does, unless the user has chosen it.
+pub(crate) fn apply_gravity_of_map(rules: &mut Rules, path: &Path) {
+    let name = Path::new(rules.map.as_ref().map_or(path.as_os_str(), AsRef::as_ref)).file_stem();
+    if name.is_some_and(|name| name.eq_ignore_ascii_case("e1m8"))
+        && rules.placement() == PlacementRule::Spawned
+        && !rules.constants.iter().any(|(constant, _)| constant == "gravity")
+    {
+        rules.constants.set("gravity", 100.0);
     }
 }

@@ -26,6 +26,12 @@ use std::process::ExitCode;
 enum Command {
     /// Run a server and bots on loopback for a few seconds, and draw the match.
     Demo(commands::demo::Args),
+    /// Show a level's collision in a browser, to fly and walk in.
+    View(commands::view::Args),
+    /// Play in a browser, against bots or on a server.
+    Play(commands::play::Args),
+    /// Write a level's collision as an OBJ or glTF mesh.
+    Export(commands::export::Args),
     /// Show a level's format, counts, memory and warnings.
     Info(commands::info::Args),
     /// List a level's entities, things or objects, as CSV.
@@ -66,6 +72,9 @@ const BAD_INPUT: u8 = 2;
 fn main() -> ExitCode {
     let outcome = match Command::parse() {
         Command::Demo(args) => commands::demo::run(&args),
+        Command::View(args) => commands::view::run(&args),
+        Command::Play(args) => commands::play::run(&args),
+        Command::Export(args) => commands::export::run(&args),
         Command::Info(args) => commands::info::run(&args),
         Command::Objects(args) => commands::objects::run(&args),
         Command::Trace(args) => commands::trace::run(&args),

@@ -68,5 +68,6 @@ pub(crate) fn run(args: &Args) -> Result<()> {
     ensure!(outcome.hash == summary.hash, "the recording replays to another hash: {:016x}", outcome.hash);
     writeln!(out, "replay      the recording gives the same hash at every tick")?;
     writeln!(out, "picture     {}\n", args.svg.display())?;
-    Ok(writeln!(out, "Next: `hulltrace serve MAP` and `hulltrace bots MAP`, or `hulltrace --help` for the map tools.")?)
+    writeln!(out, "`hulltrace view MAP` shows a map's collision, and `hulltrace serve MAP` runs a server in it.")?;
+    Ok(writeln!(out, "Next: `hulltrace play`, to play against the bots yourself in a browser.")?)
 }

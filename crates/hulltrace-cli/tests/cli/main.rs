@@ -3,6 +3,7 @@
 mod baking;
 #[cfg(unix)]
 mod docs;
+mod export;
 mod files;
 mod imports;
 mod mechanisms;
@@ -14,6 +15,7 @@ mod shape;
 mod tables;
 mod tile;
 mod traces;
+mod view;
 
 use hulltrace_tests::data::own_map;
 use std::io::Write;
