@@ -21,12 +21,22 @@ spec:
         periodSeconds: 5
         failureThreshold: 3
       template:
+        metadata:
+          annotations:
+            prometheus.io/scrape: "true"
+            prometheus.io/port: "9100"
         spec:
           containers:
             - name: hulltrace
               # Push the image of deploy/Dockerfile to your registry, and name it here.
               image: hulltrace:0.1.0
+              # The minute counts from the allocation, and again from whenever the last player leaves.
               args: ["--agones", "--empty-seconds", "60"]
+              ports:
+                # Only the cluster's own network reaches it.
+                - name: metrics
+                  containerPort: 9100
+                  protocol: TCP
               env:
                 - name: HULLTRACE_KEY
                   valueFrom:

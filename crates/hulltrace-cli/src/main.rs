@@ -60,7 +60,7 @@ enum Command {
     Token(commands::token::Args),
     /// Run headless clients against a server.
     Bots(commands::bots::Args),
-    /// Play a recorded match again, check its hashes, and draw it.
+    /// Play a recorded match again and check its hashes; draw it, or list one player's moves.
     Replay(commands::replay::Args),
     /// Print completions for a shell.
     Completions(commands::completions::Args),
@@ -91,7 +91,10 @@ fn main() -> ExitCode {
         Command::Serve(args) => commands::serve::run(&args),
         Command::Key(args) => commands::key::run(&args),
         Command::Token(args) => commands::token::run(&args),
-        Command::Bots(args) => commands::bots::run(&args),
+        Command::Bots(args) => match commands::bots::run(&args) {
+            Ok(true) => return ExitCode::from(FINDINGS),
+            outcome => outcome.map(drop),
+        },
         Command::Replay(args) => commands::replay::run(&args),
         Command::Completions(args) => commands::completions::run(&args, Command::command()),
     };

@@ -5,6 +5,7 @@ use crate::tick::show_mechanisms;
 use crate::{BrushModel, Clock, Door, Level, Mover, Pose, Size};
 use bevy_ecs::prelude::*;
 
+pub use crate::level::tile_command;
 pub use crate::mover_state::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
 
 /// `None` until the mover is placed.
@@ -74,4 +75,19 @@ pub fn load_level(world: &mut World, tick: u64, words: &[u32]) -> Option<()> {
         *world.get_mut::<Door>(entity)? = door;
     }
     Some(())
+}
+
+/// The body of the core's saved state for a mover's player.
+pub fn player_words(mover: &Mover) -> &[u32] {
+    &mover.state
+}
+
+/// What is left over when a mover's ticks are cut into the level's own steps of time.
+pub fn spare_time(mover: &Mover) -> u32 {
+    mover.spare_time
+}
+
+/// How many of the level's own steps of time make a second.
+pub fn step_rate(level: &Level) -> u32 {
+    level.properties.step_rate
 }

@@ -23,6 +23,7 @@ pub mod bsp;
 mod container;
 pub mod doom;
 mod error;
+mod exact;
 mod file;
 mod foreign;
 mod hull;

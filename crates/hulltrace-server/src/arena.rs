@@ -102,9 +102,15 @@ impl Arena {
         Some(Self { shared, local: self.local.clone() })
     }
 
-    fn with_loaded<T>(&self, rules: &Rules, read: impl FnOnce(&Loaded) -> T) -> Result<T, Error> {
+    /// Some rules, with this machine's own choices.
+    pub(crate) fn with_own_choices(&self, rules: &Rules) -> Rules {
         let mut rules = rules.clone();
         copy_local_choices(&self.local, &mut rules);
+        rules
+    }
+
+    fn with_loaded<T>(&self, rules: &Rules, read: impl FnOnce(&Loaded) -> T) -> Result<T, Error> {
+        let rules = self.with_own_choices(rules);
         let mut loaded = self.shared.loaded.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(loaded) = loaded.as_ref().filter(|loaded| loaded.rules == rules) {
             return Ok(read(loaded));

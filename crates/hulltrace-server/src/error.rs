@@ -46,6 +46,9 @@ pub enum Error {
     /// A game's command or message is too long or cannot be encoded, or too many are waiting.
     #[error("{0}")]
     Unsendable(String),
+    /// The console cannot carry out a command.
+    #[error("{0}")]
+    Console(String),
 }
 
 impl Error {

@@ -2,7 +2,8 @@
 //!
 //! [`Server`] and [`Client`] touch no socket and read no clock: you hand them datagrams and tick them.
 //! [`Host`] puts a server on a UDP port, with metrics, a health check and Agones, and a [`bots::Swarm`] does
-//! the same for many clients. They play [`PointAHit`] unless you give them a [`game`] of your own.
+//! the same for many clients. [`process::serve`] is a whole server process.
+//! They play [`PointAHit`] unless you give them a [`game`] of your own.
 //!
 //! ```
 //! use hulltrace_server::{Action, Arena, Client, Config, Key, Server, Ticket, Token};
@@ -47,19 +48,22 @@ mod room;
 mod server;
 mod setup;
 mod simulation;
+mod span;
 mod spool;
 mod token;
+mod who;
 
 pub use arena::Arena;
 pub use client::{Action, Client, ClientStats, Other, Status};
-pub use config::Config;
+pub use config::{Config, MapChoice};
 pub use error::Error;
 pub use game::Game;
-pub use host::{Host, Summary};
+pub use host::{Console, Host, Summary};
 pub use pace::unix_time;
 pub use point_a_hit::PointAHit;
 pub use protocol::VERSION as PROTOCOL_VERSION;
 pub use recording::{Outcome, Recording, Replay};
-pub use server::Server;
+pub use server::{Connection, Server};
 pub use simulation::Player;
+pub use span::Span;
 pub use token::{Key, Ticket, Token};

@@ -5,6 +5,8 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
+use std::sync::atomic::AtomicU64;
+use std::time::Duration;
 
 /// Why a datagram, a message or an input was dropped or clamped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -51,15 +53,21 @@ pub(crate) enum Parting {
     Replaced,
     /// It has another game or version.
     Refused,
+    Kicked,
+    Banned,
 }
 
-const PARTINGS: [&str; 6] = ["left", "timed_out", "faulty", "shutdown", "replaced", "refused"];
+const PARTINGS: [&str; 8] = ["left", "timed_out", "faulty", "shutdown", "replaced", "refused", "kicked", "banned"];
+
+type BySeat = Family<[(&'static str, u16); 1], Gauge<f64, AtomicU64>>;
 
 pub(crate) struct Metrics {
     registry: Registry,
     refusals: [Counter; REFUSALS.len()],
     partings: [Counter; PARTINGS.len()],
     game_events: Family<[(&'static str, &'static str); 1], Counter>,
+    pings: BySeat,
+    losses: BySeat,
     pub(crate) ticks: Counter,
     pub(crate) connections: Counter,
     pub(crate) received_bytes: Counter,
@@ -68,7 +76,14 @@ pub(crate) struct Metrics {
     pub(crate) shots: Counter,
     pub(crate) hits: Counter,
     pub(crate) recording_errors: Counter,
+    pub(crate) map_changes: Counter,
+    pub(crate) map_errors: Counter,
+    pub(crate) falls: Counter,
+    pub(crate) sticks: Counter,
+    pub(crate) crushes: Counter,
+    pub(crate) waits: Counter,
     pub(crate) players: Gauge,
+    pub(crate) waiting_players: Gauge,
     pub(crate) tick_seconds: Histogram,
 }
 
@@ -84,6 +99,11 @@ impl Metrics {
         let partings = by_reason(&mut registry, "disconnections", "Connections ended", PARTINGS);
         let game_events = Family::default();
         registry.register("game_events", "What the game has counted", game_events.clone());
+        let waiting_players = Gauge::default();
+        registry.register("waiting_players", "Players who have no room in the level", waiting_players.clone());
+        let (pings, losses) = (BySeat::default(), BySeat::default());
+        registry.register("player_ping_seconds", "A player's round trip", pings.clone());
+        registry.register("player_loss_ratio", "The share of packets that a player has not confirmed", losses.clone());
         let mut counter = |name, help| {
             let counter = Counter::default();
             registry.register(name, help, counter.clone());
@@ -98,6 +118,15 @@ impl Metrics {
             shots: counter("shots", "Shots fired"),
             hits: counter("hits", "Shots that hit a player"),
             recording_errors: counter("recording_errors", "Failures to write the recording, which then stops"),
+            map_changes: counter("map_changes", "Changes of map"),
+            map_errors: counter("map_errors", "Maps that could not be changed to"),
+            falls: counter("falls", "Times that a player fell out of the level"),
+            sticks: counter("sticks", "Times that a player got stuck"),
+            crushes: counter("crushes", "Times that a player was crushed"),
+            waits: counter("waits", "Times that a player had to wait for room"),
+            waiting_players,
+            pings,
+            losses,
             registry,
             refusals,
             partings,
@@ -117,6 +146,18 @@ impl Metrics {
 
     pub(crate) fn count_for_game(&self, event: &'static str, count: u64) {
         self.game_events.get_or_create(&[("event", event)]).inc_by(count);
+    }
+
+    /// Sets a seat's ping and loss, or takes them away.
+    pub(crate) fn set_link(&self, seat: u16, link: Option<(Duration, f64)>) {
+        let label = [("seat", seat)];
+        if let Some((ping, loss)) = link {
+            self.pings.get_or_create(&label).set(ping.as_secs_f64());
+            self.losses.get_or_create(&label).set(loss);
+        } else {
+            self.pings.remove(&label);
+            self.losses.remove(&label);
+        }
     }
 
     /// In the OpenMetrics text format.

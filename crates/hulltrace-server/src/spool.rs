@@ -22,6 +22,7 @@ struct State {
     waiting: Vec<u8>,
     is_writing: bool,
     is_closed: bool,
+    has_refused: bool,
     /// What the output said when it failed. Nothing is written after that.
     failure: Option<String>,
 }
@@ -39,8 +40,9 @@ impl Spool {
     pub(crate) fn push(&self, bytes: &[u8]) -> io::Result<()> {
         let queue = self.queue();
         let mut state = queue.lock();
-        state.check()?;
-        if state.waiting.len() + bytes.len() > queue.capacity {
+        if state.failure.is_some() || state.waiting.len() + bytes.len() > queue.capacity {
+            state.has_refused = true;
+            state.check()?;
             return Err(io::Error::other(format!("the output is more than {} bytes behind", queue.capacity)));
         }
         state.waiting.extend(bytes);
@@ -55,6 +57,11 @@ impl Spool {
         let waited = queue.changed.wait_timeout_while(queue.lock(), patience, is_busy);
         let (mut state, _) = waited.unwrap_or_else(PoisonError::into_inner);
         if is_busy(&mut state) { Err(io::ErrorKind::TimedOut.into()) } else { state.check() }
+    }
+
+    /// Whether a push has failed.
+    pub(crate) fn has_refused(&self) -> bool {
+        self.queue().lock().has_refused
     }
 
     fn queue(&self) -> &Queue {

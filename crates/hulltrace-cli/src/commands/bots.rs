@@ -3,12 +3,11 @@
 use crate::output;
 use crate::rule_flags::LocalFlags;
 use crate::serving;
-use anyhow::{Result, bail, ensure};
+use anyhow::{Result, ensure};
 use clap::value_parser;
 use hulltrace_server::bots::{Impairment, Report, Swarm, brain_for};
 use hulltrace_server::{Arena, Config, Key, Ticket, Token, process, unix_time};
 use serde_json::json;
-use std::io::{self, Write};
 use std::net::SocketAddr;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
@@ -17,6 +16,9 @@ use std::time::Duration;
 pub(crate) struct Args {
     /// The same file as the server's. [default: the built-in course]
     level: Option<PathBuf>,
+    /// Another map that the server may change to. Those beside LEVEL are found without this.
+    #[arg(long, value_name = "FILE")]
+    also: Vec<PathBuf>,
     /// The server's public address.
     #[arg(long, value_name = "ADDR", default_value_t = Config::default().listen)]
     server: SocketAddr,
@@ -51,7 +53,8 @@ pub(crate) struct Args {
     local: LocalFlags,
 }
 
-pub(crate) fn run(args: &Args) -> Result<()> {
+/// Returns whether any bot did not play to the end.
+pub(crate) fn run(args: &Args) -> Result<bool> {
     ensure!((0.0..=100.0).contains(&args.loss), "--loss: {} is not from 0 to 100", args.loss);
     let stop = process::stop_flag()?;
     let _log = process::Log::start(tracing::Level::WARN)?;
@@ -60,27 +63,28 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         None => issue(Key::find(args.key_file.as_deref())?.as_ref(), args.server, args.count)?,
     };
     let [delay, jitter] = [args.delay, args.jitter].map(|msec| Duration::from_millis(msec.into()));
-    let arena = serving::arena(args.level.as_deref())?.with_local_rules(&args.local.rules());
+    let open = |path| serving::arena(path).map(|arena| arena.with_local_rules(&args.local.rules()));
     let impairment = Impairment::new(delay, jitter, args.loss / 100.0);
-    let report = swarm(&arena, &tokens, impairment, args.seed)?.run(Duration::from_secs(args.seconds.into()), &stop);
+    let mut swarm = swarm(&open(args.level.as_deref())?, &tokens, impairment, args.seed)?;
+    for path in &args.also {
+        swarm.add_arena(&open(Some(path))?);
+    }
+    let report = swarm.run(Duration::from_secs(args.seconds.into()), &stop);
 
-    let Report { played, snapshots, mispredictions, hits, ref failures, .. } = report;
-    let first_failure =
-        failures.first().map_or("the server did not let them in before the time was up", String::as_str);
-    if played == 0 {
-        bail!("{}: no bot got into the match: {first_failure}", tokens[0].server());
+    let Report { played, snapshots, mispredictions, hits, ref unfinished, .. } = report;
+    let bots = tokens.len();
+    let failed = unfinished.len();
+    if let Some(cause) = unfinished.first() {
+        let what = match played {
+            0 => "no bot got into the match".into(),
+            _ => format!("{failed} of {bots} bots did not play to the end; the first"),
+        };
+        output::note("error", format_args!("{}: {what}: {cause}", tokens[0].server()));
     }
-    if !failures.is_empty() {
-        output::note("warning", format_args!("{} bots failed; the first: {first_failure}", failures.len()));
-    }
-    if args.json {
-        let bots = tokens.len();
-        let failed = failures.len();
-        let report = json!({"bots": bots, "played": played, "failed": failed, "snapshots": snapshots,
-            "mispredictions": mispredictions, "hits": hits});
-        return Ok(writeln!(io::stdout(), "{report:#}")?);
-    }
-    Ok(print(&report, &mut io::stdout())?)
+    let object = json!({"bots": bots, "played": played, "failed": failed, "snapshots": snapshots,
+        "mispredictions": mispredictions, "hits": hits});
+    process::print(if args.json { format!("{object:#}") } else { report.to_string() });
+    Ok(failed > 0)
 }
 
 pub(crate) fn issue(key: Option<&Key>, server: SocketAddr, count: u16) -> Result<Vec<Token>> {
@@ -95,12 +99,6 @@ pub(crate) fn swarm(arena: &Arena, tokens: &[Token], impairment: Impairment, see
         swarm.add(token, brain_for(arena, seed.rotate_left(32) ^ number))?;
     }
     Ok(swarm)
-}
-
-pub(crate) fn print(report: &Report, out: &mut impl Write) -> io::Result<()> {
-    let Report { played, snapshots, mispredictions, hits, .. } = report;
-    writeln!(out, "bots        {played} played and scored {hits}; {} failed", report.failures.len())?;
-    writeln!(out, "prediction  {mispredictions} of {snapshots} snapshots needed a correction")
 }
 
 fn read_tokens(path: &Path) -> Result<Vec<Token>> {

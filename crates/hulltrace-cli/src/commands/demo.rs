@@ -1,6 +1,6 @@
 //! `demo`: a server and bots on loopback, and a picture of their match.
 
-use super::{bots, replay, serve};
+use super::{bots, replay};
 use crate::rule_flags::RuleFlags;
 use anyhow::{Result, anyhow, ensure};
 use clap::value_parser;
@@ -61,8 +61,7 @@ pub(crate) fn run(args: &Args) -> Result<()> {
         report.ok().zip(server.join().ok()).ok_or_else(|| anyhow!("the match broke off"))
     })?;
     ensure!(report.played > 0, "no bot could reach the server on {address}");
-    bots::print(&report, &mut out)?;
-    serve::print(&summary, &mut out)?;
+    writeln!(out, "{report}\n{summary}")?;
 
     let outcome = replay::replay(&recording, &arena, Some(&args.svg))?;
     ensure!(outcome.hash == summary.hash, "the recording replays to another hash: {:016x}", outcome.hash);

@@ -1,15 +1,13 @@
 //! `serve`: the dedicated server.
 
 use crate::rule_flags::RuleFlags;
-use crate::serving;
 use anyhow::Result;
-use hulltrace_server::{Config, Host, Key, Summary, process};
-use serde_json::json;
-use std::io::{self, Write};
+use hulltrace_server::{Config, MapChoice, PointAHit, process};
 use std::net::SocketAddr;
 use std::path::PathBuf;
 
-/// Each flag overrides the key of the same name in the configuration file.
+/// Each flag overrides the key of the same name in the configuration file. While it runs, type `help` for the
+/// console's commands.
 #[derive(clap::Args)]
 pub(crate) struct Args {
     /// A map or a baked level. [default: the built-in course]
@@ -17,6 +15,15 @@ pub(crate) struct Args {
     /// A TOML file of settings. The flags override it.
     #[arg(long, value_name = "FILE")]
     config: Option<PathBuf>,
+    /// Maps to play in turn, each as FILE or FILE:MAP, with commas between them.
+    #[arg(long, value_name = "MAPS", value_delimiter = ',')]
+    rotation: Vec<MapChoice>,
+    /// Go on to the next map after this long.
+    #[arg(long, value_name = "N")]
+    map_seconds: Option<u32>,
+    /// The file of banned ids, which the console's `ban` writes.
+    #[arg(long, value_name = "FILE")]
+    bans: Option<PathBuf>,
     /// Ticks a second, from 10 to 1000. [default: 100]
     #[arg(long, value_name = "HZ")]
     tick_rate: Option<u32>,
@@ -41,14 +48,20 @@ pub(crate) struct Args {
     /// The address that tokens name, if it is not the one listened on.
     #[arg(long, value_name = "ADDR")]
     public_address: Option<SocketAddr>,
+    /// More addresses that a token may name, with commas between them.
+    #[arg(long, value_name = "ADDRS", value_delimiter = ',')]
+    other_addresses: Vec<SocketAddr>,
+    /// Where to note used tokens, so that none works again after a restart. [default: in ~/.local/state/hulltrace]
+    #[arg(long, value_name = "FILE")]
+    used_tokens: Option<PathBuf>,
     /// The file that `hulltrace key` made. [default: the digits in HULLTRACE_KEY, if it is set]
     #[arg(long, value_name = "FILE")]
     key_file: Option<PathBuf>,
     /// The TCP address for /metrics and /healthz. [default: none]
     #[arg(long, value_name = "ADDR")]
     metrics: Option<SocketAddr>,
-    /// Record the match in this file, which must not exist.
-    #[arg(long, value_name = "FILE")]
+    /// Record in this new file; or each map in this folder, if it exists or ends in a slash.
+    #[arg(long, value_name = "PATH")]
     record: Option<PathBuf>,
     /// End the match after this long.
     #[arg(long, value_name = "N")]
@@ -70,21 +83,11 @@ pub(crate) struct Args {
 }
 
 pub(crate) fn run(args: &Args) -> Result<()> {
-    let stop = process::stop_flag()?;
     let _log = process::Log::start(args.log)?;
-    let config = args.config()?;
-    let key = Key::find(config.key_file.as_deref())?;
-    let arena = serving::arena(config.level.as_deref())?;
-    let Some(host) = Host::open(&config, &arena, key.as_ref(), &stop).map_err(serving::naming_the_level(&arena))?
-    else {
-        return Ok(());
-    };
-    let summary = host.run(&stop);
-    tracing::info!(ticks = summary.ticks, "stopped");
-    if args.json {
-        return Ok(writeln!(io::stdout(), "{:#}", as_json(&summary))?);
+    if let Some(summary) = process::serve::<PointAHit>(&args.config()?)? {
+        process::print(if args.json { summary.to_json() } else { summary.to_string() });
     }
-    Ok(print(&summary, &mut io::stdout())?)
+    Ok(())
 }
 
 impl Args {
@@ -97,34 +100,15 @@ impl Args {
             };
         }
         take!(tick_rate, snapshot_rate, max_players, max_rewind_msec, threads, name, listen;
-            level, public_address, key_file, metrics, record, seconds, empty_seconds);
+            level, public_address, key_file, metrics, record, seconds, empty_seconds, map_seconds, bans, used_tokens);
+        if !self.rotation.is_empty() {
+            config.rotation.clone_from(&self.rotation);
+        }
+        if !self.other_addresses.is_empty() {
+            config.other_addresses.clone_from(&self.other_addresses);
+        }
         config.set_rules(self.rules.overriding(config.rules()));
         config.agones |= self.agones;
         Ok(config)
     }
-}
-
-pub(crate) fn print(summary: &Summary, out: &mut impl Write) -> io::Result<()> {
-    let Summary { ticks, hash, most_players, dropped, shots, hits, sent_rate, received_rate, .. } = summary;
-    let [median, p99] = [summary.median_tick, summary.p99_tick].map(|time| time.as_secs_f64() * 1e3);
-    writeln!(out, "ticks       {ticks}, taking {median:.3} ms (median) and {p99:.3} ms (p99)")?;
-    writeln!(out, "players     at most {most_players}, and {dropped} dropped")?;
-    writeln!(out, "shots       {shots}, of which {hits} hit")?;
-    writeln!(out, "traffic     {sent_rate:.0} bytes a second to each player, and {received_rate:.0} from each")?;
-    writeln!(out, "state hash  {hash:016x}")
-}
-
-fn as_json(summary: &Summary) -> serde_json::Value {
-    json!({
-        "ticks": summary.ticks,
-        "hash": format!("{:016x}", summary.hash),
-        "most_players": summary.most_players,
-        "dropped": summary.dropped,
-        "shots": summary.shots,
-        "hits": summary.hits,
-        "median_tick_ms": summary.median_tick.as_secs_f64() * 1e3,
-        "p99_tick_ms": summary.p99_tick.as_secs_f64() * 1e3,
-        "sent_bytes_per_player_second": summary.sent_rate.round(),
-        "received_bytes_per_player_second": summary.received_rate.round(),
-    })
 }

@@ -125,7 +125,8 @@ impl Table {
         self.field(column).is_empty()
     }
 
-    fn field(&self, column: &str) -> &str {
+    /// A column as text, which is empty if the table lacks it.
+    pub(crate) fn field(&self, column: &str) -> &str {
         let position = self.header.columns.iter().find(|&&(name, _)| name == column);
         position.map_or("", |&(_, at)| field(&self.row.fields, at))
     }

@@ -15,6 +15,7 @@ pub use load::LevelError;
 pub(crate) use simulation::{
     Change, Destination, Event, LineEvent, Log, Machinery, PendingEvent, Properties, Shift, Simulation, Step, Surface,
 };
+pub use tile::tile_command;
 
 use crate::bounds::Bounds;
 use crate::mechanism::Request;

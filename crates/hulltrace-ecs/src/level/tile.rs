@@ -5,7 +5,7 @@ use crate::bounds::{Bounds, Impact};
 use crate::crowd::Near;
 use crate::mover::{Form, STATE_WORDS};
 use crate::snapshot::Hash;
-use crate::{MapObject, Mover, Pace, Pose, TraceError};
+use crate::{Input, MapObject, Mover, Pace, Pose, TraceError};
 use glam::DVec3;
 use hulltrace::hull::Contents;
 use hulltrace::objects::Object;
@@ -134,6 +134,17 @@ fn in_range(point: DVec3) -> Option<DVec3> {
     point.abs().cmplt(DVec3::splat(RANGE)).all().then_some(point)
 }
 
+/// The buttons that an input holds in a tile level.
+pub fn tile_command(input: &Input) -> Command {
+    let [cos, sin, _] = input.looking(0.0, input.yaw).direction();
+    let east = f64::from(input.forward) * cos + f64::from(input.side) * sin;
+    let up = f64::from(input.up);
+    Command::NONE
+        .running(east < -DEAD_ZONE, east > DEAD_ZONE)
+        .climbing(up > DEAD_ZONE, up < -DEAD_ZONE || input.duck)
+        .jumping(input.jump)
+}
+
 /// Each face that was hit, with its normal.
 fn normals(Hits { north, east, south, west }: Hits) -> impl Iterator<Item = DVec3> {
     let faces = [(north, DVec3::Z), (east, DVec3::X), (south, DVec3::NEG_Z), (west, DVec3::NEG_X)];
@@ -232,13 +243,7 @@ impl Simulation for TileSimulation {
         let Step { input, near, .. } = *step;
         let movement = self.paced(step.pace)?;
         let mut player = Self::player(&mover.state)?;
-        let [cos, sin, _] = input.looking(0.0, input.yaw).direction();
-        let east = f64::from(input.forward) * cos + f64::from(input.side) * sin;
-        let up = f64::from(input.up);
-        let command = Command::NONE
-            .running(east < -DEAD_ZONE, east > DEAD_ZONE)
-            .climbing(up > DEAD_ZONE, up < -DEAD_ZONE || input.duck)
-            .jumping(input.jump);
+        let command = tile_command(input);
         let mut platforms = [Platform::solid(Rect::default()); MAX_NEAR];
         let filled = platforms.iter_mut().zip(near.iter());
         let count = filled.map(|(platform, (_, body))| *platform = Platform::solid(rect_of(&body.bounds))).count();

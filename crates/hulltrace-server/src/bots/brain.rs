@@ -1,7 +1,8 @@
 //! What decides a bot's actions.
 
-use crate::{Action, Client};
-use hulltrace_ecs::{Input, Level, Mover};
+use super::ledges::{self, Way};
+use crate::{Action, Arena, Client};
+use hulltrace_ecs::{Input, Level, Mover, Rules};
 use hulltrace_maps::LevelKind;
 
 /// A bot does not shoot at what is further than this, in units.
@@ -9,6 +10,10 @@ const SIGHT: f64 = 1500.0;
 
 /// Decides what a bot does.
 pub trait Brain: Send {
+    /// A [`Swarm`](super::Swarm) calls this before it connects in a sector level, with the rules that the server is
+    /// likely to name. It is the place for slow work, during which a connection would time out.
+    fn prepare(&mut self, _arena: &Arena, _rules: &Rules) {}
+
     /// Called once a tick while the client is playing, so that it has a level and a mover.
     fn think(&mut self, client: &Client) -> Action;
 
@@ -16,7 +21,8 @@ pub trait Brain: Send {
     fn talk(&mut self, _client: &mut Client) {}
 }
 
-/// Runs about at random, turns where it is stopped, jumps, crouches, uses doors and shoots at whom it sees.
+/// Runs about at random, turns where it is stopped, jumps, crouches, uses doors and shoots at whom it sees. In a
+/// tile level it also turns before a ledge with nothing under it.
 #[derive(Clone, Debug)]
 pub struct Wanderer {
     random: fastrand::Rng,
@@ -54,11 +60,24 @@ impl Wanderer {
             self.turning = (self.random.f32() - 0.5) * 90.0;
         }
         self.heading = (self.heading + self.turning * time).rem_euclid(360.0);
-        if level.kind() == LevelKind::Tile {
-            self.heading = if (90.0..270.0).contains(&self.heading) { 180.0 } else { 0.0 };
-        }
         self.jumping = if self.happens(time, 4.0) { 0.3 } else { self.jumping - time };
         self.ducking = if self.happens(time, 12.0) { 0.8 } else { self.ducking - time };
+        if level.kind() == LevelKind::Tile {
+            self.keep_to_the_ground(level, mover);
+        }
+    }
+
+    /// Heads east or west, and neither runs nor jumps where it would fall out of the level.
+    fn keep_to_the_ground(&mut self, level: &Level, mover: &Mover) {
+        let wanted = if (90.0..270.0).contains(&self.heading) { -1.0 } else { 1.0 };
+        let [ahead, behind] = [wanted, -wanted].map(|sign| ledges::way(level, mover, sign));
+        let sign = if ahead == Way::Closed && behind > ahead { -wanted } else { wanted };
+        self.heading = if sign < 0.0 { 180.0 } else { 0.0 };
+        // A bot that has just turned still drifts the other way.
+        let is_drifting = mover.velocity()[0] * sign < 0.0;
+        if mover.on_ground() && (ahead < Way::Jump || is_drifting && behind < Way::Jump) {
+            self.jumping = 0.0;
+        }
     }
 }
 

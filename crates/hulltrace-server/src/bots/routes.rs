@@ -5,10 +5,11 @@ use crate::{Action, Arena, Client};
 use hulltrace::nav::{Follower, Navigator, Visit, Waypoint};
 use hulltrace::sector::{Command, Movement, Size, Slot, TIC_RATE, Thing, Things, World};
 use hulltrace::{Fixed, Scalar};
-use hulltrace_ecs::{Backend, Clock, Input, raw};
+use hulltrace_ecs::{Backend, Clock, Input, Level, Rules, raw};
 use hulltrace_maps::nav::{Builder, OwnedGraph};
-use hulltrace_maps::{Error, SectorMap};
-use std::sync::{Arc, Mutex, PoisonError};
+use hulltrace_maps::{Error, LevelKind, SectorMap};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError, mpsc};
+use std::time::Duration;
 
 /// The most waypoints in a route. A goal that needs more is passed over.
 const WAYPOINTS: usize = 512;
@@ -23,13 +24,20 @@ const WANDERING: u32 = TIC_RATE;
 /// It shoots in one of this many tics.
 const SHOTS: u32 = 24;
 
-/// Walks from one random place to the next, through doors, lifts and teleporters, and shoots at whom it sees.
+/// Once connected, a bot waits this long for a graph. After that it wanders until the graph is ready.
+const PATIENCE: Duration = Duration::from_secs(2);
+
+/// In a sector level it walks from one random place to the next, through doors, lifts and teleporters, and shoots at
+/// whom it sees. Elsewhere it wanders.
 pub(super) struct RouteBot {
-    arena: Arena,
     seed: u64,
-    /// Chosen once the server has named the map and the backend.
-    brain: Option<Box<dyn Brain>>,
+    wanderer: Wanderer,
+    /// Made once the server has named a map and its graph is ready, and kept with that map's number.
+    brain: Option<(u32, Box<dyn Brain>)>,
 }
+
+/// Where a graph appears once it is built. It stays empty if none can be.
+type Pending<S> = Arc<OnceLock<Arc<SharedGraph<S>>>>;
 
 /// A level's graph, and the scratch space for searching it. All the bots of an arena share one.
 struct SharedGraph<S: Scalar> {
@@ -49,26 +57,64 @@ struct RouteBrain<S: Scalar> {
 }
 
 impl RouteBot {
-    pub(super) fn new(arena: &Arena, seed: u64) -> Self {
-        Self { arena: arena.clone(), seed, brain: None }
+    pub(super) fn new(seed: u64) -> Self {
+        Self { seed, wanderer: Wanderer::new(seed), brain: None }
+    }
+
+    /// A brain for a sector level, if its graph is ready.
+    fn start(&self, arena: &Arena, rules: &Rules, level: &Level, patience: Duration) -> Option<Box<dyn Brain>> {
+        let start = if rules.backend == Backend::Fixed { start::<Fixed> } else { start::<f32> };
+        (level.kind() == LevelKind::Sector).then(|| start(arena, rules, level, patience, self.seed))?
     }
 }
 
 impl Brain for RouteBot {
+    fn prepare(&mut self, arena: &Arena, rules: &Rules) {
+        // If the level cannot be loaded, the client will say so.
+        if let Ok(level) = arena.level(rules) {
+            self.start(arena, rules, &level, Duration::MAX);
+        }
+    }
+
     fn think(&mut self, client: &Client) -> Action {
-        let (Self { arena, seed, brain }, Some(rules)) = (self, client.rules()) else { return Action::default() };
-        let start = if rules.backend == Backend::Fixed { start::<Fixed> } else { start::<f32> };
-        brain.get_or_insert_with(|| start(arena, client, *seed).unwrap_or(Box::new(Wanderer::new(*seed)))).think(client)
+        self.brain.take_if(|(map, _)| *map != client.map_number());
+        if let (None, Some(rules), Some(level)) = (&self.brain, client.rules(), client.level()) {
+            self.brain = self.start(client.arena(), rules, level, PATIENCE).map(|brain| (client.map_number(), brain));
+        }
+        match &mut self.brain {
+            Some((_, brain)) => brain.think(client),
+            None => self.wanderer.think(client),
+        }
     }
 }
 
-fn start<S: Scalar>(arena: &Arena, client: &Client, seed: u64) -> Option<Box<dyn Brain>> {
-    let level = client.level()?;
-    let map = level.sector_map::<S>()?;
-    let movement = level.sector_movement::<S>()?;
-    let shared = arena.derived(client.rules()?, || SharedGraph::new(arena, map, movement));
+/// Starts to build a level's graph on another thread, and waits a while for it.
+fn build<S: Scalar>(arena: &Arena, level: &Level, patience: Duration) -> std::io::Result<Pending<S>> {
+    let pending = Pending::default();
+    let (arena, level, place) = (arena.clone(), level.clone(), pending.clone());
+    let (working, done) = mpsc::channel::<()>();
+    std::thread::Builder::new().name("graph".into()).spawn(move || {
+        let _working = working;
+        let Some((map, movement)) = level.sector_map::<S>().zip(level.sector_movement()) else { return };
+        match SharedGraph::new(&arena, map, movement) {
+            Ok(graph) => _ = place.set(Arc::new(graph)),
+            Err(error) => tracing::warn!(%error, "there is no graph, so the bots wander"),
+        }
+    })?;
+    _ = done.recv_timeout(patience);
+    Ok(pending)
+}
+
+fn start<S: Scalar>(
+    arena: &Arena,
+    rules: &Rules,
+    level: &Level,
+    patience: Duration,
+    seed: u64,
+) -> Option<Box<dyn Brain>> {
+    let pending = arena.derived(rules, || build::<S>(arena, level, patience)).ok()?;
     Some(Box::new(RouteBrain {
-        shared: shared.inspect_err(|error| tracing::warn!(%error, "there is no graph, so the bot wanders")).ok()?,
+        shared: pending.get()?.clone(),
         follower: Follower::new(vec![Waypoint::EMPTY; WAYPOINTS]),
         random: fastrand::Rng::with_seed(seed),
         wanderer: Wanderer::new(seed),

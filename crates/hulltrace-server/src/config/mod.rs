@@ -1,6 +1,9 @@
 //! A server's settings.
 
+mod map_choice;
 mod rule_keys;
+
+pub use map_choice::MapChoice;
 
 use crate::{Error, files};
 use hulltrace_ecs::{Backend, Profile, Rules};
@@ -53,11 +56,11 @@ pub struct Config {
     pub key_file: Option<PathBuf>,
     /// The TCP address for `/metrics` and `/healthz`; none by default.
     pub metrics: Option<SocketAddr>,
-    /// A new file to record the match in.
+    /// A new file to record the match in, or a folder for a file of each map. A folder must exist or end in a slash.
     pub record: Option<PathBuf>,
     /// The match ends after this many seconds.
     pub seconds: Option<u32>,
-    /// It ends once it has had players, and then none for this many seconds.
+    /// It ends once it has had players or Agones has allocated it, and then has none for this many seconds.
     pub empty_seconds: Option<u32>,
     /// Whether to report to the Agones sidecar on the port in `AGONES_SDK_HTTP_PORT`.
     pub agones: bool,
@@ -66,6 +69,12 @@ pub struct Config {
     /// The file in which a [`Host`](crate::Host) with a key notes the tokens that have been used, so that none works
     /// again after a restart. By default it is in `hulltrace` under the user's folder for state.
     pub used_tokens: Option<PathBuf>,
+    /// The maps that follow one another, round and round. Without a `level` the match starts in the first.
+    pub rotation: Vec<MapChoice>,
+    /// Each map is played for this many seconds, at least 1.
+    pub map_seconds: Option<u32>,
+    /// The file of banned ids. The console writes it.
+    pub bans: Option<PathBuf>,
     /// The rules, but for `map`, `scalar` and `profile`, which are left at their defaults here.
     other_rules: Rules,
 }
@@ -95,6 +104,9 @@ struct OwnKeys {
     agones: bool,
     other_addresses: Vec<SocketAddr>,
     used_tokens: Option<PathBuf>,
+    rotation: Vec<MapChoice>,
+    map_seconds: Option<u32>,
+    bans: Option<PathBuf>,
     #[serde(skip)]
     map: Option<String>,
     #[serde(skip)]
@@ -170,6 +182,9 @@ impl Default for Config {
             agones: false,
             other_addresses: Vec::new(),
             used_tokens: None,
+            rotation: Vec::new(),
+            map_seconds: None,
+            bans: None,
             other_rules: Rules::default(),
         }
     }
@@ -194,10 +209,10 @@ impl Config {
     pub fn open(path: &Path) -> Result<Self, Error> {
         let text = files::read_text(path).map_err(Error::io(path.display()))?;
         let mut config = Self::parse(&text).map_err(|cause| Error::config(path.display(), cause))?;
-        let Self { level, key_file, record, used_tokens, other_rules: Rules { tiles, .. }, .. } = &mut config;
-        for file in
-            [level, key_file, record, used_tokens, &mut tiles.maphead, &mut tiles.tileinfo].into_iter().flatten()
-        {
+        let Self { level, key_file, record, used_tokens, bans, rotation, other_rules, .. } = &mut config;
+        let keen_files = [&mut other_rules.tiles.maphead, &mut other_rules.tiles.tileinfo];
+        let maps = rotation.iter_mut().map(|choice| &mut choice.level);
+        for file in [level, key_file, record, used_tokens, bans].into_iter().chain(keen_files).chain(maps).flatten() {
             *file = path.parent().unwrap_or(path).join(&*file);
         }
         Ok(config)
@@ -211,6 +226,7 @@ impl Config {
             ("max_players", self.max_players, 1..=MAX_PLAYERS),
             ("max_rewind_msec", self.max_rewind_msec, 0..=MAX_REWIND_MSEC),
             ("threads", self.threads, 1..=256),
+            ("map_seconds", self.map_seconds.unwrap_or(1), 1..=u32::MAX),
         ];
         if let Some((key, value, range)) = numbers.into_iter().find(|(_, value, range)| !range.contains(value)) {
             return Err(Error::config(key, format_args!("{value} is not from {} to {}", range.start(), range.end())));
@@ -219,6 +235,14 @@ impl Config {
             return Err(Error::config("name", "it is longer than 63 bytes, or holds a control character"));
         }
         Ok(())
+    }
+
+    /// The map that a match starts in.
+    pub(crate) fn first_map(&self) -> MapChoice {
+        match self.rotation.first().filter(|_| self.level.is_none()) {
+            Some(first) => MapChoice { map: first.map.clone().or(self.map.clone()), ..first.clone() },
+            None => MapChoice { level: self.level.clone(), map: self.map.clone() },
+        }
     }
 
     /// Every address that a token may name. The first is the main one.

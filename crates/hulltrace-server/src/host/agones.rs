@@ -7,7 +7,7 @@ use crate::Error;
 use crate::metrics::Metrics;
 use minreq::{Method, Request, Response};
 use serde_json::Value;
-use std::net::{SocketAddr, ToSocketAddrs};
+use std::net::{IpAddr, SocketAddr, ToSocketAddrs};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::thread::sleep;
 use std::time::{Duration, Instant};
@@ -33,24 +33,25 @@ impl Sidecar {
         port.map(|port| Self { port }).ok_or_else(unset)
     }
 
-    /// The node's address and the first port that Agones gave this server; `None` if `stop` was set.
-    pub(super) fn public_address(self, stop: &AtomicBool) -> Result<Option<SocketAddr>, Error> {
+    /// The node's addresses, the main one first, with the first port that Agones gave this server. There are none if
+    /// `stop` was set.
+    pub(super) fn public_addresses(self, stop: &AtomicBool) -> Result<Vec<SocketAddr>, Error> {
         let start = Instant::now();
         while !stop.load(Ordering::Relaxed) {
-            let answer = self.call(Request::new(Method::Get, self.url("gameserver")));
-            match answer.and_then(|answer| address_in(answer.as_bytes()).ok_or("it names no address and port".into())) {
-                Ok(address) => return Ok(Some(address)),
+            match self.status().and_then(|status| addresses_in(&status).ok_or("it names no address and port".into())) {
+                Ok(addresses) => return Ok(addresses),
                 Err(cause) if start.elapsed() > START_PATIENCE => {
                     return Err(Error::config("agones", format_args!("{}: {cause}", self.url("gameserver"))));
                 }
                 Err(_) => sleep(RETRY),
             }
         }
-        Ok(None)
+        Ok(Vec::new())
     }
 
     /// Says that the server is ready, then healthy for as long as it ticks, and at last that it has shut down.
-    pub(super) fn attend(self, metrics: &Metrics, is_over: &AtomicBool) {
+    /// If there is an `is_allocated`, it sets that once a matchmaker has taken the server.
+    pub(super) fn attend(self, metrics: &Metrics, is_allocated: Option<&AtomicBool>, is_over: &AtomicBool) {
         let mut pulse = Pulse::new();
         let mut is_ready = false;
         let mut due = Instant::now();
@@ -59,7 +60,11 @@ impl Sidecar {
             if pulse.is_healthy(metrics) && Instant::now() >= due {
                 let path = if is_ready { "health" } else { "ready" };
                 match self.post(path) {
-                    Ok(()) if is_ready => (due, was_heard) = (Instant::now() + HEALTH_PERIOD, true),
+                    Ok(()) if is_ready => {
+                        due = Instant::now() + HEALTH_PERIOD;
+                        was_heard = true;
+                        is_allocated.inspect(|flag| self.look_for_allocation(flag));
+                    }
                     Ok(()) => {
                         tracing::info!("ready in Agones");
                         is_ready = true;
@@ -78,6 +83,20 @@ impl Sidecar {
         }
     }
 
+    fn look_for_allocation(self, is_allocated: &AtomicBool) {
+        if !is_allocated.load(Ordering::Relaxed) && self.status().is_ok_and(|status| status["state"] == "Allocated") {
+            tracing::info!("allocated in Agones");
+            is_allocated.store(true, Ordering::Relaxed);
+        }
+    }
+
+    /// The `status` of this server's GameServer.
+    fn status(self) -> Result<Value, String> {
+        let answer = self.call(Request::new(Method::Get, self.url("gameserver")))?;
+        let game_server: Value = serde_json::from_slice(answer.as_bytes()).map_err(|error| error.to_string())?;
+        Ok(game_server["status"].clone())
+    }
+
     fn url(self, path: &str) -> String {
         format!("http://127.0.0.1:{}/{path}", self.port)
     }
@@ -94,10 +113,15 @@ impl Sidecar {
     }
 }
 
-fn address_in(game_server: &[u8]) -> Option<SocketAddr> {
-    let status = &serde_json::from_slice::<Value>(game_server).ok()?["status"];
-    let host = status["address"].as_str()?;
-    let port = status["ports"][0]["port"].as_u64()?.try_into().ok()?;
-    // Some clouds give a node's name in place of its number.
-    (Some(host).filter(|host| !host.is_empty())?, port).to_socket_addrs().ok()?.next()
+/// `None` if there are none.
+fn addresses_in(status: &Value) -> Option<Vec<SocketAddr>> {
+    let port: u16 = status["ports"][0]["port"].as_u64()?.try_into().ok()?;
+    // Some clouds give a node's name here, which inside the cluster may stand for another number than outside.
+    let main = status["address"].as_str().filter(|host| !host.is_empty());
+    let mut addresses = Vec::from_iter(main.and_then(|host| (host, port).to_socket_addrs().ok()).into_iter().flatten());
+    let listed = status["addresses"].as_array().into_iter().flatten();
+    for number in listed.filter_map(|entry| entry["address"].as_str()?.parse::<IpAddr>().ok()) {
+        addresses.extend(Some(SocketAddr::new(number, port)).filter(|address| !addresses.contains(address)));
+    }
+    Some(addresses).filter(|addresses| !addresses.is_empty())
 }

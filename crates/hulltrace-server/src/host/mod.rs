@@ -1,21 +1,35 @@
 //! A server on a UDP socket, in real time.
 
 mod agones;
+mod bans;
+mod console;
 mod http;
+mod recordings;
+mod rotation;
+mod status;
+mod summary;
 mod used_tokens;
 
-use crate::game::{Game, Plugin};
-use crate::metrics::{Metrics, Parting};
+pub use console::Console;
+pub use summary::Summary;
+
+use crate::game::Plugin;
+use crate::metrics::Metrics;
 use crate::pace::{Pace, unix_time};
-use crate::{Arena, Config, Error, Key, PointAHit, Server};
+use crate::server::NextMap;
+use crate::{Arena, Config, Error, Game, Key, MapChoice, Server};
 use agones::Sidecar;
-use hdrhistogram::Histogram;
+use bans::BanFile;
+use console::Job;
+use recordings::Recordings;
 use renetcode::NETCODE_MAX_PACKET_BYTES;
-use std::fs::File;
-use std::io;
+use rotation::Rotation;
 use std::net::{SocketAddr, TcpListener, UdpSocket};
 use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::mpsc::{self, Receiver};
 use std::time::{Duration, Instant};
+use std::{fmt, io};
+use summary::Tally;
 
 /// The socket is emptied this often between ticks, so that a flood does not fill it.
 const POLL: Duration = Duration::from_millis(1);
@@ -26,74 +40,52 @@ const SOCKET_BUFFER: usize = 4 << 20;
 /// A server that has not ticked for this long is not healthy.
 const STALL: Duration = Duration::from_secs(2);
 
-/// A longer tick counts as one of this length: a minute.
-const LONGEST_TIMED_NANOS: u64 = 60_000_000_000;
-
-/// A [`Server`] with its sockets open.
-#[derive(Debug)]
+/// A [`Server`] with its sockets open. It also follows the rotation, records each map, and obeys a [`Console`].
 pub struct Host {
     server: Server,
     config: Config,
     socket: UdpSocket,
     listener: Option<TcpListener>,
     sidecar: Option<Sidecar>,
-}
-
-/// How a match went.
-#[derive(Clone, Debug, PartialEq)]
-#[non_exhaustive]
-pub struct Summary {
-    /// The ticks run.
-    pub ticks: u64,
-    /// The state hash after the last.
-    pub hash: u64,
-    /// The most players at one time.
-    pub most_players: usize,
-    /// Connections that timed out or broke the protocol.
-    pub dropped: u64,
-    /// The shots fired.
-    pub shots: u64,
-    /// Those that hit a player.
-    pub hits: u64,
-    /// The median time of a tick, with the reading of the datagrams before it, to within 1%.
-    pub median_tick: Duration,
-    /// The 99th percentile of the time of a tick.
-    pub p99_tick: Duration,
-    /// Bytes of UDP payload sent, for each player and second.
-    pub sent_rate: f64,
-    /// Bytes of UDP payload received, for each player and second.
-    pub received_rate: f64,
+    rotation: Rotation,
+    recordings: Option<Recordings>,
+    console: Console,
+    jobs: Receiver<Job>,
+    is_told_to_quit: bool,
 }
 
 impl Host {
     /// Loads the level and opens the sockets and the recording. With [`Config::agones`] it first waits up to
     /// a minute for the sidecar to give its public address, and returns `None` if `stop` is set meanwhile.
     pub fn open(config: &Config, arena: &Arena, key: Option<&Key>, stop: &AtomicBool) -> Result<Option<Self>, Error> {
-        Self::open_with_game::<PointAHit>(config, arena, key, stop)
+        Self::open_plugin(config, arena, key, stop, Plugin::default())
     }
 
-    /// Likewise for a match of any game.
+    /// [`Host::open`] for game `G`.
     pub fn open_with_game<G: Game>(
         config: &Config,
         arena: &Arena,
         key: Option<&Key>,
         stop: &AtomicBool,
     ) -> Result<Option<Self>, Error> {
-        Self::open_with_plugin(Plugin::of::<G>(), config, arena, key, stop)
+        Self::open_plugin(config, arena, key, stop, Plugin::of::<G>())
     }
 
-    pub(crate) fn open_with_plugin(
-        plugin: Plugin,
+    pub(crate) fn open_plugin(
         config: &Config,
         arena: &Arena,
         key: Option<&Key>,
         stop: &AtomicBool,
+        plugin: Plugin,
     ) -> Result<Option<Self>, Error> {
         Server::check(config, key)?;
         let sidecar = config.agones.then(Sidecar::from_environment).transpose()?;
-        arena.level(&plugin.rules_for(config))?;
-        let mut config = config.clone();
+        let ban_file = config.bans.clone().map(BanFile);
+        let bans = ban_file.as_ref().map(BanFile::read).transpose()?;
+        let first = NextMap::load(config, arena, plugin)?;
+
         let asked_for = config.listen;
+        let mut config = config.clone();
         let socket = open_socket(config.listen).map_err(Error::io(format_args!("listen: {}", config.listen)))?;
         config.listen = socket.local_addr().map_err(Error::io("listen"))?;
         let listener =
@@ -101,18 +93,36 @@ impl Host {
         let listener = listener.transpose()?;
         config.metrics = listener.as_ref().and_then(|listener| listener.local_addr().ok());
         if let Some(sidecar) = sidecar.filter(|_| config.public_address.is_none()) {
-            let Some(address) = sidecar.public_address(stop)? else { return Ok(None) };
-            config.public_address = Some(address);
+            let [main, ref others @ ..] = sidecar.public_addresses(stop)?[..] else { return Ok(None) };
+            config.public_address = Some(main);
+            config.other_addresses.extend(others);
+            Server::check(&config, key)?;
         }
-        let mut server = Server::with_plugin(plugin, &config, arena, key, unix_time())?;
+
+        let mut server = Server::starting_in(first, &config, key, unix_time());
         if key.is_some() {
             used_tokens::keep(&config, asked_for, &mut server.transport)?;
         }
-        if let Some(path) = &config.record {
-            let file = File::create_new(path).map_err(Error::io(format_args!("record: {}", path.display())))?;
-            server.record(Box::new(file))?;
+        let mut recordings = config.record.as_deref().map(Recordings::new).transpose()?;
+        recordings.iter_mut().try_for_each(|recordings| recordings.begin(&mut server))?;
+        if let Some((file, bans)) = config.bans.as_ref().zip(bans) {
+            tracing::info!(?file, count = bans.len(), "bans");
+            server.set_bans(bans);
         }
-        Ok(Some(Self { server, config, socket, listener, sidecar }))
+        let (sender, jobs) = mpsc::channel();
+        let current = MapChoice { level: arena.file().map(|file| file.path().into()), map: config.map.clone() };
+        Ok(Some(Self {
+            rotation: Rotation::new(&config, current),
+            console: Console::new(sender, ban_file),
+            is_told_to_quit: false,
+            server,
+            config,
+            socket,
+            listener,
+            sidecar,
+            recordings,
+            jobs,
+        }))
     }
 
     /// The address of the UDP socket, with the port that the system chose if 0 was asked for.
@@ -125,64 +135,73 @@ impl Host {
         self.config.metrics
     }
 
-    /// Runs the match until `stop` is set, or it ends as its configuration says.
+    /// A way for other threads to give it commands while it runs.
+    pub fn console(&self) -> Console {
+        self.console.clone()
+    }
+
+    /// Runs the match until `stop` is set, or it ends as its configuration or its console says.
     pub fn run(mut self, stop: &AtomicBool) -> Summary {
-        let metrics = self.server.metrics.clone();
-        let is_over = AtomicBool::new(false);
+        let metrics = &self.server.metrics.clone();
+        let is_over = &AtomicBool::new(false);
+        let is_allocated = &AtomicBool::new(false);
         let listener = self.listener.take();
         let sidecar = self.sidecar;
+        let watched = self.config.empty_seconds.map(|_| is_allocated);
         std::thread::scope(|scope| {
             // Even a panic must end the other threads, or the process would never exit.
-            let _ending = SetOnDrop(&is_over);
-            listener.map(|listener| scope.spawn(|| http::serve(listener, &metrics, &is_over)));
-            sidecar.map(|sidecar| {
-                let metrics = &metrics;
-                let is_over = &is_over;
-                scope.spawn(move || sidecar.attend(metrics, is_over))
-            });
-            self.play(stop)
+            let _ending = SetOnDrop(is_over);
+            listener.map(|listener| scope.spawn(|| http::serve(listener, metrics, is_over)));
+            sidecar.map(|sidecar| scope.spawn(move || sidecar.attend(metrics, watched, is_over)));
+            self.announce();
+            let tally = self.play(stop, is_allocated);
+            self.server.stop(&mut outlet(&self.socket));
+            self.recordings.take().into_iter().for_each(|recordings| recordings.finish(&self.server));
+            tally.summary(&mut self.server)
         })
     }
 
-    fn play(&mut self, stop: &AtomicBool) -> Summary {
-        let Self { server, config, socket, .. } = self;
-        let metrics = server.metrics.clone();
-        let length = server.tick_length();
+    fn announce(&self) {
+        let config = &self.config;
         let public = config.public_address.unwrap_or(config.listen);
         tracing::info!(address = %config.listen, %public, tick_rate = config.tick_rate, "listening");
+        config.other_addresses.iter().for_each(|address| tracing::info!(%address, "tokens may also name"));
         config.metrics.inspect(|address| tracing::info!(%address, "serving /metrics and /healthz"));
-        if let Some(flags) = server.room.flags_for_version_1() {
-            tracing::info!("clients of release 0.1 cannot play here; they need a server with {flags}");
-        }
-        // A full buffer or an unreachable client is just a lost datagram.
-        let mut send = |address, datagram: &[u8]| _ = socket.send_to(datagram, address);
-        let in_ticks =
-            |seconds: Option<u32>| seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(config.tick_rate));
+        self.server.announce_map();
+    }
+
+    fn play(&mut self, stop: &AtomicBool, is_allocated: &AtomicBool) -> Tally {
+        let metrics = self.server.metrics.clone();
+        let length = self.server.tick_length();
+        let [most_ticks, most_empty_ticks] = [self.config.seconds, self.config.empty_seconds]
+            .map(|seconds| seconds.map_or(u64::MAX, |seconds| u64::from(seconds) * u64::from(self.config.tick_rate)));
 
         let epoch = unix_time();
         let start = Instant::now();
         let mut pace = Pace { due: start };
-        let mut tick_nanos = Histogram::<u64>::new_with_max(LONGEST_TIMED_NANOS, 2).expect("the bounds are valid");
+        let mut tally = Tally::new();
         let mut busy = Duration::ZERO;
-        let mut most_players = 0;
-        let mut player_ticks = 0;
         let mut empty_ticks = 0;
         while !stop.load(Ordering::Relaxed)
-            && server.ticks() < in_ticks(config.seconds)
-            && empty_ticks <= in_ticks(config.empty_seconds)
+            && !self.is_told_to_quit
+            && metrics.ticks.get() < most_ticks
+            && empty_ticks <= most_empty_ticks
         {
             let began = Instant::now();
             // However much arrives, a tick is late by at most a quarter of its length.
-            let is_drained = drain(socket, server, pace.due.max(began + length / 4), &mut send);
+            let deadline = pace.due.max(began + length / 4);
+            let is_drained = drain(&self.socket, &mut self.server, deadline, &mut outlet(&self.socket));
             if pace.take(Instant::now(), length) {
-                server.tick(epoch + start.elapsed(), &mut send);
-                let spent = std::mem::take(&mut busy) + began.elapsed();
-                tick_nanos.saturating_record(spent.as_nanos() as u64);
-                metrics.tick_seconds.observe(spent.as_secs_f64());
-                let players = metrics.players.get() as usize;
-                most_players = most_players.max(players);
-                player_ticks += players as u64;
-                empty_ticks = if players == 0 && most_players > 0 { empty_ticks + 1 } else { 0 };
+                self.server.tick(epoch + start.elapsed(), &mut outlet(&self.socket));
+                // Players who are loading the next map have not left.
+                let is_empty = self.server.connections().next().is_none();
+                if let Ok(job) = self.jobs.try_recv() {
+                    job(self);
+                }
+                self.rotate();
+                tally.add(std::mem::take(&mut busy) + began.elapsed(), &metrics);
+                let has_begun = tally.most_players > 0 || is_allocated.load(Ordering::Relaxed);
+                empty_ticks = if is_empty && has_begun { empty_ticks + 1 } else { 0 };
             } else {
                 busy += began.elapsed();
             }
@@ -190,21 +209,19 @@ impl Host {
                 std::thread::sleep(POLL.min(pace.due.saturating_duration_since(Instant::now())));
             }
         }
-        server.stop(&mut send);
-        let player_seconds = (player_ticks as f64 / f64::from(config.tick_rate)).max(1.0);
-        Summary {
-            ticks: server.ticks(),
-            hash: server.hash(),
-            most_players,
-            dropped: metrics.parted(Parting::TimedOut).get() + metrics.parted(Parting::Faulty).get(),
-            shots: metrics.shots.get(),
-            hits: metrics.hits.get(),
-            median_tick: Duration::from_nanos(tick_nanos.value_at_quantile(0.5)),
-            p99_tick: Duration::from_nanos(tick_nanos.value_at_quantile(0.99)),
-            sent_rate: metrics.sent_bytes.get() as f64 / player_seconds,
-            received_rate: metrics.received_bytes.get() as f64 / player_seconds,
-        }
+        tally
     }
+}
+
+impl fmt::Debug for Host {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.debug_struct("Host").field("server", &self.server).field("config", &self.config).finish_non_exhaustive()
+    }
+}
+
+/// A full buffer or an unreachable client is just a lost datagram.
+fn outlet(socket: &UdpSocket) -> impl FnMut(SocketAddr, &[u8]) {
+    |address, datagram| _ = socket.send_to(datagram, address)
 }
 
 fn open_socket(address: SocketAddr) -> io::Result<UdpSocket> {

@@ -28,3 +28,13 @@ fn ignores_hangups() -> bool {
         None => !std::io::IsTerminal::is_terminal(&std::io::stderr()),
     }
 }
+
+/// Makes this thread's reads of the terminal fail while the process is in the background. Otherwise the first of them
+/// would suspend the whole process.
+pub(super) fn fail_background_reads() {
+    #[cfg(unix)]
+    {
+        use nix::sys::signal::{SigSet, Signal};
+        _ = SigSet::from(Signal::SIGTTIN).thread_block();
+    }
+}

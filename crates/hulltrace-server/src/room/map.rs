@@ -8,7 +8,7 @@ use crate::{Arena, Config, Error};
 
 /// A loaded level with a game in it. Making one is slow and can fail; putting it into play is neither.
 pub(crate) struct Map {
-    pub(super) setup: Setup,
+    pub(crate) setup: Setup,
     /// The setup for a client of version 1, or else what the server would need to serve such a client.
     pub(super) setup_v1: Result<SetupV1, String>,
     pub(super) snapshot_ticks: u32,

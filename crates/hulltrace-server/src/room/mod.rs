@@ -41,7 +41,6 @@ pub(crate) struct Room {
 }
 
 /// A connected client.
-#[expect(dead_code, reason = "the console shows the rest")]
 pub(crate) struct Guest<'a> {
     /// From its token, as is the name.
     pub(crate) id: u64,

@@ -1,8 +1,10 @@
 //! The server, with no socket and no clock.
 
-mod a2s;
+pub(crate) mod a2s;
+mod admin;
 mod gate;
 mod handshake;
+mod incidents;
 mod transport;
 
 use crate::game::{Game, MapOver, Plugin};
@@ -10,7 +12,8 @@ use crate::metrics::{Metrics, Parting, Refusal};
 use crate::room::{Map, Room};
 use crate::{Arena, Config, Error, Key, Player, PointAHit, pace, token};
 use bevy_ecs::world::World;
-use std::collections::HashMap;
+use incidents::IncidentLog;
+use std::collections::{BTreeMap, HashMap};
 use std::fmt;
 use std::io::Write;
 use std::net::SocketAddr;
@@ -18,17 +21,36 @@ use std::sync::Arc;
 use std::time::Duration;
 use transport::{Arrival, Outlet};
 
+pub use admin::Connection;
+pub(crate) use admin::plain;
 pub(crate) use transport::Transport;
 
 /// One match and its clients. Hand it every datagram, and tick it at its rate.
 pub struct Server {
     pub(crate) transport: Transport,
     pub(crate) room: Room,
-    plugin: Plugin,
+    pub(crate) plugin: Plugin,
     responder: a2s::Responder,
-    has_key: bool,
     seats: HashMap<SocketAddr, u16>,
+    /// Each banned id's reason.
+    bans: BTreeMap<u64, String>,
+    incidents: IncidentLog,
     pub(crate) metrics: Arc<Metrics>,
+}
+
+/// A map that is ready to be played, and what server browsers are to be told of it.
+pub(crate) struct NextMap {
+    map: Map,
+    listing: a2s::Listing,
+    plugin: Plugin,
+}
+
+impl NextMap {
+    /// Does all that is slow or can fail. Any thread may call it.
+    pub(crate) fn load(config: &Config, arena: &Arena, plugin: Plugin) -> Result<Self, Error> {
+        let map = Map::load(config, arena, plugin)?;
+        Ok(Self { listing: a2s::Listing::new(config, &map.setup), map, plugin })
+    }
 }
 
 impl Server {
@@ -40,27 +62,22 @@ impl Server {
 
     /// Likewise for a match of any game.
     pub fn with_game<G: Game>(config: &Config, arena: &Arena, key: Option<&Key>, now: Duration) -> Result<Self, Error> {
-        Self::with_plugin(Plugin::of::<G>(), config, arena, key, now)
+        Self::check(config, key)?;
+        Ok(Self::starting_in(NextMap::load(config, arena, Plugin::of::<G>())?, config, key, now))
     }
 
-    pub(crate) fn with_plugin(
-        plugin: Plugin,
-        config: &Config,
-        arena: &Arena,
-        key: Option<&Key>,
-        now: Duration,
-    ) -> Result<Self, Error> {
-        Self::check(config, key)?;
+    pub(crate) fn starting_in(first: NextMap, config: &Config, key: Option<&Key>, now: Duration) -> Self {
         let metrics = Arc::new(Metrics::new());
-        Ok(Self {
-            room: Room::new(Map::load(config, arena, plugin)?, metrics.clone()),
+        Self {
+            room: Room::new(first.map, metrics.clone()),
             transport: Transport::new(config, key, now),
-            plugin,
-            responder: responder(config, arena, key.is_some()),
-            has_key: key.is_some(),
+            plugin: first.plugin,
+            responder: a2s::Responder::new(first.listing, key.is_some()),
             seats: HashMap::new(),
+            bans: BTreeMap::new(),
+            incidents: IncidentLog::default(),
             metrics,
-        })
+        }
     }
 
     /// The checks that come before a socket is opened.
@@ -92,9 +109,27 @@ impl Server {
     /// rate and the player limit must stay the same. After an error the match goes on as it was.
     pub fn change_map(&mut self, config: &Config, arena: &Arena) -> Result<(), Error> {
         config.check()?;
-        self.room.change_map(Map::load(config, arena, self.plugin)?)?;
-        self.responder = responder(config, arena, self.has_key);
+        self.enter(NextMap::load(config, arena, self.plugin)?)
+    }
+
+    pub(crate) fn enter(&mut self, next: NextMap) -> Result<(), Error> {
+        self.room.change_map(next.map)?;
+        self.responder.listing = next.listing;
+        self.metrics.map_changes.inc();
+        self.announce_map();
         Ok(())
+    }
+
+    pub(crate) fn announce_map(&self) {
+        tracing::info!(level = ?self.room.setup().level, map = ?self.map_name(), "a map begins");
+        if let Some(flags) = self.room.flags_for_version_1() {
+            tracing::info!("clients of release 0.1 cannot play here; they need a server with {flags}");
+        }
+    }
+
+    /// The map's name in its file, or else the file's without its extension.
+    pub(crate) fn map_name(&self) -> &str {
+        &self.responder.listing.map
     }
 
     /// The time between two ticks.
@@ -147,6 +182,10 @@ impl Server {
         let send = &mut counting(&metrics, send);
         self.transport.tick(now);
         self.room.tick();
+        self.incidents.read(&self.room, &metrics);
+        if metrics.ticks.get().is_multiple_of(self.room.setup().tick_rate.into()) {
+            self.measure_links();
+        }
         self.room.due_seats().for_each(|seat| self.serve(seat, send));
     }
 
@@ -186,6 +225,7 @@ impl Server {
         tracing::info!(seat, id, ?name, %address, "connected");
         self.metrics.connections.inc();
         self.seats.insert(address, seat);
+        self.dismiss_if_banned(id);
     }
 
     /// Sends one client its snapshot, or ends its connection.
@@ -210,14 +250,9 @@ impl Server {
         let reason = self.room.part(seat).unwrap_or(reason);
         tracing::info!(seat, id, ?name, ?reason, "disconnected");
         self.metrics.parted(reason).inc();
+        self.metrics.set_link(seat, None);
         self.seats.retain(|_, taken| *taken != seat);
     }
-}
-
-fn responder(config: &Config, arena: &Arena, has_key: bool) -> a2s::Responder {
-    let file = arena.name();
-    let map = config.map.as_deref().unwrap_or(file.split('.').next().unwrap_or_default());
-    a2s::Responder::new(&config.name, map, config.max_players, has_key)
 }
 
 fn counting<'a>(metrics: &'a Metrics, send: Outlet<'a>) -> impl FnMut(SocketAddr, &[u8]) + 'a {

@@ -63,6 +63,7 @@ pub(crate) struct Transport {
     sealer: Sealer,
     gate: Gate,
     restarts: Restarts,
+    has_logged_early_token: bool,
     /// The addresses that a token may name. Without a key it may name any.
     public_addresses: Option<Vec<SocketAddr>>,
     tick_rate: u32,
@@ -89,6 +90,7 @@ impl Transport {
             sealer: Sealer::new(key),
             gate: Gate::new(),
             restarts: key.map_or(Restarts::Ignored, |_| Restarts::Since(now)),
+            has_logged_early_token: false,
             public_addresses: key.map(|_| public_addresses),
             tick_rate: config.tick_rate,
             ticks: 0,
@@ -106,6 +108,10 @@ impl Transport {
     /// The time since 1970, as of the last tick.
     pub(super) fn now(&self) -> Duration {
         self.netcode.current_time()
+    }
+
+    pub(super) fn address_of(&self, id: u64) -> Option<SocketAddr> {
+        self.addresses.get(&id).copied()
     }
 
     pub(super) fn tick(&mut self, now: Duration) {
@@ -233,11 +239,18 @@ impl Transport {
     }
 
     /// Whether a genuine token is for this server, and for this run of it.
-    fn check(&self, contents: &Contents) -> Result<(), Refusal> {
+    fn check(&mut self, contents: &Contents) -> Result<(), Refusal> {
         let is_named = |own: &Vec<SocketAddr>| contents.servers.iter().any(|server| own.contains(server));
         match (&self.restarts, contents.issued_msec) {
             _ if !self.public_addresses.as_ref().is_none_or(is_named) => Err(Refusal::BadToken),
             (Restarts::Since(start), Some(issued)) if u128::from(issued) < start.as_millis() => {
+                if !std::mem::replace(&mut self.has_logged_early_token, true) {
+                    tracing::warn!(
+                        id = contents.id,
+                        "refused a token that is older than the server, and may have been used; with the setting \
+                         `used_tokens` only those that have been are refused"
+                    );
+                }
                 Err(Refusal::EarlyToken)
             }
             _ => Ok(()),

@@ -153,7 +153,7 @@ fn no_unchallenged_reply_is_longer_than_its_request() {
             net.run(1);
         }
     }
-    assert_eq!(challenges, 59 + 40);
+    assert_eq!(challenges, 59 + 40 + 40);
 
     let list = net.inject(address(200), &[PLAYERS, &challenge].concat()).remove(0);
     assert_eq!((list[4], list[5], list.len()), (b'D', 34, 6 + 34 * 41));

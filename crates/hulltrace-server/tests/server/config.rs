@@ -35,6 +35,8 @@ fn a_file_of_version_2_with_rules_opens() {
 fn a_bad_file_names_the_key_and_the_cause() {
     let cases = [
         ("max_players = 1025", "max_players: 1025 is not from 1 to 1024"),
+        ("map_seconds = 0", "map_seconds: 0 is not from 1"),
+        ("rotation = ['a.bsp', 'b.wad:']", "line 1: rotation[1]: \"b.wad:\" names no map"),
         ("tick_rate = 0", "tick_rate: 0 is not from 10 to 1000"),
         ("teams = 2\nversion = 3", "line 2: version: 3 is from a later release"),
         ("\n\norder = 'random'", "line 3: order: \"random\" cannot be used: it must be one of index, server"),
@@ -63,4 +65,24 @@ fn a_key_in_the_wrong_place_is_not_repeated() {
     {
         assert!(!Config::parse(&text).unwrap_err().to_string().contains("ab12"));
     }
+}
+
+#[test]
+fn a_rotation_names_files_and_their_maps() {
+    let config =
+        Config::parse(r"rotation = ['a b.bsp', ' doom2.wad : MAP02', 'C:\maps\a.bsp', 'x:y/a.bsp', 'course']").unwrap();
+    let parts = config
+        .rotation
+        .iter()
+        .map(|choice| (choice.level.as_ref().and_then(|path| path.to_str()), choice.map.as_deref()));
+    assert_eq!(
+        Vec::from_iter(parts),
+        [
+            (Some("a b.bsp"), None),
+            (Some("doom2.wad"), Some("MAP02")),
+            (Some(r"C:\maps\a.bsp"), None),
+            (Some("x:y/a.bsp"), None),
+            (None, None)
+        ]
+    );
 }

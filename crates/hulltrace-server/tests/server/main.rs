@@ -2,6 +2,7 @@
 
 mod admission;
 mod config;
+mod console;
 mod drawing;
 mod examples;
 mod exercise;
@@ -10,6 +11,7 @@ mod golden;
 mod hosting;
 mod inputs;
 mod nonces;
+mod operating;
 mod play;
 mod plugins;
 mod recordings;

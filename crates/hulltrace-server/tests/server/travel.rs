@@ -24,6 +24,7 @@ fn a_bot_goes_to_and_fro_through_a_door_and_up_a_lift() {
     for scalar in ["f32", "fixed"] {
         let mut net = Net::new(&arena_of(&draft.udmf()), config(&format!("scalar = '{scalar}'")));
         let mut brain = brain_for(&net.arena, 1);
+        brain.prepare(&net.arena, &net.config.rules());
         let link = Impairment::new(Duration::from_millis(50), Duration::ZERO, 0.0);
         net.add(&net.token("ada"), link, Script(move |client: &Client| brain.think(client)));
         let mut trips = 0;

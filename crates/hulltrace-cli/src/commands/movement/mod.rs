@@ -4,6 +4,7 @@ mod args;
 mod events;
 mod hull;
 mod modifiers;
+mod recorded;
 mod sector;
 mod tile;
 

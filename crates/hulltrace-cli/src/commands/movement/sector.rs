@@ -1,14 +1,16 @@
 //! `move` in a sector level.
 
 use super::args::Args;
+use super::recorded;
 use crate::output::{self, exact};
 use crate::rows;
 use crate::sector_bodies::name_of;
 use crate::table::Table;
 use anyhow::Result;
 use hulltrace::Scalar;
-use hulltrace::sector::{Command, Event, Filter, Mover, Side, Thing, Trigger};
+use hulltrace::sector::{Command, Event, Filter, Movement, Mover, Side, Thing, Trigger};
 use hulltrace_inspect::picture::sector::{Path, draw_path};
+use hulltrace_maps::SectorMap;
 use hulltrace_maps::rules::LoadedSector;
 use std::io::{self, Write};
 
@@ -23,20 +25,27 @@ const TIC_MSEC: u16 = 29;
 
 pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     let LoadedSector { mut map, source, movement, .. } = args.level.load_sector::<S>(None)?;
-    let mut table = Table::open(&args.inputs, &REQUIRED, &OPTIONAL)?;
+    let mut table = Table::open(&args.inputs, &REQUIRED, &[&OPTIONAL[..], &recorded::COLUMNS].concat())?;
     rows::start(&mut table)?;
     let unplayed = command::<S>(&mut table, or_zero)?;
     let start = Mover::new(table.vector(["x", "y", "z"])?);
     let start =
         start.with_velocity([or_zero(&mut table, "vx")?, or_zero(&mut table, "vy")?, or_zero(&mut table, "vz")?]);
-    let geometry = map.world().with_filter(Filter::WORLD_ONLY);
-    if let Some(body) = geometry.test_position(start.size(), start.origin()).map_err(|cause| table.error(cause))? {
-        let (word, number) = name_of(body);
-        let body = number.map_or("it is outside the map".into(), |number| format!("{word} {number}"));
-        return Err(table.error(format_args!("the start is inside solid: {body}; x, y, z is at the player's feet")));
+    if recorded::is_of_a_match(&table) {
+        // On a server, monsters and other things block nothing.
+        let things = map.parts_mut().2;
+        Vec::from_iter(things.iter().map(|(id, _)| id)).into_iter().for_each(|id| _ = things.remove(id));
     }
-    let start = movement.locate(&map.world(), start).map_err(|cause| table.error(cause))?;
-    let mut mover = start.with_thing(map.parts_mut().2.insert(Thing::new(start.size(), start.origin()))?);
+    follow_level(&table, &mut map)?;
+    let start = match recorded::state::<Mover<S>>(&table)? {
+        Some(mover) => {
+            recorded::check_start(&table, &start.origin(), &mover.origin());
+            mover
+        }
+        None => locate(&table, &map, &movement, start)?,
+    };
+    let own = map.parts_mut().2.insert(Thing::new(start.size(), start.origin()))?;
+    let mut mover = start.with_thing(own);
 
     let mut out = rows::output(HEADER, args.svg.is_some())?;
     let mut path = args.svg.as_ref().map(|file| (file, Path::new(&mover)));
@@ -54,21 +63,43 @@ pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
         let command = command(table, Table::scalar)?;
         let (level, state, things) = map.parts_mut();
         events.clear();
-        state.tic(level, things, drop);
+        (0..recorded::level_time(table)?.unwrap_or(1)).for_each(|_| state.tic(level, things, drop));
         let note = |event| {
             events.push(event);
             true
         };
-        let report =
-            movement.play(level, state, things, &mut mover, &command, note).map_err(|cause| table.error(cause))?;
-        path.iter_mut().for_each(|(_, path)| path.push(&mover, &report, &events));
+        let report = recorded::forgive(table, movement.play(level, state, things, &mut mover, &command, note))?;
+        if let Some(given) = recorded::state::<Mover<S>>(table)? {
+            mover = given.with_thing(own);
+            things.place(own, mover.origin()).map_err(|cause| table.error(cause))?;
+        }
+        follow_level(table, &mut map)?;
+        path.iter_mut().zip(report).for_each(|((_, path), report)| path.push(&mover, &report, &events));
         Ok(write_row(out, TIC_MSEC, &command, &mover, &events)?)
     })?;
 
     let Some((file, path)) = path else { return Ok(()) };
     let title = source.map_or(args.level.title(), |source| format!("{} {}", args.level.title(), source.name()));
-    mover.thing().and_then(|own| map.parts_mut().2.remove(own));
+    map.parts_mut().2.remove(own);
     output::replace_file(file, draw_path(&map, &path, &title).as_bytes())
+}
+
+/// The player at the start, on whatever ground is there.
+fn locate<S: Scalar>(table: &Table, map: &SectorMap<S>, movement: &Movement<S>, start: Mover<S>) -> Result<Mover<S>> {
+    let geometry = map.world().with_filter(Filter::WORLD_ONLY);
+    if let Some(body) = geometry.test_position(start.size(), start.origin()).map_err(|cause| table.error(cause))? {
+        let (word, number) = name_of(body);
+        let body = number.map_or("it is outside the map".into(), |number| format!("{word} {number}"));
+        return Err(table.error(format_args!("the start is inside solid: {body}; x, y, z is at the player's feet")));
+    }
+    movement.locate(&map.world(), start).map_err(|cause| table.error(cause))
+}
+
+/// Puts the doors and lifts where the current row says, if it does.
+fn follow_level<S: Scalar>(table: &Table, map: &mut SectorMap<S>) -> Result<()> {
+    let (level, state, _) = map.parts_mut();
+    let words = recorded::level_state(table, state.words())?;
+    words.map_or(Ok(()), |words| state.load(level, &words).map_err(|_| recorded::misfit(table)))
 }
 
 fn or_zero<S: Scalar>(table: &mut Table, column: &str) -> Result<S> {

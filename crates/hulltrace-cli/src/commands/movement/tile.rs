@@ -1,6 +1,7 @@
 //! `move` in a tile level: a start, then the buttons held in each frame.
 
 use super::args::Args;
+use super::recorded;
 use crate::table::Table;
 use crate::tiles::{draw, units};
 use crate::{output, rows};
@@ -18,7 +19,7 @@ const HEADER: &str =
 pub(super) fn play(args: &Args) -> Result<()> {
     let loaded = args.level.load_tiles()?;
     let world = loaded.world();
-    let mut table = Table::open(&args.inputs, &BUTTONS, &OPTIONAL)?;
+    let mut table = Table::open(&args.inputs, &BUTTONS, &[&OPTIONAL[..], &recorded::COLUMNS].concat())?;
     if args.svg.is_none() {
         rows::start(&mut table)?;
     } else if !table.advance()? {
@@ -27,6 +28,10 @@ pub(super) fn play(args: &Args) -> Result<()> {
         return draw(&args.level, &loaded.map, &Path::default(), args.svg.as_deref());
     }
     let mut player = start(&mut table, &loaded)?;
+    if let Some(given) = recorded::state::<Player>(&table)? {
+        recorded::check_start(&table, &player.actor().bounds().feet(), &given.actor().bounds().feet());
+        player = given;
+    }
     let unplayed = buttons(&mut table)?;
 
     let mut out = rows::output(HEADER, args.svg.is_some())?;
@@ -35,7 +40,8 @@ pub(super) fn play(args: &Args) -> Result<()> {
     rows::answer_each(&mut table, &mut out, |table, out| {
         let command = buttons(table)?;
         let from = player.actor().bounds();
-        loaded.movement.frame(&world, &mut player, &command).map_err(|cause| table.error(cause))?;
+        recorded::forgive(table, loaded.movement.frame(&world, &mut player, &command))?;
+        player = recorded::state(table)?.unwrap_or(player);
         path.push(from, player.actor());
         Ok(write_row(out, &command, &player)?)
     })?;

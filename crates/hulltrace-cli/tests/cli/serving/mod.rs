@@ -3,6 +3,9 @@
 
 #[cfg(unix)]
 mod agones;
+#[cfg(unix)]
+mod operating;
+mod spans;
 
 use crate::{Run, Sandbox};
 use hulltrace_maps::builtin;
@@ -19,7 +22,12 @@ struct Served {
 
 impl Served {
     fn start(mut command: Command) -> Self {
-        let mut child = command.args(["--listen", "127.0.0.1:0", "--seconds", "60", "--json"]).spawn().unwrap();
+        command.args(["--listen", "127.0.0.1:0", "--seconds", "60", "--json"]);
+        Self::spawn(command)
+    }
+
+    fn spawn(mut command: Command) -> Self {
+        let mut child = command.spawn().unwrap();
         Self { log: BufReader::new(child.stderr.take().unwrap()), child, seen: String::new() }
     }
 
@@ -40,8 +48,7 @@ impl Served {
 
     #[cfg(unix)]
     fn terminate(self) -> Run {
-        let script = format!("kill -TERM {}", self.child.id());
-        assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
+        signal(&self.child, "TERM");
         self.finish()
     }
 
@@ -57,6 +64,12 @@ impl Drop for Served {
     fn drop(&mut self) {
         _ = (self.child.kill(), self.child.wait());
     }
+}
+
+#[cfg(unix)]
+fn signal(child: &Child, name: &str) {
+    let script = format!("kill -{name} {}", child.id());
+    assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
 }
 
 fn json(run: Run) -> Value {
@@ -93,7 +106,8 @@ fn a_keyed_server_admits_a_token_exits_cleanly_and_its_recording_replays() {
     let token = sandbox.run(&format!("token --server {address} --key-file server.key --name <b>&"), "").success();
     let report = json(sandbox.run("bots works.bsp --tokens - --seconds 2 --json", &token));
     assert_eq!((&report["played"], &report["failed"]), (&1.into(), &0.into()));
-    sandbox.run("bots works.bsp --tokens - --seconds 1", &token).refusal(&[&address, "no bot got into the match"]);
+    let run = sandbox.run("bots works.bsp --tokens - --seconds 1", &token);
+    assert!(run.code == 1 && run.err.contains(&format!("{address}: no bot got into the match")), "{}", run.err);
 
     let run = server.terminate();
     let key = String::from_utf8(sandbox.read("server.key")).unwrap();
