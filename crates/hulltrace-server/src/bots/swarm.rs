@@ -99,8 +99,8 @@ impl Swarm {
     }
 
     /// Lets the brains [prepare](Brain::prepare), and then plays until `duration` has passed, `stop` is set, or no bot
-    /// is connected any more.
-    pub fn run(mut self, duration: Duration, stop: &AtomicBool) -> Report {
+    /// is connected any more. The time that it takes to load a level does not count.
+    pub fn run(mut self, mut duration: Duration, stop: &AtomicBool) -> Report {
         self.prepare();
         let start = Instant::now();
         let mut paces: Vec<_> =
@@ -116,7 +116,13 @@ impl Swarm {
             }
             now = Instant::now();
             for (bot, pace) in self.bots.iter_mut().zip(&mut paces) {
+                let map = bot.map();
                 pace.take_if(|pace| pace.take(now, bot.client.tick_length()) && !bot.tick(now - start));
+                if bot.map() != map {
+                    let loaded = Instant::now();
+                    duration = duration.saturating_add(loaded - now);
+                    now = loaded;
+                }
             }
         }
         let mut report = Report::default();
@@ -138,6 +144,11 @@ impl Swarm {
 }
 
 impl Bot {
+    /// The number of the map that it has loaded.
+    fn map(&self) -> Option<u32> {
+        self.client.level().map(|_| self.client.map_number())
+    }
+
     fn ask_for_rules(&self) -> Option<hulltrace_ecs::Rules> {
         let mut buffer = [0; NETCODE_MAX_PACKET_BYTES];
         let mut query = a2s::rules_query(&[]);

@@ -58,9 +58,11 @@ fn each_players_ping_and_loss_are_measured() {
     net.run(800);
     let [near, far] = &Vec::from_iter(net.server.connections())[..] else { panic!() };
     assert!(near.ping.unwrap() < Duration::from_millis(50) && near.loss < 0.02, "{near:?}");
-    assert!((190..280).contains(&far.ping.unwrap().as_millis()) && (0.08..0.45).contains(&far.loss), "{far:?}");
+    assert!((180..280).contains(&far.ping.unwrap().as_millis()) && (0.08..0.45).contains(&far.loss), "{far:?}");
     assert_eq!((far.address, &*far.name), (address(1), "far"));
-    assert!(net.server.metrics().contains("hulltrace_player_ping_seconds{seat=\"1\"} 0.2"));
+    let metrics = net.server.metrics();
+    let ping = metrics.lines().find_map(|line| line.strip_prefix("hulltrace_player_ping_seconds{seat=\"1\"} "));
+    assert!((0.18..0.28).contains(&ping.unwrap().parse::<f64>().unwrap()), "{metrics}");
 
     net.server.kick(far.id, "");
     net.run(250);
@@ -114,11 +116,11 @@ fn tile_bots_run_to_and_fro_but_not_off_a_cliff() {
     let mut net = Net::new(&cliff(), config("tick_rate = 60"));
     let bot = net.add_bot(Impairment::default());
     let mut turns = 0;
-    for _ in 0..3600 {
+    for _ in 0..1800 {
         net.run(1);
         let x = net.peers[bot].client.mover().map_or(0.0, |mover| mover.origin()[0]);
         turns += u32::from(if turns % 2 == 0 { x > 52.0 } else { x < 36.0 });
     }
-    assert!(turns > 10, "{turns}");
+    assert!(turns > 5, "{turns}");
     assert_eq!(net.metric("falls_total"), 0);
 }

@@ -4,7 +4,7 @@ use crate::Sandbox;
 use hulltrace_maps::{LevelFile, builtin};
 use hulltrace_server::bots::{Brain, Impairment, Link, Wanderer};
 use hulltrace_server::{Arena, Client, Config, Server, Ticket, Token};
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::net::SocketAddr;
 use std::time::Duration;
 
@@ -74,7 +74,8 @@ fn check(level: &[u8], settings: &str, flags: &str, bots: u16, ticks: u64) -> St
             assert!((cells[row].parse::<f64>().unwrap() - truth).abs() <= slack, "{name} at tick {tick}: {truth}");
         }
     }
-    assert!(column(&table, "x").iter().collect::<std::collections::HashSet<_>>().len() > 50);
+    let visited = HashSet::<_>::from_iter(column(&table, "x").into_iter().zip(column(&table, "y")));
+    assert!(visited.len() > 50, "the bot hardly moved: {table}");
     table
 }
 
