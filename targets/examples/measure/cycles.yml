@@ -9,7 +9,7 @@ permissions:
 
 env:
   RUSTUP_TOOLCHAIN: 1.95.0
-  XTASK: cargo run --quiet --manifest-path hulltrace/Cargo.toml --package xtask --
+  XTASK: cargo run --quiet --profile test --manifest-path hulltrace/Cargo.toml --package xtask --
 
 jobs:
   measure:

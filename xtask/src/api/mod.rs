@@ -7,7 +7,8 @@ use anyhow::{Context, Result, ensure};
 use std::collections::BTreeSet;
 use std::process::Command;
 
-const LIBRARIES: [&str; 5] = ["hulltrace", "hulltrace-maps", "hulltrace-inspect", "hulltrace-ecs", "hulltrace-server"];
+const LIBRARIES: [&str; 6] =
+    ["hulltrace", "hulltrace-maps", "hulltrace-inspect", "hulltrace-ecs", "hulltrace-server", "hulltrace-view"];
 
 /// Fails if an API differs from its snapshot, or with `write` renews every snapshot.
 pub fn run(write: bool) -> Result<()> {
