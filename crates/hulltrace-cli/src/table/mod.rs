@@ -105,7 +105,8 @@ impl Table {
         self.field(column).is_empty()
     }
 
-    fn field(&self, column: &str) -> &str {
+    /// A column as text, which is empty if the table lacks it.
+    pub(crate) fn field(&self, column: &str) -> &str {
         let position = self.rows.columns.iter().find(|&&(name, _)| name == column);
         position.map_or("", |&(_, at)| self.row.field(at))
     }
