@@ -1,14 +1,19 @@
 //! The ECS layer, used as a server author uses it.
 
 mod crowds;
+mod events;
 mod machinery;
 mod mechanisms;
 mod modifiers;
 mod objects;
+mod placing;
 mod props;
+mod rollback;
 mod sectors;
+mod sending;
 mod state;
 mod traces;
+mod traits;
 
 use bevy_ecs::prelude::*;
 use hulltrace::Aabb;
@@ -52,6 +57,16 @@ fn all_kinds() -> impl Iterator<Item = Level> {
         [tile, BACKENDS.map(|backend| load(builtin::YARD, &rules(backend, None)))].concat()
     });
     works().chain(OTHERS.iter().cloned())
+}
+
+/// A hull, a tile and a sector level.
+fn one_of_each_kind() -> impl Iterator<Item = Level> {
+    let mut kinds = Vec::new();
+    all_kinds().filter(move |level| {
+        let is_new = !kinds.contains(&level.kind());
+        kinds.push(level.kind());
+        is_new
+    })
 }
 
 /// A world with a level in it.

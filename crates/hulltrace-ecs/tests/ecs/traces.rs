@@ -2,10 +2,11 @@
 
 use crate::{Scene, all_kinds, assert_near, walking, works};
 use bevy_ecs::system::SystemState;
-use hulltrace_ecs::{BrushModel, Clock, Input, Moment, Probe, Snapshot, TraceError, Traces};
+use hulltrace::Aabb;
+use hulltrace_ecs::{BrushModel, Clock, Input, Layers, Mode, Moment, Mover, Probe, Snapshot, TraceError, Traces};
 
 impl Scene {
-    fn ask<T>(&mut self, question: impl FnOnce(&Traces) -> T) -> T {
+    pub(crate) fn ask<T>(&mut self, question: impl FnOnce(&Traces) -> T) -> T {
         question(&SystemState::<Traces>::new(&mut self.0).get(&self.0).unwrap())
     }
 
@@ -80,4 +81,67 @@ fn every_tick_of_the_history_holds_the_pose_of_just_that_tick() {
             assert_eq!(traces.trace(&Probe::ray([0.0; 3], [f64::NAN; 3])), Err(TraceError::OutOfRange));
         });
     }
+}
+
+#[test]
+fn a_probe_ignores_every_entity_that_it_is_told_to() {
+    let mut scene = Scene::new(works().next().unwrap());
+    let [first, second] = [0.0, 50.0].map(|x| scene.add([x, 0.0, 37.0], Input::default()));
+    scene.0.spawn(BrushModel::new(1, [100.0, 0.0, 0.0]));
+    scene.run(1);
+    let mut probe = Probe::ray([-100.0, 0.0, 40.0], [600.0, 0.0, 40.0]);
+    let mut hits = Vec::new();
+    while let Some(entity) = scene.ask(|traces| traces.trace(&probe)).unwrap().unwrap().entity {
+        assert!(!hits.contains(&entity));
+        hits.push(entity);
+        probe = probe.ignoring(entity);
+    }
+    assert!(hits.len() == 4 && hits.starts_with(&[first, second]));
+    let full = (4..Probe::MAX_IGNORED).fold(probe, |probe, _| probe.ignoring(first));
+    assert!(scene.ask(|traces| traces.trace(&full)).is_ok());
+    assert_eq!(scene.ask(|traces| traces.trace(&full.ignoring(first))), Err(TraceError::TooManyIgnored));
+}
+
+#[test]
+fn a_probe_hits_only_the_layers_that_it_meets() {
+    let mut scene = Scene::new(works().next().unwrap());
+    scene.0.spawn((Mover::at([-50.0, 0.0, 37.0]), Mode::Noclip));
+    let [red, blue] =
+        [(0.0, 2), (50.0, 4)].map(|(x, layer)| scene.0.spawn((Mover::at([x, 0.0, 37.0]), Layers::new(layer, 1))).id());
+    scene.run(1);
+    let ray = Probe::ray([-100.0, 0.0, 40.0], [100.0, 0.0, 40.0]);
+    let probes = [ray, ray.with_layers(Layers::new(0, 4)), ray.with_layers(Layers::NONE)];
+    let hits = probes.map(|probe| scene.ask(|traces| traces.trace(&probe)).unwrap().and_then(|hit| hit.entity));
+    assert_eq!(hits, [Some(red), Some(blue), None]);
+}
+
+#[test]
+fn a_probe_of_any_box_stops_with_its_underside_on_the_floor() {
+    for level in all_kinds() {
+        let mut scene = Scene::new(level);
+        let mover = scene.crowd(1)[0];
+        scene.run(30);
+        let ([x, y, _], Aabb { min, max }) = (scene.mover(mover).origin(), scene.mover(mover).bounds());
+        for scale in [0.125, 0.5, 1.25] {
+            let (radius, height) = (scale * (max[0] - min[0]) / 2.0, scale * (max[2] - min[2]));
+            let size = Aabb { min: [-radius, -radius, -3.0], max: [radius, radius, height] };
+            let probe = Probe::of_box(size, [x, y, min[2] + 10.0], [x, y, min[2] - 10.0]).ignoring(mover);
+            let hit = scene.ask(|traces| traces.trace(&probe)).unwrap().unwrap();
+            assert_near(hit.end[2], min[2] + 3.0, 0.07);
+            assert_eq!(hit.normal, Some([0.0, 0.0, 1.0]));
+        }
+        let inside_out = Probe::of_box(Aabb { min: [1.0; 3], max: [0.0; 3] }, [x, y, 0.0], [x, y, 1.0]);
+        assert_eq!(scene.ask(|traces| traces.trace(&inside_out)), Err(TraceError::BadBox));
+    }
+}
+
+#[test]
+fn a_wide_box_meets_a_door_with_its_very_edge() {
+    let mut scene = Scene::new(works().next().unwrap());
+    let size = Aabb { min: [-20.0, -50.0, 0.0], max: [20.0, 50.0, 40.0] };
+    let stops = [113.5, 114.5].map(|y| {
+        let probe = Probe::of_box(size, [0.0, y, 1.0], [300.0, y, 1.0]);
+        scene.ask(|traces| traces.trace(&probe)).unwrap().map(|hit| hit.end[0].round())
+    });
+    assert_eq!(stops, [Some(108.0), None]);
 }
