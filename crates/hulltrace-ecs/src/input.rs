@@ -71,6 +71,15 @@ impl Input {
             .looking(within(self.pitch, 90.0), within(yaw, 360.0))
     }
 
+    /// Whether [`Input::clamped`] would leave it as it is.
+    #[inline]
+    fn is_in_range(&self) -> bool {
+        let is_share = |value: f32| value.abs() <= 1.0;
+        [self.forward, self.side, self.up].into_iter().all(is_share)
+            && self.pitch.abs() <= 90.0
+            && self.yaw.abs() <= 360.0
+    }
+
     /// The direction of the view, of length 1, in world space.
     pub fn direction(&self) -> [f64; 3] {
         let [(sin_pitch, cos_pitch), (sin_yaw, cos_yaw)] =
@@ -105,15 +114,22 @@ impl InputQueue {
         &self.inputs[..self.len]
     }
 
+    /// Leaves just this input in it.
     #[inline]
-    pub(crate) fn of(input: Input) -> Self {
-        Self { inputs: [input; Self::CAPACITY], len: 1 }
+    pub(crate) fn hold(&mut self, input: Input) {
+        self.inputs[0] = input;
+        self.len = 1;
     }
 
     /// Clamps every input, and returns how many that changed.
+    #[inline]
     pub(crate) fn clamp(&mut self) -> u64 {
-        let changed = |input: &mut Input| u64::from(std::mem::replace(input, input.clamped()) != *input);
-        self.inputs[..self.len].iter_mut().map(changed).sum()
+        let mut count = 0;
+        for input in self.inputs[..self.len].iter_mut().filter(|input| !input.is_in_range()) {
+            *input = input.clamped();
+            count += 1;
+        }
+        count
     }
 }
 

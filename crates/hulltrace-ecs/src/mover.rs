@@ -65,9 +65,8 @@ pub(crate) struct Form {
 }
 
 impl Form {
-    pub(crate) fn of(player: &impl Save) -> Self {
-        let [_, kind, backend, _] = player.save().as_words()[0].to_le_bytes();
-        Self { kind, backend }
+    pub(crate) fn of<P: Save>(_: &P) -> Self {
+        Self { kind: P::KIND, backend: P::IS_FLOAT.into() }
     }
 }
 
@@ -179,12 +178,9 @@ impl Mover {
     /// Takes on a player's state. Its kind of level fills in what follows from that.
     #[inline]
     pub(crate) fn hold(&mut self, player: &impl Save) {
-        let saved = player.save();
-        let [_, kind, backend, _] = saved.as_words()[0].to_le_bytes();
-        self.form = Form { kind, backend };
+        self.form = Form::of(player);
         self.waiting = None;
-        self.state = [0; STATE_WORDS];
-        self.state[..saved.body().len()].copy_from_slice(saved.body());
+        self.state = player.write();
     }
 
     /// The middle of the underside of its box.
@@ -198,4 +194,10 @@ impl Mover {
     pub(crate) fn space(&self) -> Bounds {
         if self.is_placed() && !self.is_noclip { self.size.moved(self.origin) } else { Bounds::EMPTY }
     }
+}
+
+/// The player of a state whose every word is that player's, as in a hull level, unless no frame could have left it.
+#[inline]
+pub(crate) fn player_of<P: Save>(state: &[u32; STATE_WORDS]) -> Option<P> {
+    P::read(state)
 }

@@ -76,9 +76,16 @@ impl Near<'_> {
     }
 
     /// The first body that stops a box.
+    #[inline]
     pub(crate) fn sweep(&self, space: &Bounds, travel: DVec3) -> Option<(Impact, u32)> {
         let path = space.union(space.moved(travel)).grown(DVec3::splat(MARGIN));
-        earliest(self.iter().filter(|(_, body)| body.bounds.overlaps(&path)).filter_map(|(place, body)| {
+        // Most moves come near nobody.
+        self.iter().any(|(_, body)| body.bounds.overlaps(&path)).then(|| self.first_on(&path, space, travel))?
+    }
+
+    #[inline(never)]
+    fn first_on(&self, path: &Bounds, space: &Bounds, travel: DVec3) -> Option<(Impact, u32)> {
+        earliest(self.iter().filter(|(_, body)| body.bounds.overlaps(path)).filter_map(|(place, body)| {
             let impact = body.sweep(space, travel)?;
             let stop = if impact.starts_inside() { Stop::Inside } else { Stop::At(impact.fraction) };
             Some((stop, (impact, place)))

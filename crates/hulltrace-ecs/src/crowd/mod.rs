@@ -89,6 +89,8 @@ pub(crate) struct Crowd {
     changing: Vec<usize>,
     waiting: Vec<usize>,
     ghosts: Vec<u32>,
+    /// Whether any entity has a [`Teleport`].
+    has_teleports: bool,
     /// It is taken out during a search.
     flood: Option<walking::Flood>,
     /// Holds each mover's reach, and each solid's box.
@@ -124,6 +126,7 @@ pub(crate) struct Components<'w, 's> {
     brushes: Query<'w, 's, &'static mut BrushModel>,
     triggers: Query<'w, 's, (Entity, &'static Trigger, Option<&'static Turn>)>,
     trigger_extras: Query<'w, 's, (Option<&'static Teleport>, Option<&'static Layers>), With<Trigger>>,
+    teleports: Query<'w, 's, (), With<Teleport>>,
     trigger_changes: Query<'w, 's, Ref<'static, Trigger>>,
 }
 
@@ -169,6 +172,7 @@ impl Crowd {
     fn gather(&mut self, properties: &Properties, clock: &Clock, components: &mut Components, faults: &mut Faults) {
         self.time = 1.0 / f64::from(clock.rate);
         self.flood.iter_mut().for_each(walking::Flood::forget);
+        self.has_teleports = !components.teleports.is_empty();
         self.find_places(components);
         self.clear_bodies();
         let movers = self.places.len();
@@ -209,10 +213,12 @@ impl Crowd {
         let mut places = self.places.iter();
         components.movers.iter_mut().for_each(|(_, mover, (_, layers), (input, queue), (mode, pace, size))| {
             let Some(place) = places.next().map(|&place| place as usize) else { return };
-            let held = || InputQueue::of(input.copied().unwrap_or_default());
             let member = &mut self.members[place];
             member.mover = *mover;
-            member.inputs = queue.map_or_else(held, |mut queue| std::mem::take(&mut *queue));
+            match queue {
+                Some(mut queue) => member.inputs = std::mem::take(&mut *queue),
+                None => member.inputs.hold(input.copied().unwrap_or_default()),
+            }
             faults.inputs += member.inputs.clamp();
             member.mode = mode.copied().unwrap_or_default();
             member.pace = pace.copied().unwrap_or_default();

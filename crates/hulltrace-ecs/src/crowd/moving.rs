@@ -147,8 +147,14 @@ impl Crowd {
             let Some(mover) = trial.mover.as_mut().filter(|mover| mover.is_placed()) else { break };
             let time = mover.spare_time + level.properties.step_rate;
             mover.spare_time = time % tick_rate;
-            let step =
-                Step { input, count: time / tick_rate, pace: member.pace, near, is_version_1: level.is_version_1 };
+            let step = Step {
+                input,
+                count: time / tick_rate,
+                pace: member.pace,
+                near,
+                may_teleport: self.has_teleports,
+                is_version_1: level.is_version_1,
+            };
             let is_in_range = step.count == 0 || self.play(level, mover, member.mode, &step, log).is_some();
             if !is_in_range || (mover.origin.z < level.properties.lowest && !mover.is_noclip) {
                 trial.mover = None;

@@ -54,13 +54,16 @@ impl Crowd {
             let place = self.waiting[index];
             let Mover { waiting: Some(mut waiting), origin, .. } = self.members[place].mover else { continue };
             if waiting.ticks % RETRY_TICKS == 0 {
-                if effort >= MAX_EFFORT {
-                    continue;
-                }
                 let number =
                     |first: u32| first.wrapping_add(waiting.ticks / RETRY_TICKS) as usize % points.len().max(1);
                 let number = waiting.spawn_point.map(number);
                 let point = number.map_or(Some(origin), |number| points.get(number).map(|&point| point.into()));
+                // The rest wait for the next tick, unless they need no search.
+                if effort >= MAX_EFFORT
+                    && (level.is_version_1 || !point.is_some_and(|point| self.is_vacant(level, place, point)))
+                {
+                    continue;
+                }
                 match point.map_or(Err(IncidentKind::InSolid), |point| self.put_near(level, place, point, &mut effort))
                 {
                     Ok(()) => {
@@ -75,6 +78,14 @@ impl Crowd {
             waiting.ticks = waiting.ticks.wrapping_add(1);
             self.members[place].mover.waiting = Some(waiting);
         }
+    }
+
+    /// Whether no body is where the waiting mover at `place` would be at `point`, and the level leaves it room.
+    fn is_vacant(&self, level: &Level, place: usize, point: DVec3) -> bool {
+        let newcomer = self.members[place].mover.with_size(self.members[place].size, &level.properties);
+        let fits = |mover: Mover| level.simulation.holder(&mover).is_none();
+        self.has_room(place, &newcomer.size.moved(point))
+            && level.simulation.put(&newcomer, point, DVec3::ZERO).is_some_and(fits)
     }
 
     /// Puts a mover at rest in the nearest room that it could walk to from `point`, if there is any.
@@ -114,6 +125,11 @@ impl Crowd {
         if newcomer.is_noclip {
             return level.simulation.put(&newcomer, point, DVec3::ZERO).ok_or(IncidentKind::InSolid);
         }
+        let subject = (point, newcomer.size, self.bodies[place].layers);
+        let mut failures = self.flood.iter().flat_map(|flood| &flood.failures);
+        if let Some(&(_, kind)) = failures.find(|(known, _)| *known == subject && !level.is_version_1) {
+            return Err(kind);
+        }
         let mut flood = self.flood.take().unwrap_or_default();
         let walker = Walker { level, crowd: self, size: newcomer.size, layers: self.bodies[place].layers };
         let search = Search { walker, place, newcomer, point };
@@ -132,6 +148,7 @@ impl Crowd {
         // With no floor to walk on, the entry is the only place.
         let found = found.or_else(|| search.vacant(entry.filter(|_| !level.is_version_1)?));
         let found = found.ok_or_else(|| if entry.is_some() { IncidentKind::NoRoom } else { IncidentKind::InSolid });
+        flood.failures.extend(found.err().map(|kind| (subject, kind)));
         self.flood = Some(flood);
         found
     }

@@ -2,7 +2,7 @@
 
 use super::Crowd;
 use crate::bounds::{Bounds, Impact, MARGIN};
-use crate::{Layers, Level, Pose};
+use crate::{IncidentKind, Layers, Level, Pose};
 use glam::DVec3;
 use hulltrace::hull::Contents;
 use rustc_hash::FxHashSet;
@@ -18,6 +18,9 @@ const LONGEST_STEP: f64 = 12.0;
 
 /// A step is tried at these shares of the highest stair, since a low ceiling may leave room for only one of them.
 const LIFTS: [f64; 4] = [0.0, 1.0 / 3.0, 2.0 / 3.0, 1.0];
+
+/// A step keeps this far from the floor and from a wall that it goes up to, in units.
+const CLEARANCE: f64 = 2.0 * MARGIN;
 
 /// The floor under a spawn point is at most this far down, in units.
 const DEEPEST_START: f64 = 2048.0;
@@ -68,14 +71,19 @@ impl Walker<'_> {
 
     /// Where it stands after one step, which may go up a stair, or down by at most `drop`, but not into harm.
     fn step(&self, from: DVec3, by: DVec3, drop: f64) -> Option<DVec3> {
-        let clearance = 2.0 * MARGIN;
         let across = LIFTS.iter().find_map(|share| {
-            let lift = DVec3::Z * (share * self.level.properties.step_height + clearance);
+            let lift = DVec3::Z * (share * self.level.properties.step_height + CLEARANCE);
             let lifted = from + lift * self.sweep(from, lift).map_or(1.0, |impact| impact.fraction);
             self.sweep(lifted, by).is_none().then_some(lifted + by)
         })?;
-        let end = self.floor_under(across, across.z - from.z + drop + clearance)?;
+        let end = self.floor_under(across, across.z - from.z + drop + CLEARANCE)?;
         (!self.is_harmful(end) || self.is_harmful(from)).then_some(end)
+    }
+
+    /// The part of a step that stays just clear of what is in its way.
+    fn room_for(&self, from: DVec3, by: DVec3) -> DVec3 {
+        let share = self.sweep(from + DVec3::Z * CLEARANCE, by).map_or(0.0, |impact| impact.fraction);
+        by * (share - CLEARANCE / by.length()).max(0.0)
     }
 
     fn floor_under(&self, origin: DVec3, depth: f64) -> Option<DVec3> {
@@ -108,11 +116,16 @@ impl Walker<'_> {
     }
 }
 
+/// A search for room: its point, and the box and the layers of the mover.
+pub(super) type Subject = (DVec3, Bounds, Layers);
+
 /// The spots that can be walked to from one start, nearest first. They are found as they are asked for, and those
 /// beyond a ledge come only once there are no others.
 pub(super) struct Flood {
     /// What it was begun for.
-    subject: Option<(DVec3, Bounds, Layers)>,
+    subject: Option<Subject>,
+    /// The searches that have found no room since it was last forgotten, and why. They need not be made again.
+    pub(super) failures: Vec<(Subject, IncidentKind)>,
     spots: Vec<DVec3>,
     /// How many of the spots have been walked on from.
     done: usize,
@@ -126,6 +139,7 @@ impl Default for Flood {
     fn default() -> Self {
         Self {
             subject: None,
+            failures: Vec::with_capacity(16),
             spots: Vec::with_capacity(USUAL_SPOTS),
             done: 0,
             drops: Vec::with_capacity(USUAL_SPOTS),
@@ -138,6 +152,7 @@ impl Flood {
     /// Has the next search begin afresh, since doors and solids may have moved.
     pub(super) fn forget(&mut self) {
         self.subject = None;
+        self.failures.clear();
     }
 
     /// The first thing that `accept` makes of a spot. Each spot that has to be walked on from is added to `effort`.
@@ -185,7 +200,9 @@ impl Flood {
                 if self.seen.contains(&cell(walker, from + by - start)) {
                     continue;
                 }
-                match walker.step(from, by, deepest) {
+                // Going right up to a wall lines the walk up with a narrow passage along it.
+                let up_to_wall = || walker.step(from, walker.room_for(from, by), deepest);
+                match walker.step(from, by, deepest).or_else(up_to_wall) {
                     Some(end) if from.z - end.z > properties.step_height + 1.0 => self.drops.push(end),
                     Some(end) => self.add(walker, start, end),
                     None => {}

@@ -91,6 +91,8 @@ pub(crate) struct Step<'a> {
     pub(crate) count: u32,
     pub(crate) pace: Pace,
     pub(crate) near: Near<'a>,
+    /// Whether a [`Teleport`](crate::Teleport) may move the mover before the mechanisms hear of this step.
+    pub(crate) may_teleport: bool,
     /// Whether a swimmer looks for a bank among the bodies with its whole box, as under version 1 of the rules.
     pub(crate) is_version_1: bool,
 }
@@ -113,7 +115,7 @@ pub(crate) struct LineEvent {
 #[derive(Default)]
 pub(crate) struct Log {
     pub(crate) events: Vec<Event>,
-    /// One for each step, in a level that has [`Machinery`].
+    /// One for each step that may set off some of a level's [`Machinery`].
     pub(crate) frames: Frames,
     /// What the last step left its mover on.
     pub(crate) ground: Option<Surface>,

@@ -139,18 +139,17 @@ fn a_level_made_of_parts_tests_its_brush_models_in_the_order_of_a_loaded_one() {
     assert!(by_index.is_sorted() && by_index != by_default);
 }
 
+/// In Cryogenics only 15 fit into all that can be walked to from the start. The rest of the room in sight is behind a window.
 #[test]
 #[ignore = "needs the corpus"]
-fn sixty_four_players_find_room_in_small_real_levels() {
-    for name in ["hilsidbr-e1m1", "cryogenics-map02"] {
+fn sixty_four_players_find_room_in_small_real_levels_or_are_counted() {
+    for (name, room) in [("hilsidbr-e1m1", 64), ("cryogenics-map02", 15)] {
         let file = LevelFile::open(data::corpus(&format!("doom/maps/{name}.wad"))).unwrap();
         let mut scene = Scene::new(Level::load(&file, &Rules::default()).unwrap().0);
-        let (movers, mut random) = (scene.crowd(64), fastrand::Rng::with_seed(1));
-        for _ in 0..100 {
-            scene.stir(&movers, &mut random);
-            scene.run(1);
-        }
-        assert_eq!(scene.placed(&movers).len(), 64, "{name}");
+        let movers = scene.crowd(64);
+        scene.run(30);
+        let waiting = scene.0.resource::<Incidents>().waiting();
+        assert_eq!((scene.placed(&movers).len(), waiting), (room, 64 - room), "{name}");
         scene.assert_apart(&movers);
     }
 }

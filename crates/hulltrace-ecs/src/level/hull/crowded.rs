@@ -1,7 +1,7 @@
 //! What one mover moves among.
 
+use super::coarse::CoarseMap;
 use super::cover::Cover;
-use super::dry::DryMap;
 use crate::bounds::{Bounds, narrow, widen};
 use crate::crowd::Near;
 use hulltrace::hull::{Body, Contents, Hull, Ladder, QueryError, World};
@@ -9,8 +9,10 @@ use hulltrace::movement::{Surface, Surroundings, Sweep};
 use hulltrace::{Aabb, Scalar};
 
 /// The world, and the bodies near one mover.
-pub(super) struct Crowded<'a, S: Scalar> {
-    pub(super) world: World<'a, S>,
+pub(super) struct Crowded<'a, S: Scalar, W> {
+    pub(super) world: &'a World<'a, S>,
+    /// The same world, in whatever form is quickest for a player's own hulls.
+    pub(super) level: &'a W,
     pub(super) near: Near<'a>,
     /// Its box, standing and crouched.
     pub(super) sizes: &'a [Bounds; 2],
@@ -19,10 +21,10 @@ pub(super) struct Crowded<'a, S: Scalar> {
     /// The box with which [`Hull::Point`] meets bodies.
     pub(super) point: &'a Bounds,
     /// Where there is no liquid, unless brush models hold some.
-    pub(super) dry: Option<&'a DryMap>,
+    pub(super) dry: Option<&'a CoarseMap>,
 }
 
-impl<S: Scalar> Crowded<'_, S> {
+impl<S: Scalar, W: Surroundings<S>> Crowded<'_, S, W> {
     fn space(&self, hull: Hull, origin: [S; 3]) -> Bounds {
         let size = if hull == Hull::Point { self.point } else { &self.sizes[usize::from(hull == Hull::Crouched)] };
         size.moved(widen(origin))
@@ -36,13 +38,13 @@ impl<S: Scalar> Crowded<'_, S> {
     #[inline]
     fn sweep_level(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Surface>, QueryError> {
         match self.cover_for(hull) {
-            None => self.world.sweep(hull, start, end),
-            Some(cover) => cover.sweep(&self.world, start, end),
+            None => self.level.sweep(hull, start, end),
+            Some(cover) => cover.sweep(self.world, start, end),
         }
     }
 }
 
-impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
+impl<S: Scalar, W: Surroundings<S>> Surroundings<S> for Crowded<'_, S, W> {
     #[inline]
     fn is_robust(&self) -> bool {
         self.world.is_robust()
@@ -51,7 +53,7 @@ impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
     #[inline]
     fn hull_box(&self, hull: Hull) -> Option<Aabb<S>> {
         match self.cover_for(hull) {
-            None => Surroundings::hull_box(&self.world, hull),
+            None => self.level.hull_box(hull),
             Some(_) if hull == Hull::Crouched => None,
             Some(_) => Some(Aabb { min: narrow(self.sizes[0].min)?, max: narrow(self.sizes[0].max)? }),
         }
@@ -69,8 +71,8 @@ impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
     #[inline]
     fn is_clear(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<bool, QueryError> {
         let is_clear = match self.cover_for(hull) {
-            None => self.world.is_clear(hull, start, end)?,
-            Some(cover) => matches!(cover.sweep(&self.world, start, end)?, Sweep::Clear),
+            None => self.level.is_clear(hull, start, end)?,
+            Some(cover) => matches!(cover.sweep(self.world, start, end)?, Sweep::Clear),
         };
         Ok(is_clear && self.near.sweep(&self.space(hull, start), widen(end) - widen(start)).is_none())
     }
@@ -79,8 +81,8 @@ impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
     fn is_free(&self, hull: Hull, origin: [S; 3]) -> Result<bool, QueryError> {
         match self.cover_for(hull) {
             _ if !self.near.is_empty() && self.near.overlaps(&self.space(hull, origin)) => Ok(false),
-            None => self.world.is_free(hull, origin),
-            Some(cover) => Ok(cover.holder(&self.world, origin)?.is_none()),
+            None => self.level.is_free(hull, origin),
+            Some(cover) => Ok(cover.holder(self.world, origin)?.is_none()),
         }
     }
 
@@ -91,11 +93,15 @@ impl<S: Scalar> Surroundings<S> for Crowded<'_, S> {
 
     #[inline]
     fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
-        if self.dry.is_some_and(|map| map.is_dry(widen(point))) { Ok(Contents::EMPTY) } else { self.contents(point) }
+        if self.dry.is_some_and(|map| map.is_clear(widen(point))) {
+            Ok(Contents::EMPTY)
+        } else {
+            self.level.liquid(point)
+        }
     }
 
     #[inline]
     fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
-        if self.cover.is_some() { Ok(None) } else { Surroundings::ladder(&self.world, hull, origin) }
+        if self.cover.is_some() { Ok(None) } else { self.level.ladder(hull, origin) }
     }
 }

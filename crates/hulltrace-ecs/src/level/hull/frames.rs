@@ -4,7 +4,7 @@ use hulltrace::movement::{Command, Player, Report};
 use hulltrace::{Fixed, Scalar};
 use std::any::Any;
 
-/// Room for this many frames is made at a time.
+/// Room for this many frames is kept ready.
 const ROOM: usize = 64;
 
 /// One command of one mover, and what came of it.
@@ -28,13 +28,14 @@ impl Frames {
 
     pub(crate) fn clear(&mut self) {
         self.float.clear();
+        self.float.reserve(ROOM);
         self.fixed.clear();
+        self.fixed.reserve(ROOM);
     }
 
     pub(super) fn push<S: Scalar>(&mut self, frame: Frame<S>) {
         let lists: [&mut dyn Any; 2] = [&mut self.float, &mut self.fixed];
         if let Some(list) = lists.into_iter().find_map(|list| list.downcast_mut::<Vec<Frame<S>>>()) {
-            list.reserve(ROOM.saturating_sub(list.len()));
             list.push(frame);
         }
     }

@@ -1,9 +1,9 @@
 //! Hull levels: the movement of GoldSrc's games and of QuakeWorld, among brush models and the core's mechanisms.
 
 mod brushes;
+mod coarse;
 mod cover;
 mod crowded;
-mod dry;
 mod frames;
 mod machinery;
 mod riders;
@@ -14,21 +14,20 @@ pub(super) use start::Moving;
 
 use super::{Event, Log, Machinery, Simulation, Step, Surface};
 use crate::bounds::{Bounds, Impact, narrow, widen};
-use crate::mover::STATE_WORDS;
+use crate::mover::{STATE_WORDS, player_of};
 use crate::snapshot::Hash;
 use crate::solid::Place;
 use crate::{BrushModel, Input, Level, Modifiers, Mover, Pace, Pose, TraceError};
 use brushes::Brushes;
+use coarse::CoarseMap;
 use cover::Cover;
 use crowded::Crowded;
-use dry::DryMap;
 use frames::Frame;
 use glam::DVec3;
 use hulltrace::Scalar;
 use hulltrace::hull::{Body, Contents, Filter, Hull, Profile, World};
 use hulltrace::mechanism::{NameId, State, Target};
-use hulltrace::movement::{Command, Movement, Player, Sweep};
-use hulltrace::saved::Save;
+use hulltrace::movement::{Command, Movement, Player, Report, Sweep};
 use hulltrace_maps::HullMap;
 use machinery::Running;
 use std::any::Any;
@@ -43,7 +42,9 @@ struct HullSimulation<S: Scalar> {
     profile: Profile,
     movement: Movement<S>,
     sizes: [Bounds; 2],
-    dry: Arc<DryMap>,
+    /// Where there is no liquid, and where a player is in no trigger.
+    dry: Arc<CoarseMap>,
+    untriggered: Arc<CoarseMap>,
     brushes: Brushes<S>,
     /// `None` if the core has no mechanisms to run.
     running: Option<Running<S>>,
@@ -84,7 +85,18 @@ impl<S: Scalar> HullSimulation<S> {
 
     #[inline]
     fn player(state: &[u32; STATE_WORDS]) -> Option<Player<S>> {
-        Player::from_body(state)
+        player_of(state)
+    }
+
+    /// Whether the mechanisms would make nothing of a frame that has left a player so, as they do of most.
+    #[inline]
+    fn is_uneventful(&self, player: &Player<S>, report: &Report<S>) -> bool {
+        let mut bodies = report.ground().into_iter().chain(report.touches().iter().map(|touch| touch.body));
+        !report.jumped()
+            && !bodies.any(|body| matches!(body, Body::Entity(_)))
+            && player.friction_scale().into() == 1.0
+            && player.base_velocity()[2].into() <= 0.0
+            && self.untriggered.is_clear(widen(player.origin()))
     }
 
     fn brush(&self, body: Body) -> Option<usize> {
@@ -138,6 +150,7 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         Box::new(Self {
             map: self.map.clone(),
             dry: self.dry.clone(),
+            untriggered: self.untriggered.clone(),
             brushes: Brushes::new(&self.map),
             running: self.running.as_ref().map(|_| Running::new(&self.map)),
             ..*self
@@ -228,19 +241,23 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         };
         let command = self.command(&player, &input, step.count)?;
         let own = mover.own_size.and_then(|_| Some((Cover::new(self.map.level(), &mover.size)?, [mover.size; 2])));
-        let world = Crowded {
-            world: self.world(),
+        let world = self.world();
+        let crowded = Crowded {
+            world: &world,
+            level: &world,
             near: step.near,
             sizes: own.as_ref().map_or(&self.sizes, |(_, sizes)| sizes),
             cover: own.as_ref().map(|(cover, _)| cover),
             point: if step.is_version_1 { &self.sizes[0] } else { &Bounds::POINT },
             dry: (!self.brushes.has_pools).then_some(&*self.dry),
         };
-        let report = movement.frame(&world, &mut player, &command).ok()?;
+        let mut report = Report::default();
+        movement.frame_into(&crowded, &mut player, &command, &mut report).ok()?;
         player = player.with_speed_limit(before.speed_limit().unwrap_or_default());
 
-        let touches = report.touches().iter();
-        log.events.extend(touches.map(|touch| Event::Touch(self.surface(touch.body), Some(widen(touch.normal)))));
+        for touch in report.touches() {
+            log.events.push(Event::Touch(self.surface(touch.body), Some(widen(touch.normal))));
+        }
         let ground = report.ground().map_or(Surface::Level, |body| self.surface(body));
         if report.jumped() && !mover.on_ground {
             // The frame found a floor, and left it at once.
@@ -251,7 +268,8 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         if report.stuck() {
             log.events.push(Event::Stuck);
         }
-        if self.running.is_some() {
+        let may_skip = mover.own_size.is_none() && !step.may_teleport;
+        if self.running.is_some() && !(may_skip && self.is_uneventful(&player, &report)) {
             log.frames.push(Frame { before: lifted(before, rider_lift(mover, &self.sizes)), command, report });
         }
         show(mover, &player, &self.sizes);

@@ -4,9 +4,9 @@ use super::{lifted, rider_lift, show};
 use crate::bounds::{Bounds, narrow};
 use crate::crowd::Crowd;
 use crate::level::Properties;
+use crate::mover::player_of;
 use hulltrace::mechanism::{Rider, Riders};
 use hulltrace::movement::Player;
-use hulltrace::saved::Save;
 use hulltrace::{Aabb, Scalar};
 
 /// The riders that the core has asked for during one call. It is empty between calls.
@@ -33,7 +33,7 @@ impl<S: Scalar> Cache<S> {
         let slot = self.riders.get_mut(place)?;
         if slot.is_none() {
             let mover = Some(crowd.mover(place)).filter(|mover| mover.is_placed() && !mover.is_noclip)?;
-            let mut rider = Rider::new(lifted(Player::from_body(&mover.state)?, rider_lift(mover, &properties.sizes)));
+            let mut rider = Rider::new(lifted(player_of(&mover.state)?, rider_lift(mover, &properties.sizes)));
             rider.yaw = S::from_f64(crowd.yaw(place).into())?;
             rider.use_held = mover.use_held;
             rider.layers = crowd.layers(place).member;

@@ -2,7 +2,7 @@
 
 use super::HullSimulation;
 use super::brushes::Brushes;
-use super::dry::DryMap;
+use super::coarse::CoarseMap;
 use super::machinery::Running;
 use crate::bounds::{Bounds, widen};
 use crate::level::{Fixtures, MechanismFixture, Properties};
@@ -85,8 +85,10 @@ impl Level {
             spawn_yaws: map.spawn_points().iter().map(|point| point.yaw.into()).collect(),
             fixtures,
         };
-        let dry = Arc::new(DryMap::new(level).unwrap_or_default());
-        let simulation = HullSimulation { map: Arc::new(map), profile, movement, sizes, dry, brushes, running };
+        let dry = Arc::new(CoarseMap::of_liquids(level).unwrap_or_default());
+        let untriggered = Arc::new(CoarseMap::of_triggers(level, map.mechanisms()).unwrap_or_default());
+        let simulation =
+            HullSimulation { map: Arc::new(map), profile, movement, sizes, dry, untriggered, brushes, running };
         Self::new(Box::new(simulation), Arc::new(properties))
     }
 }

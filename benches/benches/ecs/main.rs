@@ -1,8 +1,11 @@
-//! The time of an ECS tick with a crowd on `lq_e0m2`, by its size and by the number of threads.
+//! The time of an ECS tick with a crowd on `lq_e0m2`, by its size and by the number of threads, and with
+//! 10,000 players in a large hall.
 //!
 //! The worlds take turns, so that the load on the machine falls on all alike. One thread is timed by its CPU
 //! time, and the gain from a second by the clock, which needs two idle cores. An argument such as `goldsrc-f32`
 //! chooses one row.
+
+mod hall;
 
 use bevy_ecs::prelude::*;
 use cpu_time::ThreadTime;
@@ -15,6 +18,7 @@ use std::time::Instant;
 const WARM_UP_TICKS: usize = 300;
 const ROUNDS: usize = 25;
 const TICKS_IN_A_ROUND: usize = 20;
+const TICKS_IN_THE_HALL: usize = 100;
 
 struct Match {
     world: World,
@@ -86,6 +90,13 @@ fn among_still_mechanisms(counts: [usize; 2]) -> [f64; 2] {
     matches.each_mut().map(|each| each.medians()[0] * 1e3)
 }
 
+/// The median CPU time of a tick with a throng in the hall, in milliseconds.
+fn in_the_hall(hall: &Bsp, origins: &[[f64; 3]], rules: &Rules) -> f64 {
+    let mut throng = Match::new(&Level::from_bsp(hall, rules).unwrap(), origins, 1);
+    (0..TICKS_IN_THE_HALL).for_each(|_| throng.tick());
+    throng.medians()[0]
+}
+
 fn main() {
     if !std::env::args().any(|argument| argument == "--bench") {
         return;
@@ -99,10 +110,13 @@ fn main() {
     let bytes = data::real_map("lq_e0m2");
     let bsp = Bsp::parse(&bytes).unwrap();
     let origins: Vec<_> = seeded::standing_room(&Scene::new(&bytes), 1000).into_iter().map(widen).collect();
+    let hall = hall::hall();
+    let throng = standing_room(&Scene::new(&hall), 10_000);
+    let hall = Bsp::parse(&hall).unwrap();
     println!(
-        "| Rules | 100 players | 1,000 | Ratio | 1,000 on two threads | Gain | Bumps a tick | Mean speed | Hash |"
+        "| Rules | 100 players | 1,000 | Ratio | 1,000 on two threads | Gain | 10,000 in the hall | Bumps a tick | Mean speed | Hash |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|---|---|");
     for (profile, backend) in
         [Profile::GoldSrc, Profile::Robust].map(|p| [(p, Backend::F32), (p, Backend::Fixed)]).concat()
     {
@@ -121,10 +135,11 @@ fn main() {
         let [[few, _], [many, alone], [_, shared]] = matches.each_mut().map(Match::medians);
         let [_, hash, shared_hash] = matches.each_mut().map(|each| Snapshot::take(&mut each.world).hash());
         assert_eq!(hash, shared_hash, "the hash depends on the threads");
+        let large = in_the_hall(&hall, &throng, &rules);
         let (ticks, ratio, gain) = (ROUNDS * TICKS_IN_A_ROUND, many / few, alone / shared);
         let (bumps, speed) = (matches[1].bumps / ticks, matches[1].speeds / (ticks * origins.len()) as f64);
         println!(
-            "| {profile}, {backend} | {few:.3} ms | {many:.3} ms | {ratio:.1} | {shared:.3} ms | {gain:.2} | {bumps} | {speed:.0} | {hash:016x} |"
+            "| {profile}, {backend} | {few:.3} ms | {many:.3} ms | {ratio:.1} | {shared:.3} ms | {gain:.2} | {large:.2} ms | {bumps} | {speed:.0} | {hash:016x} |"
         );
     }
 }

@@ -1,12 +1,14 @@
-//! A coarse map of where a hull level has no liquid.
+//! Coarse maps of where a hull level has no liquid, and of where it has no trigger.
 //!
-//! Every frame asks twice what its player's feet are in. The point hull is the largest tree, so with a crowd
-//! spread over a level those lookups miss the cache, and nearly all of them find nothing.
+//! Every frame asks twice what its player's feet are in, and once which triggers it has entered. With a crowd spread
+//! over a level those lookups miss the cache, and nearly all of them find nothing.
 
 use crate::bounds::{Bounds, widen};
 use glam::DVec3;
 use hulltrace::Scalar;
-use hulltrace::hull::{Contents, Level};
+use hulltrace::hull::{Contents, Hull, Level};
+use hulltrace::mechanism::Mechanisms;
+use hulltrace::mechanism::raw::{NONE, Quantity};
 
 /// Cells along each axis of the level. A column of them is one word.
 const CELLS: usize = 64;
@@ -14,25 +16,45 @@ const CELLS: usize = 64;
 /// Covers the rounding of either backend, in units.
 const SLACK: f64 = 1.0;
 
-/// With more nodes and columns to visit than this, nothing is known to be dry.
+/// With more nodes and columns to visit than this, nothing is known to be clear.
 const MAX_STEPS: usize = 1 << 24;
 
+/// The cells of a level that are sure to be clear of something. By default there are none.
 #[derive(Default)]
-pub(super) struct DryMap {
+pub(super) struct CoarseMap {
     corner: DVec3,
     /// Cells to a unit.
     scale: DVec3,
-    /// A bit for each cell in which the world model is only solid or empty.
+    /// A bit for each cell that is clear.
     columns: Vec<u64>,
 }
 
-impl DryMap {
-    pub(super) fn new<S: Scalar, const DEPTH: usize>(level: &Level<'_, S, DEPTH>) -> Option<Self> {
-        let parts = level.parts();
+impl CoarseMap {
+    /// A level that is clear everywhere, and the space that it covers.
+    fn all_clear<S: Scalar>(level: &Level<'_, S>) -> Option<(Self, Bounds)> {
         let all = Bounds::of(level.model_bounds(0)?);
         let scale = CELLS as f64 / (all.max - all.min).max(DVec3::ONE);
-        let mut map = Self { corner: all.min, scale, columns: vec![u64::MAX; CELLS * CELLS] };
-        let all = Bounds { min: all.min, max: all.min + CELLS as f64 / scale };
+        let map = Self { corner: all.min, scale, columns: vec![u64::MAX; CELLS * CELLS] };
+        Some((map, Bounds { min: all.min, max: all.min + CELLS as f64 / scale }))
+    }
+
+    /// Clear where a player with its origin there touches no trigger, standing or crouched.
+    pub(super) fn of_triggers<S: Scalar>(level: &Level<'_, S>, mechanisms: &Mechanisms<'_, S>) -> Option<Self> {
+        let (mut map, _) = Self::all_clear(level)?;
+        let player = Bounds::of(level.hull_box(Hull::Standing)).grown(DVec3::splat(SLACK));
+        let mut steps = MAX_STEPS;
+        for leaf in mechanisms.parts().triggers.iter().filter(|node| node.mechanism != NONE) {
+            let [min, max] = leaf.bounds.map(|corner| widen(corner.map(Quantity::get::<S>)));
+            let origins = Some(Bounds { min: min - player.max, max: max - player.min }).filter(Bounds::is_valid)?;
+            steps = steps.checked_sub(map.mark(&origins))?;
+        }
+        Some(map)
+    }
+
+    /// Clear where the world model is only solid or empty.
+    pub(super) fn of_liquids<S: Scalar>(level: &Level<'_, S>) -> Option<Self> {
+        let parts = level.parts();
+        let (mut map, all) = Self::all_clear(level)?;
         let mut pending = vec![(parts.models.first()?.trees[0].root.signed(), all)];
         let mut steps = MAX_STEPS;
         while let Some((child, bounds)) = pending.pop() {
@@ -44,23 +66,22 @@ impl DryMap {
                     pending.extend(side.is_valid().then_some((node.child(back), side)));
                 }
             } else if child != Contents::EMPTY.code() && child != Contents::SOLID.code() {
-                steps = steps.checked_sub(map.wet(&bounds))?;
+                steps = steps.checked_sub(map.mark(&bounds))?;
             }
         }
         Some(map)
     }
 
-    /// Whether the world model is sure to hold no liquid at a point.
     #[inline]
-    pub(super) fn is_dry(&self, point: DVec3) -> bool {
+    pub(super) fn is_clear(&self, point: DVec3) -> bool {
         let at = (point - self.corner) * self.scale;
-        let column = || self.columns.get(at.y as usize * CELLS + at.x as usize);
+        let column = || self.columns.get((at.y as i32 * CELLS as i32 + at.x as i32) as usize);
         (at.cmpge(DVec3::ZERO) & at.cmplt(DVec3::splat(CELLS as f64))).all()
-            && column().is_some_and(|column| column >> at.z as u32 & 1 != 0)
+            && column().is_some_and(|column| column >> at.z as i32 & 1 != 0)
     }
 
-    /// Returns the number of columns.
-    fn wet(&mut self, bounds: &Bounds) -> usize {
+    /// Notes that a box is not clear, and returns the number of its columns.
+    fn mark(&mut self, bounds: &Bounds) -> usize {
         let cell =
             |point: DVec3| ((point - self.corner) * self.scale).to_array().map(|at| (at as usize).min(CELLS - 1));
         let low = cell(bounds.min);
@@ -99,7 +120,7 @@ mod tests {
     /// Returns how many of some random points are in liquid, and how many are known to be dry.
     fn check(file: &[u8]) -> [usize; 2] {
         let level = HullLevel::<f32>::with_budget(&Bsp::parse(file).unwrap(), 0).unwrap();
-        let map = DryMap::new(level.view()).unwrap();
+        let map = CoarseMap::of_liquids(level.view()).unwrap();
         let all = level.view().model_bounds(0).unwrap();
         let mut random = fastrand::Rng::with_seed(1);
         let mut counts = [0; 2];
@@ -107,8 +128,8 @@ mod tests {
             let point = [0, 1, 2].map(|axis| all.min[axis] + random.f32() * (all.max[axis] - all.min[axis]));
             let is_wet =
                 ![Contents::EMPTY, Contents::SOLID].contains(&World::new(level.view()).contents(point).unwrap());
-            assert!(!(is_wet && map.is_dry(widen(point))), "{point:?}");
-            counts = [counts[0] + usize::from(is_wet), counts[1] + usize::from(map.is_dry(widen(point)))];
+            assert!(!(is_wet && map.is_clear(widen(point))), "{point:?}");
+            counts = [counts[0] + usize::from(is_wet), counts[1] + usize::from(map.is_clear(widen(point)))];
         }
         counts
     }
