@@ -244,7 +244,7 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         let world = self.world();
         let crowded = Crowded {
             world: &world,
-            level: &world,
+            level: &world.around(&player, &command),
             near: step.near,
             sizes: own.as_ref().map_or(&self.sizes, |(_, sizes)| sizes),
             cover: own.as_ref().map(|(cover, _)| cover),
