@@ -2,7 +2,7 @@
 
 use crate::Sandbox;
 use hulltrace_tests::data::{fixture, own_map};
-use serde_json::Value;
+use serde_json::{Value, json};
 use std::io::{BufRead, BufReader, Read, Write};
 use std::net::TcpStream;
 use std::process::Child;
@@ -34,6 +34,16 @@ impl Served {
 
     fn get(&self, name: &str) -> (u16, String) {
         self.send(&format!("GET /{}/{name}", self.secret), &format!("Host: {}", self.host))
+    }
+
+    /// Opens the page's WebSocket, and returns what asks over it.
+    fn socket(&self) -> impl FnMut(Value) -> Value + use<> {
+        let url = format!("ws://{}/{}/socket", self.host, self.secret);
+        let (mut socket, _) = tungstenite::client(url, TcpStream::connect(&self.host).unwrap()).unwrap();
+        move |request| {
+            socket.send(request.to_string().into()).unwrap();
+            serde_json::from_str(socket.read().unwrap().to_text().unwrap()).unwrap()
+        }
     }
 
     fn data(&self, name: &str) -> Value {
@@ -139,7 +149,31 @@ fn a_recording_has_its_players_doors_and_crushes_and_a_cut_one_says_so() {
         serde_json::from_str(&sandbox.run("replay whole.rec works.bsp --json", "").success()).unwrap();
     assert_eq!(whole["ticks"], replayed["ticks"]);
     assert!(whole["players"][0].is_object() && whole["bodies"][0].is_array());
-    assert_eq!(whole["events"][0], serde_json::json!({"tick": 210, "player": 7, "text": "is crushed"}));
+    assert_eq!(whole["events"][0], json!({"tick": 210, "player": 7, "text": "is crushed"}));
     let cut = Served::start(&sandbox, "view works.bsp --recording cut.rec").data("recording");
     assert!(cut["notes"][0].as_str().unwrap().contains("cut short"));
+}
+
+#[test]
+fn a_level_runs_during_a_walk_and_a_bad_request_ends_nothing() {
+    let sandbox = Sandbox::new();
+    sandbox.write("factory.bsp", own_map("factory"));
+    let served = Served::start(&sandbox, "view factory.bsp");
+    let mut ask = served.socket();
+    let keys =
+        json!({"moves": [0, 0, 0], "pitch": 0, "yaw": 0, "jump": false, "duck": false, "using": false, "fire": false});
+    let advance = json!({"ask": "advance", "msec": 200, "controls": keys});
+    let refusals = [
+        (advance.clone(), "no walk"),
+        (json!({"ask": "dance"}), "dance"),
+        (json!({"ask": "walk", "spawn": 0, "choices": [["maphead", "course.bsp"]]}), "not the page's to choose"),
+        (json!({"ask": "trace", "hull": 1, "start": [1e9, 0, 0], "end": [0, 0, 0]}), "range"),
+    ];
+    for (request, cause) in refusals {
+        let answer = ask(request);
+        assert!(answer["error"].as_str().unwrap().contains(cause), "{answer}");
+    }
+    let start = ask(json!({"ask": "walk", "spawn": 0, "choices": []}));
+    let moved = (0..10).find_map(|_| ask(advance.clone())["poses"].get(0).cloned()).expect("a mechanism moves");
+    assert_ne!(moved, start["poses"][moved[0].as_u64().unwrap() as usize]);
 }

@@ -6,10 +6,13 @@ use hulltrace::Scalar;
 use hulltrace::sector::Level;
 use hulltrace::sector::raw::{CELL_SHIFT, Parts, VOID, number, pair};
 
-/// Calls `visit` with a sector and a part of its area, anticlockwise and at height 0.
+/// Takes a sector and a part of its area, anticlockwise and at height 0.
+type Visit<'a> = &'a mut dyn FnMut(u32, &[DVec3]) -> Result<(), Error>;
+
+/// Visits each part of each sector.
 pub(super) fn areas<S: Scalar>(
     level: &Level<'_, S>,
-    visit: &mut dyn FnMut(u32, &[DVec3]) -> Result<(), Error>,
+    visit: Visit<'_>,
 ) -> Result<(), Error> {
     let parts = level.parts();
     let columns = parts.grid.size[0].get() as usize;
@@ -53,7 +56,7 @@ fn divide<S: Scalar>(
     root: i32,
     corners: Vec<DVec3>,
     allowance: &mut Allowance,
-    visit: &mut dyn FnMut(u32, &[DVec3]) -> Result<(), Error>,
+    visit: Visit<'_>,
 ) -> Result<(), Error> {
     let mut waiting = vec![(corners, root)];
     while let Some((corners, child)) = waiting.pop() {
