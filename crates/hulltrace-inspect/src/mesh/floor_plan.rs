@@ -10,10 +10,7 @@ use hulltrace::sector::raw::{CELL_SHIFT, Parts, VOID, number, pair};
 type Visit<'a> = &'a mut dyn FnMut(u32, &[DVec3]) -> Result<(), Error>;
 
 /// Visits each part of each sector.
-pub(super) fn areas<S: Scalar>(
-    level: &Level<'_, S>,
-    visit: Visit<'_>,
-) -> Result<(), Error> {
+pub(super) fn areas<S: Scalar>(level: &Level<'_, S>, visit: Visit<'_>) -> Result<(), Error> {
     let parts = level.parts();
     let columns = parts.grid.size[0].get() as usize;
     let first_cell = DVec2::from(parts.grid.corner.map(|word| f64::from(word.signed())));

@@ -1,7 +1,7 @@
 //! Dots with names, which stay inside their panel and off one another.
 
 use super::svg::{INK, Panel, Svg, polyline, stroke};
-use glam::DVec2;
+use glam::{DVec2, IVec2};
 
 const DOT_RADIUS: f64 = 5.0;
 
@@ -12,12 +12,9 @@ const LETTER_WIDTH: f64 = 9.0;
 /// A longer name is cut short.
 const MAX_LETTERS: usize = 32;
 
-/// A name is tried at this many distances from its dot, each a line further than the last.
-const RINGS: u32 = 24;
-
-/// Above first, then below, then to the sides.
-const DIRECTIONS: [[f64; 2]; 8] =
-    [[0.0, -1.0], [0.0, 1.0], [1.0, 0.0], [-1.0, 0.0], [1.0, -1.0], [-1.0, -1.0], [1.0, 1.0], [-1.0, 1.0]];
+/// A name is tried this many steps from its dot: to either side, and up and down.
+const COLUMNS: i32 = 8;
+const ROWS: i32 = 20;
 
 /// A point of the picture, its colour, and its name, which may be empty.
 pub(super) type Dot<'a> = (DVec2, &'a str, &'a str);
@@ -79,12 +76,13 @@ fn room_for(name: &str, dot: DVec2, panel: &Panel, taken: &[Area]) -> Option<Are
     let is_wide = |letter: char| !letter.is_ascii() || "MWmw@%".contains(letter);
     let width: f64 = name.chars().map(|letter| if is_wide(letter) { 1.6 * LETTER_WIDTH } else { LETTER_WIDTH }).sum();
     let half = DVec2::new(width, LINE_HEIGHT) / 2.0;
-    let ring = |ring: u32| {
-        let reach = half + DOT_RADIUS + 2.0 + f64::from(ring) * LINE_HEIGHT;
-        DIRECTIONS.map(|direction| Area { middle: dot + DVec2::from(direction) * reach, half })
-    };
+    // One step in any direction just clears the dot. Of places that are as near, the higher comes first.
+    let step = half + DOT_RADIUS + 2.0;
+    let offsets = (-ROWS..=ROWS).flat_map(|row| (-COLUMNS..=COLUMNS).map(move |column| IVec2::new(column, row)));
+    let areas = offsets.map(|offset| Area { middle: dot + offset.as_dvec2() * step, half });
     let fits = |area: &Area| panel.contains(area.middle - half) && panel.contains(area.middle + half);
-    (0..RINGS).flat_map(ring).find(|area| fits(area) && !taken.iter().any(|other| other.overlaps(area)))
+    let free = areas.filter(|area| fits(area) && !taken.iter().any(|other| other.overlaps(area)));
+    free.min_by_key(|area| area.middle.distance(dot).round() as u32)
 }
 
 #[cfg(test)]
