@@ -25,7 +25,7 @@ pub(super) fn describe(host: &Host) -> String {
         server.players().count(),
         config.max_players
     ));
-    lines.push(format!("so far   {falls} falls, {sticks} sticks, {crushes} crushes"));
+    lines.push(format!("so far   falls {falls}, sticks {sticks}, crushes {crushes}"));
     lines.push(row(["seat", "id", "score", "ping", "loss", "state", "address", "name"].map(String::from)));
     lines.extend(server.connections().map(|client| row(cells(server, &client))));
     lines.join("\n")

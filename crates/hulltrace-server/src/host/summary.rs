@@ -79,7 +79,7 @@ impl fmt::Display for Summary {
         writeln!(f, "players     at most {most_players}, and {dropped} dropped")?;
         writeln!(f, "shots       {shots}, of which {hits} hit")?;
         writeln!(f, "traffic     {sent_rate:.0} bytes a second to each player, and {received_rate:.0} from each")?;
-        writeln!(f, "incidents   {falls} falls, {sticks} sticks, {crushes} crushes and {waits} waits for room")?;
+        writeln!(f, "incidents   falls {falls}, sticks {sticks}, crushes {crushes}, waits for room {waits}")?;
         write!(f, "state hash  {hash:016x}")
     }
 }

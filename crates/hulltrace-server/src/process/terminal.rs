@@ -65,6 +65,7 @@ fn obey(console: &Console, input: &mut impl BufRead, out: &mut impl Write) -> io
 
 /// An answer can quote a file, which must not steer the terminal.
 fn printable(text: &str) -> String {
-    let is_plain = |c: char| matches!(c, '\n' | '"' | '\'' | '\\');
-    text.chars().map(|c| if is_plain(c) { c.to_string() } else { c.escape_debug().to_string() }).collect()
+    let steers =
+        |c: char| c.is_control() && c != '\n' || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }

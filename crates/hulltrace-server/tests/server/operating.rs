@@ -1,9 +1,14 @@
 //! What an operator sees of a server and does to it, in simulated time.
 
 use crate::{Net, Script, address, arena_of, config, walking, works};
+use bevy_ecs::prelude::*;
+use hulltrace_ecs::{BrushModel, Clock, Level, Mover, TickSet};
+use hulltrace_maps::{LevelKind, builtin};
 use hulltrace_server::bots::Impairment;
-use hulltrace_server::{Action, Arena, Client, Status};
+use hulltrace_server::game::{self, Game, MapOver, Registry, Seat};
+use hulltrace_server::{Action, Arena, Client, Error, Host, Status};
 use hulltrace_tests::data::fixture;
+use std::sync::atomic::AtomicBool;
 use std::time::Duration;
 
 fn cliff() -> Arena {
@@ -123,4 +128,67 @@ fn tile_bots_run_to_and_fro_but_not_off_a_cliff() {
     }
     assert!(turns > 5, "{turns}");
     assert_eq!(net.metric("falls_total"), 0);
+}
+
+/// In the yard it puts its first player under the crusher, and the second before its line. In the works it shuts a door
+/// on the first. It ends a tile level at once.
+struct Traps;
+
+impl Game for Traps {
+    const NAME: &str = "traps";
+    const VERSION: u32 = 1;
+    type Command = ();
+    type ToServer = ();
+    type ToClient = ();
+
+    fn shared(_: &mut World, _: &mut Registry) -> Result<(), Error> {
+        Ok(())
+    }
+
+    fn server(world: &mut World) -> Result<(), Error> {
+        game::add_systems(world, TickSet::Input, spring);
+        Ok(())
+    }
+}
+
+fn spring(clock: Res<Clock>, level: Res<Level>, mut players: Query<(&Seat, &mut Mover)>, mut world: Commands) {
+    match (level.kind(), clock.tick()) {
+        (LevelKind::Sector, 50) => {
+            for (seat, mut mover) in &mut players {
+                *mover = Mover::at([1990.0 - 100.0 * seat.id() as f64, 270.0, 0.0]);
+            }
+        }
+        (LevelKind::Hull, 50) => _ = world.spawn(BrushModel::new(1, [-136.0, 0.0, 0.0])),
+        (LevelKind::Tile, _) => world.insert_resource(MapOver),
+        _ => {}
+    }
+}
+
+#[test]
+fn sticks_and_crushes_are_counted_in_any_game() {
+    let mut net = Net::with_game::<Traps>(&works(), config(""));
+    net.add_idle(&net.token_with_id(0));
+    net.run(150);
+    assert_eq!([net.metric("sticks_total"), net.metric("crushes_total")], [1, 0]);
+
+    let mut net = Net::with_game::<Traps>(&arena_of(builtin::YARD), config(""));
+    net.add_idle(&net.token_with_id(0));
+    net.add(&net.token_with_id(1), Impairment::default(), Script(|_: &Client| Action::new(walking(0.0), false)));
+    net.run(400);
+    assert!(net.metric("crushes_total") >= 1);
+}
+
+#[test]
+fn a_game_can_end_its_map_and_its_host_goes_on_to_the_next() {
+    let stop = AtomicBool::new(false);
+    let config = config("listen = '127.0.0.1:0'\ntick_rate = 20\nseconds = 60\nrotation = ['course']");
+    let host = Host::open_with_game::<Traps>(&config, &cliff(), None, &stop).unwrap().unwrap();
+    let console = host.console();
+    let summary = std::thread::scope(|scope| {
+        let server = scope.spawn(|| host.run(&stop));
+        while console.execute("status").is_ok_and(|status| !status.contains("map      course")) {}
+        _ = console.execute("quit");
+        server.join().unwrap()
+    });
+    assert_eq!(summary.maps, 2);
 }

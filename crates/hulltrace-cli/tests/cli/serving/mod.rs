@@ -72,6 +72,17 @@ fn signal(child: &Child, name: &str) {
     assert!(Command::new("sh").args(["-c", &script]).status().unwrap().success());
 }
 
+/// A tile map with sixteen spawn points and nothing to stand on.
+fn void() -> String {
+    let starts = String::from_iter((0..16).map(|x| format!("<object class='spawn' x='{}' y='32'/>", 16 + 32 * x)));
+    let tiles = ["0"; 34 * 3].join(",");
+    format!(
+        "<map orientation='orthogonal' width='34' height='3' tilewidth='16' tileheight='16'>\
+         <layer name='m' width='34' height='3'><data encoding='csv'>{tiles}</data></layer>\
+         <objectgroup>{starts}</objectgroup></map>"
+    )
+}
+
 fn json(run: Run) -> Value {
     serde_json::from_str(&run.success()).unwrap()
 }

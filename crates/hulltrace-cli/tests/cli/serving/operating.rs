@@ -80,16 +80,7 @@ fn a_reader_that_stalls_stops_neither_the_ticks_nor_a_signal() {
 #[test]
 fn falls_are_logged_with_their_tick_and_place_at_a_bounded_rate() {
     let sandbox = Sandbox::new();
-    let starts = String::from_iter((0..16).map(|x| format!("<object class='spawn' x='{}' y='32'/>", 16 + 32 * x)));
-    let tiles = ["0"; 34 * 3].join(",");
-    sandbox.write(
-        "void.tmx",
-        format!(
-            "<map orientation='orthogonal' width='34' height='3' tilewidth='16' tileheight='16'>\
-             <layer name='m' width='34' height='3'><data encoding='csv'>{tiles}</data></layer>\
-             <objectgroup>{starts}</objectgroup></map>"
-        ),
-    );
+    sandbox.write("void.tmx", super::void());
     let mut server = Served::start(sandbox.command("serve void.tmx --tick-rate 20"));
     let line = format!("bots void.tmx --server {} --count 16 --seconds 50", server.address());
     let run = std::thread::scope(|scope| {

@@ -68,7 +68,11 @@ fn check(level: &[u8], settings: &str, flags: &str, bots: u16, ticks: u64) -> St
         let cells = column(&played, name);
         assert_eq!(cells, column(&table, name));
         for (row, tick) in numbers.iter().enumerate().filter(|&(row, tick)| numbers.get(row + 1) != Some(tick)) {
-            let place = places[tick];
+            // After a fall it has no place for a tick.
+            let Some(place) = places.get(tick) else {
+                assert!(column(&table, "events")[row].contains("fell"));
+                continue;
+            };
             let (truth, slack) =
                 if is_tile { ([16.0 * place[0], -16.0 * place[2] - 1.0][axis], 1.0) } else { (place[axis], 1e-4) };
             assert!((cells[row].parse::<f64>().unwrap() - truth).abs() <= slack, "{name} at tick {tick}: {truth}");
@@ -99,6 +103,13 @@ fn a_lone_players_inputs_are_enough_to_reproduce_its_positions_in_every_kind_of_
 fn what_other_players_do_to_it_is_marked_and_reproduced_too() {
     let table = check(builtin::YARD, "tick_rate = 35", "", 12, 600);
     assert!(table.contains("corrected") && table.contains("player:"));
+}
+
+#[test]
+fn a_span_follows_a_player_out_of_the_level_and_back() {
+    let table = check(super::void().as_bytes(), "tick_rate = 60", "", 1, 450);
+    let events = Vec::from_iter(column(&table, "events").into_iter().filter(|cell| !cell.is_empty()));
+    assert!(events.windows(2).any(|pair| pair[0] == "fell" && pair[1].contains("corrected")), "{events:?}");
 }
 
 #[test]
