@@ -115,7 +115,7 @@ impl Table<'_> {
         events::gather(replay, &self.player, &mut self.events);
         self.solo.set_player(raw::player_words(&self.player.mover));
         let level_state = solo::match_level(&mut *self.solo, replay.world().resource());
-        self.write_row(replay.tick(), true, &level_state)
+        self.write_row(replay.tick(), true, true, &level_state)
     }
 
     /// Writes the rows of the tick that has just been replayed: one for each frame that the player ran.
@@ -141,7 +141,7 @@ impl Table<'_> {
             self.events.extend(is_corrected.then(|| "corrected".into()));
             self.span.corrections += u64::from(is_corrected);
             self.span.frames += 1;
-            self.write_row(replay.tick(), is_corrected || has_failed, &level_state)?;
+            self.write_row(replay.tick(), is_last, is_corrected || has_failed, &level_state)?;
         }
         Ok(())
     }
@@ -160,8 +160,9 @@ impl Table<'_> {
         frames
     }
 
-    fn write_row(&mut self, tick: u64, with_state: bool, level_state: &str) -> Result<(), Error> {
-        let events = std::mem::take(&mut self.events).join(" ");
+    /// A tick's events go in the row that ends it.
+    fn write_row(&mut self, tick: u64, ends_tick: bool, with_state: bool, level_state: &str) -> Result<(), Error> {
+        let events = if ends_tick { std::mem::take(&mut self.events).join(" ") } else { String::new() };
         let level_time = std::mem::take(&mut self.level_time);
         let words = with_state.then(|| self.solo.player());
         let state = Vec::from_iter(words.iter().flat_map(|state| state.as_words()).map(|word| format!("{word:x}")));
