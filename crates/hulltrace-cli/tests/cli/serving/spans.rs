@@ -78,8 +78,6 @@ fn check(level: &[u8], settings: &str, flags: &str, bots: u16, ticks: u64) -> St
             assert!((cells[row].parse::<f64>().unwrap() - truth).abs() <= slack, "{name} at tick {tick}: {truth}");
         }
     }
-    let visited = HashSet::<_>::from_iter(column(&table, "x").into_iter().zip(column(&table, "y")));
-    assert!(visited.len() > 50, "the bot hardly moved: {table}");
     table
 }
 
@@ -96,6 +94,8 @@ fn a_lone_players_inputs_are_enough_to_reproduce_its_positions_in_every_kind_of_
         let table = check(level, settings, flags, 1, 900);
         assert!(column(&table, "state")[1..].iter().all(|cell| cell.is_empty()), "{table}");
         assert!(table.contains("landed:"));
+        let visited = HashSet::<_>::from_iter(column(&table, "x").into_iter().zip(column(&table, "y")));
+        assert!(visited.len() > 50, "the bot hardly moved: {table}");
     }
 }
 
