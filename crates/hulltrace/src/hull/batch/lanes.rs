@@ -27,6 +27,10 @@ const PENDING: usize = 24;
 /// With no queries left and this few lanes busy, a step costs more than finishing them singly.
 const FEWEST_BUSY: u32 = 4;
 
+/// After this many steps in which no walk starts, the rest are traced singly. In a trusted level that is damaged, a
+/// lane would wait for ever at a child that is neither a node nor a leaf.
+const PATIENCE: u32 = 512;
+
 pub(super) fn run<S: Scalar, const DEPTH: usize>(batch: &mut Batch<'_, S, DEPTH>, level: fearless_simd::Level) {
     let tree = batch.world.placed_world(Hull::Point).tree;
     let mut lanes = Lanes {
@@ -76,11 +80,18 @@ impl<S: Scalar> Lane<S> {
 impl<S: Scalar, const DEPTH: usize> Lanes<'_, '_, S, DEPTH> {
     #[inline(always)]
     fn run<V: Simd>(&mut self, simd: V) {
+        let mut patience = PATIENCE;
         loop {
+            if patience == 0 {
+                self.give_up_all();
+                patience = PATIENCE;
+            }
+            patience -= 1;
             for lane in Bits(!self.busy) {
                 if !self.start(lane) {
                     break;
                 }
+                patience = PATIENCE;
             }
             if self.busy.count_ones() < FEWEST_BUSY {
                 break;
@@ -94,10 +105,14 @@ impl<S: Scalar, const DEPTH: usize> Lanes<'_, '_, S, DEPTH> {
                 leaves = Bits(leaves).fold(0, |again, lane| again | u64::from(self.leave_leaf(lane)) << lane);
             }
         }
+        self.give_up_all();
+        self.batch.finish(&self.ended);
+    }
+
+    fn give_up_all(&mut self) {
         for lane in Bits(self.busy) {
             self.give_up(lane);
         }
-        self.batch.finish(&self.ended);
     }
 
     /// Gives an idle lane the next query that needs a walk, if there is one.
