@@ -23,7 +23,7 @@ pub(super) fn is_of_a_match(table: &Table) -> bool {
 }
 
 /// The time that passes for the level before the current row's frame, if the table is of a match.
-pub(super) fn level_time(table: &mut Table) -> Result<Option<u16>> {
+pub(super) fn level_time(table: &Table) -> Result<Option<u16>> {
     is_of_a_match(table).then(|| Ok(table.whole(LEVEL_TIME, 0..=60_000)? as u16)).transpose()
 }
 
