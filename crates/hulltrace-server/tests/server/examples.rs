@@ -10,7 +10,7 @@ mod surf_timer;
 use crate::{BAD_LINK, Net, START, Script, arena_of, config, walking};
 use capture_the_flag::{CaptureTheFlag, Command, Health, News, Rocket, Team};
 use hulltrace_ecs::Input;
-use hulltrace_server::bots::Impairment;
+use hulltrace_server::bots::{Impairment, rehearse};
 use hulltrace_server::game::Game;
 use hulltrace_server::{Action, Arena, Client, Recording, Server, Status};
 use hulltrace_tests::works::works_with;
@@ -64,6 +64,15 @@ fn bots_capture_flags_and_blast_each_other_over_a_lossy_link() {
     );
     assert!(news.iter().any(|news| matches!(news, News::Died { .. })) && event_count(&net, "wounds") > 5, "{news:?}");
     assert!(news.contains(&News::TeamChat { seat: net.peers[0].client.seat().unwrap(), text: "go".into() }));
+}
+
+#[test]
+fn a_rehearsal_plays_a_game_on_real_sockets() {
+    let config = config("max_players = 2\nseconds = 3\ntick_rate = 30");
+    let (link, patience) = (Impairment::default(), Duration::from_secs(60));
+    let (summary, report) =
+        rehearse::<CaptureTheFlag>(&config, &Arena::builtin(), capture_the_flag::raider, link, patience).unwrap();
+    assert_eq!((summary.ticks, summary.most_players, report.played), (90, 2, 2));
 }
 
 #[test]

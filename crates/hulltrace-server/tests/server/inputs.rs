@@ -120,10 +120,14 @@ fn mutated_datagrams_and_messages_harm_nothing() {
     let mut random = fastrand::Rng::with_seed(1);
     let shot = command(127, 7, [10.0, 20.0], &[1, 8, 1, 1]);
     let message = play(100, &[shot.clone(), shot]);
-    let samples = [(0, b"\xFF\xFF\xFF\xFFU\0\0\0\0".into()), (1, vec![0x15; 40]), (2, framed(&message)), (3, message)];
+    let packed = vec![3, 0, 12, 1, 100, 12, 0x33, 127, 0, 0, 7, 8, 1, 1, 1, 5, 4, 9, 0, 2, 0, 1, 7];
+    let query = b"\xFF\xFF\xFF\xFFU\0\0\0\0".into();
+    let samples = [(0, query), (1, vec![0x15; 40]), (2, framed(&message)), (3, message), (3, packed)];
     for _ in 0..150 {
         let mut script = Vec::new();
-        for (kind, mut bytes) in (0..30).map(|_| samples[random.usize(..4)].clone()).collect::<Vec<(u8, Vec<u8>)>>() {
+        for (kind, mut bytes) in
+            (0..30).map(|_| samples[random.usize(..samples.len())].clone()).collect::<Vec<(u8, Vec<u8>)>>()
+        {
             for _ in 0..random.usize(..3) {
                 let at = random.usize(..bytes.len());
                 bytes[at] = if random.bool() { random.u8(..) } else { 0xFF };

@@ -191,6 +191,10 @@ fn a_command_or_a_message_that_is_not_the_games_is_counted_and_never_reaches_it(
     let mut net = echo_net("");
     let idle: &[u8] = &[3, 0, 0, 0, 1, 0, 0, 0];
     net.add_puppet(&[b"\x02\x02\x04echo\x01", b"\x02\x02\x04echo\x01", idle]);
+    // The welcome, as docs/protocol.md gives it, but for the level's checksum.
+    assert!(
+        net.has_heard(b"\x02\x00\x04echo\x01\x06course") && net.has_heard(b"\x01\x00\x02\x00\x64\x40\xF4\x03\x00\x04")
+    );
     // The command is a list of 9 items that has one, and the message is not UTF-8.
     net.say(&framed(&[3, 0, 0, 0, 1, 4, 32, 2, 9, 1, 0, 1, 2, 1, 0xFF]));
     net.say(&framed(&[&[3, 0, 0, 0, 1, 0, 1, 17][..], &[0; 17]].concat()));
