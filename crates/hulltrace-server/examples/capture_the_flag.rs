@@ -1,14 +1,16 @@
 //! Capture the flag, with rockets, knock-back, health, and team-mates who pass through each other.
 //!
-//! `cargo run --example capture_the_flag -- [MAP]` has eight bots play it on loopback for half a minute.
+//! `cargo run --example capture_the_flag -- [MAP]` has eight bots play it on loopback for half a minute. Given a
+//! server's configuration, `NAME.toml`, in place of a map, it is that server.
 
 use bevy_ecs::prelude::*;
 use hulltrace_ecs::{Clock, Input, Layers, Level, LevelFile, Mover, Probe, TickSet, Traces};
 use hulltrace_server::bots::{self, Brain};
 use hulltrace_server::game::{self, Counts, FromClient, Game, Interest, Orders, Registry, Replicated};
 use hulltrace_server::game::{Joined, Score, Seat, ToClient};
-use hulltrace_server::{Action, Arena, Client, Config, Error};
+use hulltrace_server::{Action, Arena, Client, Config, Error, process};
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// In units a second.
@@ -268,11 +270,15 @@ pub(crate) fn raider(seed: u64) -> Box<dyn Brain> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let file = std::env::args().nth(1).map(LevelFile::open).transpose()?;
-    let arena = file.map_or_else(Arena::builtin, Arena::new);
+    let file = std::env::args_os().nth(1).map(PathBuf::from);
+    if let Some(settings) = file.as_ref().filter(|file| file.extension() == Some("toml".as_ref())) {
+        process::serve::<CaptureTheFlag>(&Config::open(settings)?)?;
+        return Ok(());
+    }
+    let arena = file.map(LevelFile::open).transpose()?.map_or_else(Arena::builtin, Arena::new);
     let config = Config::parse("max_players = 8")?;
-    let outcome =
+    let (summary, report) =
         bots::rehearse::<CaptureTheFlag>(&config, &arena, raider, Default::default(), Duration::from_secs(30))?;
-    println!("{outcome:#?}");
+    println!("{summary}\n{report}");
     Ok(())
 }

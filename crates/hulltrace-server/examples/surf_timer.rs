@@ -1,14 +1,16 @@
 //! A surf timer: its own constants of movement, zones from the map's entities, and times finer than a tick.
 //!
 //! `cargo run --example surf_timer -- MAP` has eight bots play it on loopback for half a minute. The map needs two
-//! objects with a size, such as `trigger_multiple`s, that are named `zone_start` and `zone_end`.
+//! objects with a size, such as `trigger_multiple`s, that are named `zone_start` and `zone_end`. Given a server's
+//! configuration, `NAME.toml`, in place of a map, it is that server.
 
 use bevy_ecs::prelude::*;
 use hulltrace_ecs::{Clock, Input, Layers, Level, LevelFile, Mover, Rules, TickSet, Trigger, Triggered};
 use hulltrace_server::bots::{self, Brain};
 use hulltrace_server::game::{self, Counts, FromClient, Game, Orders, Registry, Score, Seat, ToClient};
-use hulltrace_server::{Action, Arena, Client, Config, Error};
+use hulltrace_server::{Action, Arena, Client, Config, Error, process};
 use serde::{Deserialize, Serialize};
+use std::path::PathBuf;
 use std::time::Duration;
 
 /// Players are blocked by the layer of everything else, and not by their own.
@@ -180,9 +182,15 @@ pub(crate) fn runner(seed: u64) -> Box<dyn Brain> {
 }
 
 fn main() -> Result<(), Box<dyn std::error::Error>> {
-    let arena = Arena::new(LevelFile::open(std::env::args().nth(1).ok_or("name a map")?)?);
+    let file = std::env::args_os().nth(1).map(PathBuf::from);
+    if let Some(settings) = file.as_ref().filter(|file| file.extension() == Some("toml".as_ref())) {
+        process::serve::<SurfTimer>(&Config::open(settings)?)?;
+        return Ok(());
+    }
+    let arena = Arena::new(LevelFile::open(file.ok_or("name a map")?)?);
     let config = Config::parse("max_players = 8")?;
-    let outcome = bots::rehearse::<SurfTimer>(&config, &arena, runner, Default::default(), Duration::from_secs(30))?;
-    println!("{outcome:#?}");
+    let (summary, report) =
+        bots::rehearse::<SurfTimer>(&config, &arena, runner, Default::default(), Duration::from_secs(30))?;
+    println!("{summary}\n{report}");
     Ok(())
 }
