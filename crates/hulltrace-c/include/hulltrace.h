@@ -58,7 +58,7 @@
  * For opening a level that the game itself carries: leave out the checksum and the check of each record. With damaged
  * bytes the answers mean nothing, and a hull query may never return, but every call stays within its memory.
  */
-#define HT_OPEN_TRUSTED 2
+#define HT_OPEN_TRUSTED 256
 
 /**
  * A point.

@@ -15,7 +15,7 @@ pub const HT_OPEN_WITHOUT_ENTITIES: u32 = 1;
 
 /// For opening a level that the game itself carries: leave out the checksum and the check of each record. With damaged
 /// bytes the answers mean nothing, and a hull query may never return, but every call stays within its memory.
-pub const HT_OPEN_TRUSTED: u32 = 2;
+pub const HT_OPEN_TRUSTED: u32 = 256;
 
 /// A point.
 pub const HT_HULL_POINT: u32 = 0;

@@ -46,7 +46,7 @@ static void opening(File file) {
     EXPECT(MISALIGNED, try_open((File){memcpy(ASKEW(malloc(file.size + 1)), file.bytes, file.size), file.size}));
     EXPECT(MEMORY_TOO_SMALL, ht(hull_open)(file.bytes, file.size, memory, sizeof memory - 1, 4, 0, &world));
     EXPECT(MEMORY_TOO_SMALL, ht(hull_open)(file.bytes, file.size, memory, sizeof memory, UINT32_MAX, 0, &world));
-    EXPECT(UNKNOWN_FLAG, ht(hull_open)(file.bytes, file.size, memory, sizeof memory, 4, 4, &world));
+    EXPECT(UNKNOWN_FLAG, ht(hull_open)(file.bytes, file.size, memory, sizeof memory, 4, 2, &world));
     EXPECT(ENTITIES_FULL, ht(hull_open)(file.bytes, file.size, memory, sizeof memory, 2, 0, &world));
 
     EXPECT(NOT_BAKED, try_open(read_file("maps/pixelwalk.bsp")));
