@@ -111,7 +111,7 @@ fn main() {
     let bsp = Bsp::parse(&bytes).unwrap();
     let origins: Vec<_> = seeded::standing_room(&Scene::new(&bytes), 1000).into_iter().map(widen).collect();
     let hall = hall::hall();
-    let throng = seeded::standing_room(&Scene::new(&hall), 10_000);
+    let throng: Vec<_> = seeded::standing_room(&Scene::new(&hall), 10_000).into_iter().map(widen).collect();
     let hall = Bsp::parse(&hall).unwrap();
     println!(
         "| Rules | 100 players | 1,000 | Ratio | 1,000 on two threads | Gain | 10,000 in the hall | Bumps a tick | Mean speed | Hash |"
