@@ -8,30 +8,64 @@ use serde::{Deserialize, Serialize};
 pub(crate) type Bounds = [[f64; 3]; 2];
 
 /// What the page asks over its WebSocket. Each request gets one answer.
-#[derive(Deserialize)]
-#[serde(tag = "ask", rename_all = "camelCase")]
 pub(crate) enum Request {
-    /// Starts a walk in a fresh copy of the level.
-    Walk {
-        /// Where the eye is to be, if there is room.
-        near: Option<[f64; 3]>,
-        /// Otherwise the walk starts at this spawn point, or the next with room.
-        spawn: usize,
-        /// Other values for some of the [`WALK_CHOICES`].
-        choices: Vec<(String, String)>,
-    },
-    /// Holds some keys for this long.
-    Advance {
-        msec: f64,
-        controls: Controls,
-    },
+    Walk(WalkRequest),
+    Advance(AdvanceRequest),
     /// Asks for the table of the walk so far.
     Table,
-    Trace {
-        hull: usize,
-        start: [f64; 3],
-        end: [f64; 3],
-    },
+    Trace(TraceRequest),
+}
+
+/// Starts a walk in a fresh copy of the level.
+#[derive(Deserialize)]
+pub(crate) struct WalkRequest {
+    /// Where the eye is to be, if there is room.
+    pub(crate) near: Option<[f64; 3]>,
+    /// Otherwise the walk starts at this spawn point, or the next with room.
+    pub(crate) spawn: usize,
+    /// Other values for some of the [`WALK_CHOICES`].
+    pub(crate) choices: Vec<(String, String)>,
+}
+
+/// Holds some keys for this long.
+#[derive(Deserialize)]
+pub(crate) struct AdvanceRequest {
+    pub(crate) msec: f64,
+    pub(crate) controls: Controls,
+}
+
+#[derive(Deserialize)]
+pub(crate) struct TraceRequest {
+    pub(crate) hull: usize,
+    pub(crate) start: [f64; 3],
+    pub(crate) end: [f64; 3],
+}
+
+impl Request {
+    /// Reads an object whose field `ask` says what it is. A tagged enum could not read its fractions in a program that
+    /// turns on the feature `arbitrary_precision` of `serde_json`.
+    pub(crate) fn parse(text: &str) -> serde_json::Result<Self> {
+        #[derive(Deserialize)]
+        #[serde(rename_all = "camelCase")]
+        enum Kind {
+            Walk,
+            Advance,
+            Table,
+            Trace,
+        }
+
+        #[derive(Deserialize)]
+        struct Tag {
+            ask: Kind,
+        }
+
+        Ok(match serde_json::from_str::<Tag>(text)?.ask {
+            Kind::Walk => Self::Walk(serde_json::from_str(text)?),
+            Kind::Advance => Self::Advance(serde_json::from_str(text)?),
+            Kind::Table => Self::Table,
+            Kind::Trace => Self::Trace(serde_json::from_str(text)?),
+        })
+    }
 }
 
 /// The keys of the rules that the page may choose for a walk. None of them names a file.

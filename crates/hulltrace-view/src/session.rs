@@ -1,6 +1,6 @@
 //! One page's WebSocket: its walk, its traces, or its part in a match.
 
-use crate::protocol::{Controls, Pose, Request, WALK_CHOICES};
+use crate::protocol::{AdvanceRequest, Controls, Pose, Request, TraceRequest, WALK_CHOICES, WalkRequest};
 use crate::walk::{Outing, Start};
 use crate::{Error, Viewer, stage};
 use hulltrace::hull::Hull;
@@ -50,15 +50,15 @@ impl Session<'_> {
     fn answer(&mut self, request: &str) -> Result<Value, Error> {
         let Viewer { file, rules, stage, connection, .. } = self.viewer;
         let no_walk = || Error::refused("no walk has been started");
-        Ok(match (serde_json::from_str(request).map_err(Error::refused)?, connection) {
-            (Request::Walk { .. }, Some(connection)) => {
+        Ok(match (Request::parse(request).map_err(Error::refused)?, connection) {
+            (Request::Walk(_), Some(connection)) => {
                 self.told.clear();
                 json!(connection.advance(&Controls::default(), &**stage, &mut self.told)?)
             }
-            (Request::Advance { controls, .. }, Some(connection)) => {
+            (Request::Advance(AdvanceRequest { controls, .. }), Some(connection)) => {
                 json!(connection.advance(&controls, &**stage, &mut self.told)?)
             }
-            (Request::Walk { near, spawn, choices }, None) => {
+            (Request::Walk(WalkRequest { near, spawn, choices }), None) => {
                 let mut rules = rules.clone();
                 for (key, value) in &choices {
                     if !WALK_CHOICES.contains(&key.as_str()) {
@@ -69,11 +69,11 @@ impl Session<'_> {
                 let walk = stage::load(file, &rules)?.into_walk(&Start { near, spawn })?;
                 json!(self.outing.insert(Outing::new(walk)).advance(0.0, Controls::default())?)
             }
-            (Request::Advance { msec, controls }, None) => {
+            (Request::Advance(AdvanceRequest { msec, controls }), None) => {
                 json!(self.outing.as_mut().ok_or_else(no_walk)?.advance(msec, controls)?)
             }
             (Request::Table, _) => json!({"table": self.outing.as_ref().ok_or_else(no_walk)?.table()}),
-            (Request::Trace { hull, start, end }, _) => {
+            (Request::Trace(TraceRequest { hull, start, end }), _) => {
                 let hull = Hull::from_index(hull).ok_or_else(|| Error::refused("a hull's number is from 0 to 3"))?;
                 stage.trace(hull, [start, end])?
             }

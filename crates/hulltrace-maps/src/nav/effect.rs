@@ -1,12 +1,14 @@
 //! What a line does to the level. Lines with one tag share this, so it is worked out once however many there are.
 
-use super::machinery::Heights;
 use super::real;
 use glam::DVec2;
 use hulltrace::Scalar;
 use hulltrace::sector::Level;
 use hulltrace::sector::raw::{Action, Word, number, run};
 use std::sync::OnceLock;
+
+/// Some planes and their heights, in the order of the planes.
+pub(super) type Heights = Vec<(u32, f64)>;
 
 #[derive(Default)]
 pub(super) struct Effect {
@@ -17,7 +19,7 @@ pub(super) struct Effect {
     pub(super) after: Heights,
     /// The sector and the place to which it teleports.
     pub(super) destination: Option<(u32, DVec2)>,
-    /// What [`Machinery::upsets`](super::machinery::Machinery::upsets) has found.
+    /// What `Machinery::upsets` has found.
     pub(super) upsets: OnceLock<Vec<Heights>>,
     /// Each plane that it moves or stops, with the run of actions that does so, in the order of the planes.
     runs: Vec<(u32, [Word; 2])>,

@@ -1,6 +1,7 @@
 //! Edges that work a door or a lift: each sets off a line, and then walks on to where that lets the mover go.
 
-use super::machinery::{Heights, Switch, height_in};
+use super::effect::Heights;
+use super::machinery::{Switch, height_in};
 use super::places::Place;
 use super::proof::{Draft, Link};
 use super::site::{Site, Surveyor};

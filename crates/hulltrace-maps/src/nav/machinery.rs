@@ -1,6 +1,6 @@
 //! What can move in a level, what sets it off, and what a walk comes near.
 
-use super::effect::Effect;
+use super::effect::{Effect, Heights};
 use super::{flat, real};
 use glam::DVec2;
 use hulltrace::Scalar;
@@ -16,9 +16,6 @@ const MAX_ARRANGEMENTS: usize = 10;
 
 /// The most arrangements, besides that of the start, from which a switch is worked.
 const MAX_UPSETS: usize = 2;
-
-/// Some planes and their heights, in the order of the planes.
-pub(super) type Heights = Vec<(u32, f64)>;
 
 /// A line by which a player moves floors and ceilings, or is teleported.
 pub(super) struct Switch {

@@ -1,6 +1,7 @@
 //! Finds the points at which a mover can stand: in subsectors, on their borders, at switches and past teleporters.
 
-use super::machinery::{Heights, Switch, touches};
+use super::effect::Heights;
+use super::machinery::{Switch, touches};
 use super::partition::{Border, Subsector, bounds};
 use super::site::Surveyor;
 use super::{exact, flat, length};

@@ -1,6 +1,7 @@
 //! Proves an edge by walking it, in each arrangement of the doors and lifts that it touches.
 
-use super::machinery::{Heights, height_in, touches};
+use super::effect::Heights;
+use super::machinery::{height_in, touches};
 use super::places::Place;
 use super::site::Surveyor;
 use super::{exact, flat, length, real};

@@ -1,6 +1,7 @@
 //! What every stage of a build shares, and the threads that work on it.
 
-use super::machinery::{Heights, Machinery};
+use super::effect::Heights;
+use super::machinery::Machinery;
 use super::{exact, length, real};
 use glam::DVec2;
 use hulltrace::Scalar;
