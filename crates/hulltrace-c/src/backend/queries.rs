@@ -6,7 +6,8 @@ use crate::build_options::BATCH_CHUNK;
 use crate::common::*;
 use crate::pointer::{input, inputs, offer, optional, output, outputs};
 use crate::status::{Status, status};
-use hulltrace::hull::{BatchError, Query, Trace};
+use core::mem::MaybeUninit;
+use hulltrace::hull::{BatchError, Query, QueryError, Trace};
 
 /// A move of one hull's box along a straight line.
 #[repr(C)]
@@ -55,10 +56,7 @@ pub unsafe extern "C" fn hull_trace(
         // SAFETY: the pointer contract.
         let (world, rules, query, trace) =
             unsafe { (input(world)?, optional(input(rules))?, input(query)?, output(trace)?) };
-        world.with_view(rules, |view| {
-            trace.write(HullTrace::new(&view.trace(&query.to_core()?)?));
-            Ok(())
-        })
+        world.with_view(rules, |view| HullTrace::write(trace, &view.trace(&query.to_core()?)))
     })
 }
 
@@ -156,7 +154,18 @@ impl HullQuery {
 }
 
 impl HullTrace {
-    #[inline]
+    /// Fills the caller's trace from an answer where it lies. A copy of that would wait for the stores that made it.
+    #[inline(always)]
+    pub(super) fn write(
+        place: &mut MaybeUninit<Self>,
+        answer: &Result<Trace<Scalar>, QueryError>,
+    ) -> Result<(), Status> {
+        place.write(Self::new(answer.as_ref().map_err(|&cause| cause)?));
+        Ok(())
+    }
+
+    #[cfg_attr(any(unix, windows), inline(always))]
+    #[cfg_attr(not(any(unix, windows)), inline)]
     pub(super) fn new(trace: &Trace<Scalar>) -> Self {
         let (normal, dist) = trace.plane().map(|plane| (plane.normal, plane.dist)).unwrap_or_default();
         Self {

@@ -27,8 +27,7 @@ pub unsafe extern "C" fn hull_walk(
         // SAFETY: the pointer contract.
         let (world, query, trace) = unsafe { (input(world)?, input(query)?, output(trace)?) };
         let walker = Walker::new(&world.level, profile_from_c(profile)?)?;
-        trace.write(HullTrace::new(&walker.walk(model, &query.to_core()?)?));
-        Ok(())
+        HullTrace::write(trace, &walker.walk(model, &query.to_core()?))
     })
 }
 
