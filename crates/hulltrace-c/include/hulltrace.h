@@ -45,7 +45,7 @@
 #define HT_HULL_WORLD_BASE_SIZE 512
 
 /**
- * The bytes that each entity slot adds.
+ * The bytes that each entity slot adds to a hull world.
  */
 #define HT_HULL_SLOT_SIZE 320
 
@@ -61,86 +61,107 @@
 #define HT_OPEN_TRUSTED 256
 
 /**
- * A point.
+ * The hull of a point, which has no size.
  */
 #define HT_HULL_POINT 0
 
 /**
- * A standing player.
+ * The hull of a standing player.
  */
 #define HT_HULL_STANDING 1
 
 /**
- * A large monster.
+ * The hull of a large monster.
  */
 #define HT_HULL_LARGE 2
 
 /**
- * A crouched player. Quake maps do not have it.
+ * The hull of a crouched player. Quake maps do not have this hull.
  */
 #define HT_HULL_CROUCHED 3
 
 /**
- * GoldSrc's player trace, quirks included.
+ * The profile of GoldSrc's player trace, quirks included.
  */
 #define HT_PROFILE_GOLDSRC 0
 
 /**
- * QuakeWorld's player trace.
+ * The profile of QuakeWorld's player trace.
  */
 #define HT_PROFILE_QUAKEWORLD 1
 
 /**
- * No seam holds a player, and a move that starts free ends free.
+ * hulltrace's own profile: no seam holds a player, and a move that starts free ends free.
  */
 #define HT_PROFILE_ROBUST 2
 
 /**
- * The one server trace of the original Quake.
+ * The profile of the one server trace of the original Quake.
  */
 #define HT_PROFILE_NETQUAKE 16
 
 /**
- * GoldSrc's trace for bullets, monsters and plugins.
+ * The profile of GoldSrc's trace for bullets, monsters and plugins.
  */
 #define HT_PROFILE_GOLDSRC_ENTITY 17
 
 /**
- * Contents have the numbers of a map file. -9 to -14 are water with a current.
+ * Contents: open air. Each contents code is the number that a map file uses; -9 to -14 are water with a current.
  */
 #define HT_CONTENTS_EMPTY -1
 
+/**
+ * Contents: solid, such as a wall. Only this blocks a trace.
+ */
 #define HT_CONTENTS_SOLID -2
 
+/**
+ * Contents: still water.
+ */
 #define HT_CONTENTS_WATER -3
 
+/**
+ * Contents: slime.
+ */
 #define HT_CONTENTS_SLIME -4
 
+/**
+ * Contents: lava.
+ */
 #define HT_CONTENTS_LAVA -5
 
+/**
+ * Contents: the inside of a sky brush.
+ */
 #define HT_CONTENTS_SKY -6
 
+/**
+ * Contents: one of GoldSrc's see-through, passable brushes.
+ */
 #define HT_CONTENTS_TRANSLUCENT -15
 
+/**
+ * Contents: a ladder's volume.
+ */
 #define HT_CONTENTS_LADDER -16
 
 /**
- * No body.
+ * The HtBody that stands for no body at all.
  */
 #define HT_BODY_NONE 0
 
 /**
- * The level's own geometry.
+ * The HtBody that stands for the level's own geometry.
  */
 #define HT_BODY_WORLD 4294967295
 
 /**
- * In place of the number of a model or a clip node.
+ * Stands in place of a number, such as that of a model, a node or a rider, when there is none.
  */
 #define HT_NO_INDEX 4294967295
 
 /**
- * The entity is a box, not a brush model.
+ * An entity's flag: the entity is a box, not a brush model.
  */
 #define HT_ENTITY_BOX 1
 
@@ -150,83 +171,83 @@
 #define HT_TAG_CUSTOM_MASK 65535
 
 /**
- * Glass and the like.
+ * The tag of an entity that can be seen through, such as glass.
  */
 #define HT_TAG_SEE_THROUGH (1 << 16)
 
 /**
- * A box that stands for a studio model.
+ * The tag of a box that stands for a studio model, which is GoldSrc's animated mesh.
  */
 #define HT_TAG_STUDIO (1 << 17)
 
 /**
- * Leave out every entity.
+ * A flag of a query's rules: leave out every entity or thing.
  */
 #define HT_RULES_WORLD_ONLY 1
 
 /**
- * The move started inside the body.
+ * A trace's flag: the move started inside the body.
  */
 #define HT_TRACE_START_SOLID 1
 
 /**
- * The walk never left solid.
+ * A trace's flag: the walk never left solid.
  */
 #define HT_TRACE_ALL_SOLID 2
 
 /**
- * The move passed through an empty leaf of the body that is reported.
+ * A trace's flag: the move passed through an empty leaf of the body that is reported.
  */
 #define HT_TRACE_IN_OPEN 4
 
 /**
- * The move passed through a leaf that is neither empty nor solid, in the body that is reported.
+ * A trace's flag: the move passed through a leaf that is neither empty nor solid, in the body that is reported.
  */
 #define HT_TRACE_IN_WATER 8
 
 /**
- * Jump is held.
+ * A command's button: jump is held.
  */
 #define HT_BUTTON_JUMP 1
 
 /**
- * Duck is held.
+ * A command's button: duck is held.
  */
 #define HT_BUTTON_DUCK 2
 
 /**
- * The last frame left the player on a floor.
+ * A flag of a player's state: the last frame left the player on a floor.
  */
 #define HT_PLAYER_ON_GROUND 1
 
 /**
- * The player has Half-Life's long jump module.
+ * A flag of a player's modifiers: the player has Half-Life's long jump module.
  */
 #define HT_MODIFIER_LONG_JUMP 1
 
 /**
- * Settings have `hop_factor`, `current_speed`, `long_jump_speed` and `long_jump_rise`. Without this flag those
- * fields are not read, and are the game's own.
+ * A flag of settings: they have `hop_factor`, `current_speed`, `long_jump_speed` and `long_jump_rise`. Without this
+ * flag those fields are not read, and are the game's own.
  */
 #define HT_SETTINGS_EXTENDED 2
 
 /**
- * The player jumped off the ground.
+ * A report's flag: the player jumped off the ground.
  */
 #define HT_REPORT_JUMPED 1
 
 /**
- * The player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the frame.
+ * A report's flag: the player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the frame.
  */
 #define HT_REPORT_STUCK 2
 
 /**
- * The player ran into more surfaces than the report holds.
+ * A report's flag: the player ran into more surfaces than the report holds.
  */
 #define HT_REPORT_MORE_TOUCHES 4
 
 /**
- * The surfaces that a report holds.
+ * The most surfaces that a frame's report holds.
  */
 #define HT_MAX_TOUCHES 6
 
@@ -323,102 +344,106 @@
 #define HT_HULL_LINK_SIZE 36
 
 /**
- * A move that meets brush bodies and boxes.
+ * A kind of move: it meets brush bodies and boxes.
  */
 #define HT_MOVE_NORMAL 0
 
 /**
- * A move that meets no box, except in GoldSrc a pushable one.
+ * A kind of move: it meets no box, except in GoldSrc a pushable one.
  */
 #define HT_MOVE_NO_MONSTERS 1
 
 /**
- * A move that meets monsters with a box of 15 units each way in place of its own.
+ * A kind of move: it meets monsters with a box of 15 units each way in place of its own.
  */
 #define HT_MOVE_MISSILE 2
 
 /**
- * In GoldSrc, the move leaves out see-through bodies that are not world brushes. A missile is then a normal move.
+ * A move's flag: in GoldSrc, the move leaves out see-through bodies that are not world brushes. A missile is then a
+ * normal move.
  */
 #define HT_MOVE_IGNORE_GLASS 1
 
 /**
- * In GoldSrc, the move meets the brushes that are monster clip.
+ * A move's flag: in GoldSrc, the move meets the brushes that are monster clip.
  */
 #define HT_MOVE_MONSTER_CLIP 2
 
 /**
- * In GoldSrc, a missile looks for bodies only along its own line, as in UTIL_TraceLine.
+ * A move's flag: in GoldSrc, a missile looks for bodies only along its own line, as in UTIL_TraceLine.
  */
 #define HT_MOVE_LINE 4
 
 /**
- * In GoldSrc, the move meets only world brushes, whatever its type, its pass entity and its other flags say.
+ * A move's flag: in GoldSrc, the move meets only world brushes, whatever its type, its pass entity and its other flags
+ * say.
  */
 #define HT_MOVE_WORLD_BRUSHES_ONLY 8
 
 /**
- * The move's pass entity has no width in x. If it has some, it passes through bodies that have none.
+ * A move's flag: the pass entity has no width in x. Without this flag, the move passes through bodies that have
+ * HT_BODY_POINT_SIZED.
  */
 #define HT_MOVE_PASS_POINT_SIZED 16
 
 /**
- * A missile meets the body with a box of 15 units each way in place of its own.
+ * A linked body's flag: a missile meets the body with a box of 15 units each way in place of its own.
  */
 #define HT_BODY_MONSTER 1
 
 /**
- * The body has no width in x, so a pass entity that has some goes through it.
+ * A linked body's flag: the body has no width in x, so a pass entity that has some goes through it.
  */
 #define HT_BODY_POINT_SIZED 2
 
 /**
- * In GoldSrc, the body's box blocks even a move that ignores monsters.
+ * A linked body's flag: in GoldSrc, the body's box blocks even a move that ignores monsters.
  */
 #define HT_BODY_PUSHABLE 4
 
 /**
- * In GoldSrc, the brush blocks only the moves that ask for monster clip.
+ * A linked body's flag: in GoldSrc, the brush blocks only the moves that ask for monster clip.
  */
 #define HT_BODY_MONSTER_CLIP 8
 
 /**
- * In GoldSrc, the body has any render mode but the normal one, so a move can ignore it as glass.
+ * A linked body's flag: in GoldSrc, the body has any render mode but the normal one, so a move can ignore it as glass.
  */
 #define HT_BODY_SEE_THROUGH 16
 
 /**
- * In GoldSrc, the brush counts as a part of the world.
+ * A linked body's flag: in GoldSrc, the brush counts as a part of the world.
  */
 #define HT_BODY_WORLD_BRUSH 32
 
 /**
- * The body collides as a brush model, and not as its box.
+ * A linked body's flag: the body collides as a brush model, and not as its box.
  */
 #define HT_BODY_BRUSH 64
 
 /**
- * The body blocks no move. In GoldSrc such a brush fills points with its contents.
+ * A linked body's flag: the body blocks no move. In GoldSrc such a brush fills points with its contents.
  */
 #define HT_BODY_NOT_SOLID 128
 
 /**
- * The map's hulls were compiled for Quake's boxes, and there is no hull 3. Otherwise they are GoldSrc's.
+ * A flag of HtMapTables: the map's hulls were compiled for Quake's boxes, and there is no hull 3. Otherwise they are
+ * GoldSrc's.
  */
 #define HT_TABLES_QUAKE_BOXES 1
 
 /**
- * A node's children have 32 bits. Otherwise they have 16.
+ * A flag of HtMapTables: a node's children have 32 bits. Otherwise they have 16.
  */
 #define HT_TABLES_WIDE_CHILDREN 2
 
 /**
- * The object is one of the level's spawn points.
+ * An object's flag: the object is one of the level's spawn points.
  */
 #define HT_OBJECT_SPAWN_POINT 1
 
 /**
- * The game does not have the object in the mode or skill that the level was baked for.
+ * An object's flag: the game does not have the object in the mode or skill that the level was baked for.
  */
 #define HT_OBJECT_NOT_IN_MODE 2
 
@@ -428,17 +453,24 @@
 #define HT_MECHANISMS_BASE_SIZE 256
 
 /**
- * The use key is held. Only a scene's frame takes it.
+ * A command's button: the use key is held. Only `scene_frame` takes this button.
  */
 #define HT_BUTTON_USE 4
 
 /**
- * What a use asks for. Only wall toggles, toggling lifts, track trains and tracks tell the three apart.
+ * For `scene_fire`: switch over. Only wall toggles, toggling lifts, track trains and tracks treat this differently
+ * from HT_SWITCH_OFF and HT_SWITCH_ON.
  */
 #define HT_SWITCH_TOGGLE 0
 
+/**
+ * For `scene_fire`: switch off, if on.
+ */
 #define HT_SWITCH_OFF 1
 
+/**
+ * For `scene_fire`: switch on, if off.
+ */
 #define HT_SWITCH_ON 2
 
 /**
@@ -447,22 +479,22 @@
 #define HT_RESTART_ROUND 1
 
 /**
- * The mechanism is neither switched off, nor broken, nor removed.
+ * A mechanism's flag: the mechanism is neither switched off, nor broken, nor removed.
  */
 #define HT_MECHANISM_ON 1
 
 /**
- * The mechanism is on its way somewhere, or turns.
+ * A mechanism's flag: the mechanism is on its way somewhere, or turns.
  */
 #define HT_MECHANISM_MOVING 2
 
 /**
- * The game has locked the mechanism.
+ * A mechanism's flag: the game has locked the mechanism.
  */
 #define HT_MECHANISM_LOCKED 4
 
 /**
- * The mechanism is gone for good.
+ * A mechanism's flag: the mechanism is gone for good.
  */
 #define HT_MECHANISM_REMOVED 8
 
@@ -472,93 +504,93 @@
 #define HT_EVENT_OTHER 0
 
 /**
- * The mechanism has set out.
+ * An event: the mechanism has set out.
  */
 #define HT_EVENT_STARTED 1
 
 /**
- * The mechanism has reached the end of a move, or has stopped.
+ * An event: the mechanism has reached the end of a move, or has stopped.
  */
 #define HT_EVENT_ARRIVED 2
 
 /**
- * The mechanism has been switched. `value` is 1 if it is now on.
+ * An event: the mechanism has been switched. `value` is 1 if it is now on.
  */
 #define HT_EVENT_SWITCHED 3
 
 /**
- * Everything with the event's `name` is being used. Use your own entities of that name.
+ * An event: everything with the event's `name` is being used. Use your own entities of that name.
  */
 #define HT_EVENT_FIRED 4
 
 /**
- * Everything with the event's `name` is being removed. Remove your own entities of that name.
+ * An event: everything with the event's `name` is being removed. Remove your own entities of that name.
  */
 #define HT_EVENT_KILLED 5
 
 /**
- * The rider's use key has picked the mechanism.
+ * An event: the rider's use key has picked the mechanism.
  */
 #define HT_EVENT_USED 6
 
 /**
- * The rider has set off a trigger, or is in a zone such as `trigger_hurt`.
+ * An event: the rider has set off a trigger, or is in a zone such as `trigger_hurt`.
  */
 #define HT_EVENT_TOUCHED 7
 
 /**
- * The mechanism ignored a use or a touch, as the game or its master has locked it.
+ * An event: the mechanism ignored a use or a touch, as the game or its master has locked it.
  */
 #define HT_EVENT_LOCKED 8
 
 /**
- * The rider has touched a door that needs a key. `value` is 1 for silver and 2 for gold. If the rider has it, fire
- * the door.
+ * An event: the rider has touched a door that needs a key. `value` is 1 for silver and 2 for gold. If the rider has
+ * it, fire the door.
  */
 #define HT_EVENT_NEEDS_KEY 9
 
 /**
- * The rider is in the mechanism's way and has nowhere to go. `value` is the crushing damage that is due.
+ * An event: the rider is in the mechanism's way and has nowhere to go. `value` is the crushing damage that is due.
  */
 #define HT_EVENT_BLOCKED 10
 
 /**
- * The rider has touched something that spins, and has been flung away. `value` is the damage that is due.
+ * An event: the rider has touched something that spins, and has been flung away. `value` is the damage that is due.
  */
 #define HT_EVENT_HURT 11
 
 /**
- * The rider is in a push field.
+ * An event: the rider is in a push field.
  */
 #define HT_EVENT_PUSHED 12
 
 /**
- * The rider has been teleported, and its view must take the event's `angles`.
+ * An event: the rider has been teleported, and its view must take the event's `angles`.
  */
 #define HT_EVENT_TELEPORTED 13
 
 /**
- * Another rider has been teleported into this one, which in Quake kills it.
+ * An event: another rider has been teleported into this one, which in Quake kills it.
  */
 #define HT_EVENT_TELEFRAGGED 14
 
 /**
- * The mechanism has carried the rider round. Add the event's `angles` to its view.
+ * An event: the mechanism has carried the rider round. Add the event's `angles` to its view.
  */
 #define HT_EVENT_TURNED 15
 
 /**
- * The mechanism has broken.
+ * An event: the mechanism has broken.
  */
 #define HT_EVENT_BROKE 16
 
 /**
- * The mechanism has been removed.
+ * An event: the mechanism has been removed.
  */
 #define HT_EVENT_REMOVED 17
 
 /**
- * Signals or touches were dropped, as there were more than the limits allow. A loop of relays does that.
+ * An event: signals or touches were dropped, as there were more than the limits allow. A loop of relays does that.
  */
 #define HT_EVENT_OVERLOADED 18
 
@@ -810,7 +842,7 @@ typedef struct HtMapTable {
  */
 typedef struct HtMapTables {
     /**
-     * Each starts with three floats of normal, a float of distance and a byte of type, as mplane_t does.
+     * The planes. Each starts with three floats of normal, a float of distance and a byte of type, as mplane_t does.
      */
     struct HtMapTable planes;
     /**
@@ -818,12 +850,14 @@ typedef struct HtMapTables {
      */
     struct HtMapTable nodes;
     /**
-     * Each starts with a 32-bit plane index and two children, which are negative for contents.
+     * The clip nodes of hulls 1 to 3. Each starts with a 32-bit plane index and two children, which are negative for
+     * contents.
      */
     struct HtMapTable clip_nodes;
     /**
-     * Each starts with nine floats of lowest corner, highest corner and origin, and four 32-bit roots, as dmodel_t
-     * does. The corners are those that the engine has grown by 1 as it loaded them. The world is first.
+     * The brush models. Each starts with nine floats of lowest corner, highest corner and origin, and four 32-bit
+     * roots, as dmodel_t does. The corners are those that the engine has grown by 1 as it loaded them. The world is
+     * first.
      */
     struct HtMapTable models;
     /**
@@ -842,7 +876,8 @@ typedef struct HtObjects {
 } HtObjects;
 
 /**
- * HT_BODY_NONE, HT_BODY_WORLD, or an entity's id, which runs from 1 to the number of slots.
+ * Names something solid in a hull world: HT_BODY_NONE, HT_BODY_WORLD, or an entity's id, which runs from 1 to the
+ * number of slots.
  */
 typedef uint32_t HtBody;
 
@@ -851,17 +886,20 @@ typedef uint32_t HtBody;
  */
 typedef struct HtHullInfo {
     /**
-     * The smallest HULLTRACE_DEPTH that opens it.
+     * The smallest HULLTRACE_DEPTH that opens the level.
      */
     uint32_t depth;
     /**
-     * Brush models, the world included.
+     * The number of brush models, the world included.
      */
     uint32_t model_count;
     /**
-     * The slots that the map's own entities take.
+     * The number of slots that the map's own entities take.
      */
     uint32_t entity_count;
+    /**
+     * The number of spawn points.
+     */
     uint32_t spawn_point_count;
     /**
      * Bit n is set if the level has hull n.
@@ -876,7 +914,7 @@ typedef struct HtHullInfo {
  */
 typedef struct HtHullRules {
     /**
-     * One of HT_PROFILE_*.
+     * The profile of the trace: one of HT_PROFILE_*.
      */
     uint32_t profile;
     /**
@@ -1025,6 +1063,9 @@ typedef struct HtObjectInfo {
      * The brush model of a brush entity, or HT_NO_INDEX.
      */
     uint32_t model;
+    /**
+     * The number of keys that the object has.
+     */
     uint32_t key_count;
     uint32_t reserved[4];
 } HtObjectInfo;
@@ -1034,11 +1075,11 @@ typedef struct HtObjectInfo {
  */
 typedef struct HtMechanismsInfo {
     /**
-     * Mechanisms are numbered from 0, in the order of the map's entities.
+     * The number of mechanisms. They are numbered from 0, in the order of the map's entities.
      */
     uint32_t count;
     /**
-     * For HT_MECHANISMS_SIZE.
+     * The 32-bit words that the state of the mechanisms takes. Pass this to HT_MECHANISMS_SIZE.
      */
     uint32_t state_words;
     uint32_t reserved[6];
@@ -1059,27 +1100,29 @@ const char *ht_status_text(int32_t status);
 uint32_t ht_max_depth(void);
 
 /**
- * The bytes of memory that `hull_open_bsp` needs for a BSP file, with this many entity slots and no index.
+ * Sets `size` to the bytes of memory that `hull_open_bsp` needs for a BSP file, with this many entity slots and no
+ * index.
  */
 HtStatus ht_hull_bsp_size(const void *bsp, size_t bsp_size, uint32_t slots, size_t *size);
 
 /**
- * The bytes of memory that `hull_open_tables` needs for an engine's tables, with this many entity slots and no index.
+ * Sets `size` to the bytes of memory that `hull_open_tables` needs for an engine's tables, with this many entity slots
+ * and no index.
  */
 HtStatus ht_hull_tables_size(const struct HtMapTables *tables, uint32_t slots, size_t *size);
 
 /**
- * The number of objects.
+ * Sets `count` to the number of objects in a level.
  */
 HtStatus ht_objects_count(const struct HtObjects *objects, uint32_t *count);
 
 /**
- * The index of the object behind the level's spawn point with this number, from 0.
+ * Sets `index` to the index of the object behind the level's spawn point with this number, from 0.
  */
 HtStatus ht_objects_spawn_point(const struct HtObjects *objects, uint32_t number, uint32_t *index);
 
 /**
- * The key with this number, from 0, of the object at `index`. Either of `name` and `value` may be null.
+ * Reads the key with this number, from 0, of the object at `index`. Either of `name` and `value` may be null.
  */
 HtStatus ht_object_key(const struct HtObjects *objects,
                        uint32_t index,
@@ -1088,7 +1131,7 @@ HtStatus ht_object_key(const struct HtObjects *objects,
                        const char **value);
 
 /**
- * The value of the key called `name` in the object at `index`. The last of several counts.
+ * Finds the value of the key called `name` in the object at `index`. The last of several counts.
  */
 HtStatus ht_object_value(const struct HtObjects *objects, uint32_t index, const char *name, const char **value);
 
@@ -1131,7 +1174,7 @@ typedef struct HtF32SectorWorld HtF32SectorWorld;
  */
 typedef struct HtF32SpawnPoint {
     /**
-     * The origin of a standing player. The engines lift it by 1 unit.
+     * The origin of a standing player. The Quake engines spawn a player 1 unit above this.
      */
     HtF32Scalar origin[3];
     /**
@@ -1158,9 +1201,12 @@ typedef struct HtF32HullEntity {
      */
     HtF32Scalar min[3];
     /**
-     * The highest corner of a box.
+     * The highest corner of a box, about the origin. A brush model ignores it.
      */
     HtF32Scalar max[3];
+    /**
+     * The entity's origin, in world space.
+     */
     HtF32Scalar origin[3];
     /**
      * Pitch, yaw and roll in degrees. Boxes never turn.
@@ -1186,11 +1232,11 @@ typedef struct HtF32HullQuery {
      */
     HtF32Scalar start[3];
     /**
-     * Where it would end if nothing were in the way.
+     * Where the box's origin would end if nothing were in the way.
      */
     HtF32Scalar end[3];
     /**
-     * HT_HULL_POINT, HT_HULL_STANDING, HT_HULL_LARGE or HT_HULL_CROUCHED.
+     * The size of the box: HT_HULL_POINT, HT_HULL_STANDING, HT_HULL_LARGE or HT_HULL_CROUCHED.
      */
     uint32_t hull;
     uint32_t reserved;
@@ -1392,7 +1438,7 @@ typedef struct HtF32PlayerState {
      */
     HtF32Scalar origin[3];
     /**
-     * In units a second.
+     * The player's velocity in units a second, relative to `base_velocity`.
      */
     HtF32Scalar velocity[3];
     /**
@@ -1404,11 +1450,11 @@ typedef struct HtF32PlayerState {
      */
     HtF32Scalar stamina;
     /**
-     * HT_HULL_STANDING, or HT_HULL_CROUCHED once a crouch is complete.
+     * The player's hull: HT_HULL_STANDING, or HT_HULL_CROUCHED once a crouch is complete.
      */
     uint32_t hull;
     /**
-     * 0 dry, 1 feet, 2 waist, 3 eyes.
+     * How deep in liquid the player is: 0 dry, 1 feet, 2 waist, 3 eyes.
      */
     uint32_t water_level;
     /**
@@ -1458,11 +1504,11 @@ typedef struct HtF32Command {
      */
     uint32_t buttons;
     /**
-     * In degrees; positive looks down.
+     * The view's pitch in degrees; positive looks down.
      */
     HtF32Scalar pitch;
     /**
-     * In degrees; 0 faces +x and 90 faces +y.
+     * The view's yaw in degrees; 0 faces +x and 90 faces +y.
      */
     HtF32Scalar yaw;
     /**
@@ -1484,13 +1530,16 @@ typedef struct HtF32Command {
  * A surface that a player ran into.
  */
 typedef struct HtF32Touch {
+    /**
+     * The body that the surface belongs to.
+     */
     HtBody body;
     /**
      * The number in the map file of the surface's node, or HT_NO_INDEX.
      */
     uint32_t clip_node;
     /**
-     * Out of the surface; zero if the player was inside the body.
+     * The surface's normal, towards the player. It is zero if the player was inside the body.
      */
     HtF32Unit normal[3];
     uint32_t reserved;
@@ -1505,13 +1554,16 @@ typedef struct HtF32Report {
      */
     uint32_t flags;
     /**
-     * What the player stands on.
+     * What the player stands on, or HT_BODY_NONE.
      */
     HtBody ground;
     /**
-     * The ladder that the player is in contact with.
+     * The ladder that the player is in contact with, or HT_BODY_NONE.
      */
     HtBody ladder;
+    /**
+     * The number of `touches` that are filled in.
+     */
     uint32_t touch_count;
     /**
      * The first surfaces that the player ran into, each once, in order.
@@ -1716,7 +1768,7 @@ typedef struct HtF32HullMove {
      */
     HtF32Scalar start[3];
     /**
-     * Where it would end if nothing were in the way.
+     * Where the mover's origin would end if nothing were in the way.
      */
     HtF32Scalar end[3];
     /**
@@ -1724,7 +1776,7 @@ typedef struct HtF32HullMove {
      */
     HtF32Scalar min[3];
     /**
-     * The highest corner of the mover's box.
+     * The highest corner of the mover's box, about its origin.
      */
     HtF32Scalar max[3];
     /**
@@ -1732,7 +1784,8 @@ typedef struct HtF32HullMove {
      */
     uint32_t kind;
     /**
-     * Any of the other HT_MOVE_*.
+     * Any of HT_MOVE_IGNORE_GLASS, HT_MOVE_MONSTER_CLIP, HT_MOVE_LINE, HT_MOVE_WORLD_BRUSHES_ONLY and
+     * HT_MOVE_PASS_POINT_SIZED.
      */
     uint32_t flags;
     /**
@@ -1764,16 +1817,19 @@ typedef struct HtF32HullBodyState {
      */
     HtF32Scalar min[3];
     /**
-     * The highest corner of the body's box.
+     * The highest corner of the body's box, about its origin. A brush body ignores it.
      */
     HtF32Scalar max[3];
+    /**
+     * The body's origin, in world space.
+     */
     HtF32Scalar origin[3];
     /**
      * Pitch, yaw and roll in degrees. Only GoldSrc turns a body by them, and only a brush body.
      */
     HtF32Scalar angles[3];
     /**
-     * A body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
+     * The body's owner: a body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
      */
     HtBody owner;
     /**
@@ -1793,6 +1849,9 @@ typedef int32_t (*HtF32HullBodyCallback)(void *context, HtBody body, struct HtF3
  * An entity of a hull level or a thing of a sector level, where its map places it.
  */
 typedef struct HtF32Object {
+    /**
+     * The object's class, name and flags.
+     */
     HtObjectInfo info;
     /**
      * An entity's origin, or a thing's feet.
@@ -1803,11 +1862,11 @@ typedef struct HtF32Object {
      */
     HtF32Scalar angles[3];
     /**
-     * The lowest corner of the box that it takes up, in world space. With no size, it is the origin.
+     * The lowest corner of the box that the object takes up, in world space. With no size, this is the origin.
      */
     HtF32Scalar min[3];
     /**
-     * The highest corner of the box that it takes up.
+     * The highest corner of the box that the object takes up, in world space.
      */
     HtF32Scalar max[3];
     uint32_t reserved[4];
@@ -1818,12 +1877,16 @@ typedef struct HtF32Object {
  */
 typedef struct HtF32MechanismState {
     /**
-     * Its `targetname`, which is not terminated, or null. It comes from the map: escape it before showing it.
+     * The mechanism's `targetname`, which is not terminated, or null. It comes from the map: escape it before showing
+     * it.
      */
     const char *name;
+    /**
+     * The length of `name`, in bytes.
+     */
     uint32_t name_length;
     /**
-     * The code of its kind, as the baked format has it.
+     * The code of the mechanism's kind, as docs/baked-format.md lists it.
      */
     uint32_t kind;
     /**
@@ -1831,17 +1894,20 @@ typedef struct HtF32MechanismState {
      */
     uint32_t flags;
     /**
-     * Its brush model, or HT_NO_INDEX.
+     * The mechanism's brush model, or HT_NO_INDEX.
      */
     uint32_t model;
     /**
-     * The entity that it moves or switches, or HT_BODY_NONE.
+     * The entity that the mechanism moves or switches, or HT_BODY_NONE.
      */
     HtBody body;
     /**
-     * Its place among the entities of its map file, from 0.
+     * The mechanism's place among the entities of its map file, from 0.
      */
     uint32_t source;
+    /**
+     * Where the mechanism is now, in world space.
+     */
     HtF32Scalar origin[3];
     /**
      * Pitch, yaw and roll, in degrees.
@@ -1866,25 +1932,28 @@ typedef struct HtF32Event {
      * showing it.
      */
     const char *name;
+    /**
+     * The length of `name`, in bytes.
+     */
     uint32_t name_length;
     /**
      * One of HT_EVENT_*.
      */
     uint32_t kind;
     /**
-     * The mechanism that did it, or HT_NO_INDEX if the game did.
+     * The mechanism that caused the event, or HT_NO_INDEX if the game did.
      */
     uint32_t mechanism;
     /**
-     * The rider to whom it happened, or else the one who set it off, or HT_NO_INDEX.
+     * The rider to whom the event happened, or else the one who set it off, or HT_NO_INDEX.
      */
     uint32_t rider;
     /**
-     * What its kind says, or 0.
+     * The damage, key or state that the comment of the event's HT_EVENT_* describes, or else 0.
      */
     int32_t value;
     /**
-     * Pitch, yaw and roll in degrees, if its kind has them.
+     * Pitch, yaw and roll in degrees, for HT_EVENT_TELEPORTED and HT_EVENT_TURNED.
      */
     HtF32Scalar angles[3];
     uint32_t reserved[2];
@@ -1894,35 +1963,45 @@ typedef struct HtF32Event {
  * All that mechanisms need to run. Fill one in, and keep it or make it anew for each call.
  */
 typedef struct HtF32Scene {
+    /**
+     * The world whose entities the mechanisms move.
+     */
     struct HtF32HullWorld *world;
     /**
-     * They must have been opened for that world.
+     * The mechanisms, which must have been opened for `world`.
      */
     struct HtF32Mechanisms *mechanisms;
     /**
-     * May be null.
+     * The profile and the entities of the scene's queries. It may be null.
      */
     const HtHullRules *rules;
     /**
-     * It moves the riders, and says which game to follow where Half-Life and Counter-Strike part.
+     * The movement that moves the riders. It also chooses the game to follow where the mechanisms of Half-Life and
+     * Counter-Strike differ.
      */
     const struct HtF32Movement *movement;
     /**
-     * `rider_count` riders. One that is zeroed is an empty seat.
+     * An array of `rider_count` riders. One that is zeroed is an empty seat.
      */
     struct HtF32Rider *riders;
     /**
      * Room for `event_capacity` events. Each call adds its own after the first `event_count`.
      */
     struct HtF32Event *events;
+    /**
+     * The length of the array `riders`.
+     */
     uint32_t rider_count;
+    /**
+     * The length of the array `events`.
+     */
     uint32_t event_capacity;
     /**
-     * Set this to 0 once you have read the events.
+     * The number of `events` that are filled in. Set this to 0 once you have read them.
      */
     uint32_t event_count;
     /**
-     * How many events have found no room. Nothing else comes of that.
+     * The number of events that found no room in `events`. The mechanisms have acted all the same.
      */
     uint32_t events_lost;
     uint32_t reserved[8];
@@ -1952,7 +2031,7 @@ HtStatus ht_f32_hull_open(const void *baked,
                           struct HtF32HullWorld **world);
 
 /**
- * The level's spawn point with this number, from 0.
+ * Reads the level's spawn point with this number, from 0.
  */
 HtStatus ht_f32_hull_spawn_point(const struct HtF32HullWorld *world, uint32_t index, struct HtF32SpawnPoint *point);
 
@@ -2004,7 +2083,7 @@ HtStatus ht_f32_hull_trace_batch(const struct HtF32HullWorld *world,
                                  size_t *answered);
 
 /**
- * The first solid body that a hull's box at `origin` is inside, or HT_BODY_NONE. `rules` may be null.
+ * Sets `body` to the first solid body that a hull's box at `origin` is inside, or HT_BODY_NONE. `rules` may be null.
  */
 HtStatus ht_f32_hull_test_position(const struct HtF32HullWorld *world,
                                    const HtHullRules *rules,
@@ -2013,11 +2092,12 @@ HtStatus ht_f32_hull_test_position(const struct HtF32HullWorld *world,
                                    HtBody *body);
 
 /**
- * What fills a point: one of HT_CONTENTS_*. Solid entities and ladders do not count. `rules` may be null.
+ * Sets `contents` to what fills a point: one of HT_CONTENTS_*. Solid entities and ladders do not count. `rules` may be
+ * null. cbindgen:ptrs-as-arrays=[[point;3]]
  */
 HtStatus ht_f32_hull_contents(const struct HtF32HullWorld *world,
                               const HtHullRules *rules,
-                              const HtF32Scalar point[3],
+                              const HtF32Scalar *point,
                               int32_t *contents);
 
 /**
@@ -2026,8 +2106,8 @@ HtStatus ht_f32_hull_contents(const struct HtF32HullWorld *world,
 HtStatus ht_f32_settings_default(struct HtF32Settings *settings);
 
 /**
- * Counter-Strike's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
- * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ * Makes a movement by Counter-Strike's rules, with `settings`, or with its own constants if that is null. On
+ * HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_f32_movement_init(struct HtF32Movement *movement, const struct HtF32Settings *settings, size_t *bad_offset);
 
@@ -2037,8 +2117,8 @@ HtStatus ht_f32_movement_init(struct HtF32Movement *movement, const struct HtF32
 HtStatus ht_f32_settings_halflife(struct HtF32Settings *settings);
 
 /**
- * Half-Life's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
- * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ * Makes a movement by Half-Life's rules, with `settings`, or with its own constants if that is null. On
+ * HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_f32_movement_init_halflife(struct HtF32Movement *movement,
                                        const struct HtF32Settings *settings,
@@ -2050,17 +2130,17 @@ HtStatus ht_f32_movement_init_halflife(struct HtF32Movement *movement,
 HtStatus ht_f32_settings_quakeworld(struct HtF32Settings *settings);
 
 /**
- * QuakeWorld's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
- * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ * Makes a movement by QuakeWorld's rules, with `settings`, or with its own constants if that is null. On
+ * HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_f32_movement_init_quakeworld(struct HtF32Movement *movement,
                                          const struct HtF32Settings *settings,
                                          size_t *bad_offset);
 
 /**
- * A player standing at rest, with the origin of its box at `origin`.
+ * Makes a player standing at rest, with the origin of its box at `origin`. cbindgen:ptrs-as-arrays=[[origin;3]]
  */
-HtStatus ht_f32_player_init(struct HtF32Player *player, const HtF32Scalar origin[3]);
+HtStatus ht_f32_player_init(struct HtF32Player *player, const HtF32Scalar *origin);
 
 /**
  * Teleports a player, sets its velocity, or both. Either may be null, to keep it. The next frame checks them.
@@ -2075,7 +2155,7 @@ HtStatus ht_f32_player_set_motion(struct HtF32Player *player,
 HtStatus ht_f32_player_set_ducked(struct HtF32Player *player, uint32_t ducked);
 
 /**
- * Reads a player.
+ * Reads a player's position, velocity, stance and footing.
  */
 HtStatus ht_f32_player_state(const struct HtF32Player *player, struct HtF32PlayerState *state);
 
@@ -2365,12 +2445,12 @@ HtStatus ht_f32_hull_move(const struct HtF32HullLinks *links,
                           struct HtF32HullTrace *trace);
 
 /**
- * What fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a current as water.
- * NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point, and answers with the
- * contents of the first brush that holds it and is not solid.
+ * Sets `contents` to what fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a
+ * current as water. NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point,
+ * and answers with the contents of the first brush that holds it and is not solid. cbindgen:ptrs-as-arrays=[[point;3]]
  */
 HtStatus ht_f32_hull_linked_contents(const struct HtF32HullLinks *links,
-                                     const HtF32Scalar point[3],
+                                     const HtF32Scalar *point,
                                      HtF32HullBodyCallback callback,
                                      void *context,
                                      int32_t *contents);
@@ -2402,8 +2482,8 @@ HtStatus ht_f32_hull_walk_box(const struct HtF32HullWorld *world,
                               struct HtF32HullTrace *trace);
 
 /**
- * What fills a point in one hull of one brush model, as the engine's point lookup finds it: one of HT_CONTENTS_*.
- * The point is in the model's own space, and currents keep their own codes.
+ * Sets `contents` to what fills a point in one hull of one brush model, as the engine's point lookup finds it: one of
+ * HT_CONTENTS_*. The point is in the model's own space, and currents keep their own codes.
  */
 HtStatus ht_f32_hull_model_contents(const struct HtF32HullWorld *world,
                                     uint32_t profile,
@@ -2420,7 +2500,7 @@ HtStatus ht_f32_hull_model_contents(const struct HtF32HullWorld *world,
 HtStatus ht_f32_objects_open(const void *baked, size_t baked_size, HtObjects *objects);
 
 /**
- * The object at this index, from 0, of a hull or sector level.
+ * Reads the object at this index, from 0, of a hull or sector level.
  */
 HtStatus ht_f32_object(const HtObjects *objects, uint32_t index, struct HtF32Object *object);
 
@@ -2453,7 +2533,8 @@ HtStatus ht_f32_mechanism_get(const struct HtF32Mechanisms *mechanisms,
                               struct HtF32MechanismState *found);
 
 /**
- * The number of the mechanism that a body belongs to, such as one that a shot has hit, or else HT_NO_INDEX.
+ * Sets `number` to the number of the mechanism that a body belongs to, such as one that a shot has hit, or else
+ * HT_NO_INDEX.
  */
 HtStatus ht_f32_mechanism_of_body(const struct HtF32HullWorld *world,
                                   const struct HtF32Mechanisms *mechanisms,
@@ -2461,8 +2542,9 @@ HtStatus ht_f32_mechanism_of_body(const struct HtF32HullWorld *world,
                                   uint32_t *number);
 
 /**
- * A rider that is a copy of a player. It is in the `layers`, a bit for each, and when it is pushed it pushes on the
- * riders in the layers that it is `blocked_by`. With zeros, riders pass through each other.
+ * Makes a rider from a copy of a player. `layers` has a bit for each collision layer that the rider is in. When a
+ * mechanism pushes the rider, it pushes in turn the riders in the layers of `blocked_by`. With zeros for both, riders
+ * pass through each other.
  */
 HtStatus ht_f32_rider_init(struct HtF32Rider *rider,
                            const struct HtF32Player *player,
@@ -2591,7 +2673,7 @@ typedef struct HtFixedSectorWorld HtFixedSectorWorld;
  */
 typedef struct HtFixedSpawnPoint {
     /**
-     * The origin of a standing player. The engines lift it by 1 unit.
+     * The origin of a standing player. The Quake engines spawn a player 1 unit above this.
      */
     HtFixedScalar origin[3];
     /**
@@ -2618,9 +2700,12 @@ typedef struct HtFixedHullEntity {
      */
     HtFixedScalar min[3];
     /**
-     * The highest corner of a box.
+     * The highest corner of a box, about the origin. A brush model ignores it.
      */
     HtFixedScalar max[3];
+    /**
+     * The entity's origin, in world space.
+     */
     HtFixedScalar origin[3];
     /**
      * Pitch, yaw and roll in degrees. Boxes never turn.
@@ -2646,11 +2731,11 @@ typedef struct HtFixedHullQuery {
      */
     HtFixedScalar start[3];
     /**
-     * Where it would end if nothing were in the way.
+     * Where the box's origin would end if nothing were in the way.
      */
     HtFixedScalar end[3];
     /**
-     * HT_HULL_POINT, HT_HULL_STANDING, HT_HULL_LARGE or HT_HULL_CROUCHED.
+     * The size of the box: HT_HULL_POINT, HT_HULL_STANDING, HT_HULL_LARGE or HT_HULL_CROUCHED.
      */
     uint32_t hull;
     uint32_t reserved;
@@ -2852,7 +2937,7 @@ typedef struct HtFixedPlayerState {
      */
     HtFixedScalar origin[3];
     /**
-     * In units a second.
+     * The player's velocity in units a second, relative to `base_velocity`.
      */
     HtFixedScalar velocity[3];
     /**
@@ -2864,11 +2949,11 @@ typedef struct HtFixedPlayerState {
      */
     HtFixedScalar stamina;
     /**
-     * HT_HULL_STANDING, or HT_HULL_CROUCHED once a crouch is complete.
+     * The player's hull: HT_HULL_STANDING, or HT_HULL_CROUCHED once a crouch is complete.
      */
     uint32_t hull;
     /**
-     * 0 dry, 1 feet, 2 waist, 3 eyes.
+     * How deep in liquid the player is: 0 dry, 1 feet, 2 waist, 3 eyes.
      */
     uint32_t water_level;
     /**
@@ -2918,11 +3003,11 @@ typedef struct HtFixedCommand {
      */
     uint32_t buttons;
     /**
-     * In degrees; positive looks down.
+     * The view's pitch in degrees; positive looks down.
      */
     HtFixedScalar pitch;
     /**
-     * In degrees; 0 faces +x and 90 faces +y.
+     * The view's yaw in degrees; 0 faces +x and 90 faces +y.
      */
     HtFixedScalar yaw;
     /**
@@ -2944,13 +3029,16 @@ typedef struct HtFixedCommand {
  * A surface that a player ran into.
  */
 typedef struct HtFixedTouch {
+    /**
+     * The body that the surface belongs to.
+     */
     HtBody body;
     /**
      * The number in the map file of the surface's node, or HT_NO_INDEX.
      */
     uint32_t clip_node;
     /**
-     * Out of the surface; zero if the player was inside the body.
+     * The surface's normal, towards the player. It is zero if the player was inside the body.
      */
     HtFixedUnit normal[3];
     uint32_t reserved;
@@ -2965,13 +3053,16 @@ typedef struct HtFixedReport {
      */
     uint32_t flags;
     /**
-     * What the player stands on.
+     * What the player stands on, or HT_BODY_NONE.
      */
     HtBody ground;
     /**
-     * The ladder that the player is in contact with.
+     * The ladder that the player is in contact with, or HT_BODY_NONE.
      */
     HtBody ladder;
+    /**
+     * The number of `touches` that are filled in.
+     */
     uint32_t touch_count;
     /**
      * The first surfaces that the player ran into, each once, in order.
@@ -3176,7 +3267,7 @@ typedef struct HtFixedHullMove {
      */
     HtFixedScalar start[3];
     /**
-     * Where it would end if nothing were in the way.
+     * Where the mover's origin would end if nothing were in the way.
      */
     HtFixedScalar end[3];
     /**
@@ -3184,7 +3275,7 @@ typedef struct HtFixedHullMove {
      */
     HtFixedScalar min[3];
     /**
-     * The highest corner of the mover's box.
+     * The highest corner of the mover's box, about its origin.
      */
     HtFixedScalar max[3];
     /**
@@ -3192,7 +3283,8 @@ typedef struct HtFixedHullMove {
      */
     uint32_t kind;
     /**
-     * Any of the other HT_MOVE_*.
+     * Any of HT_MOVE_IGNORE_GLASS, HT_MOVE_MONSTER_CLIP, HT_MOVE_LINE, HT_MOVE_WORLD_BRUSHES_ONLY and
+     * HT_MOVE_PASS_POINT_SIZED.
      */
     uint32_t flags;
     /**
@@ -3224,16 +3316,19 @@ typedef struct HtFixedHullBodyState {
      */
     HtFixedScalar min[3];
     /**
-     * The highest corner of the body's box.
+     * The highest corner of the body's box, about its origin. A brush body ignores it.
      */
     HtFixedScalar max[3];
+    /**
+     * The body's origin, in world space.
+     */
     HtFixedScalar origin[3];
     /**
      * Pitch, yaw and roll in degrees. Only GoldSrc turns a body by them, and only a brush body.
      */
     HtFixedScalar angles[3];
     /**
-     * A body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
+     * The body's owner: a body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
      */
     HtBody owner;
     /**
@@ -3253,6 +3348,9 @@ typedef int32_t (*HtFixedHullBodyCallback)(void *context, HtBody body, struct Ht
  * An entity of a hull level or a thing of a sector level, where its map places it.
  */
 typedef struct HtFixedObject {
+    /**
+     * The object's class, name and flags.
+     */
     HtObjectInfo info;
     /**
      * An entity's origin, or a thing's feet.
@@ -3263,11 +3361,11 @@ typedef struct HtFixedObject {
      */
     HtFixedScalar angles[3];
     /**
-     * The lowest corner of the box that it takes up, in world space. With no size, it is the origin.
+     * The lowest corner of the box that the object takes up, in world space. With no size, this is the origin.
      */
     HtFixedScalar min[3];
     /**
-     * The highest corner of the box that it takes up.
+     * The highest corner of the box that the object takes up, in world space.
      */
     HtFixedScalar max[3];
     uint32_t reserved[4];
@@ -3278,12 +3376,16 @@ typedef struct HtFixedObject {
  */
 typedef struct HtFixedMechanismState {
     /**
-     * Its `targetname`, which is not terminated, or null. It comes from the map: escape it before showing it.
+     * The mechanism's `targetname`, which is not terminated, or null. It comes from the map: escape it before showing
+     * it.
      */
     const char *name;
+    /**
+     * The length of `name`, in bytes.
+     */
     uint32_t name_length;
     /**
-     * The code of its kind, as the baked format has it.
+     * The code of the mechanism's kind, as docs/baked-format.md lists it.
      */
     uint32_t kind;
     /**
@@ -3291,17 +3393,20 @@ typedef struct HtFixedMechanismState {
      */
     uint32_t flags;
     /**
-     * Its brush model, or HT_NO_INDEX.
+     * The mechanism's brush model, or HT_NO_INDEX.
      */
     uint32_t model;
     /**
-     * The entity that it moves or switches, or HT_BODY_NONE.
+     * The entity that the mechanism moves or switches, or HT_BODY_NONE.
      */
     HtBody body;
     /**
-     * Its place among the entities of its map file, from 0.
+     * The mechanism's place among the entities of its map file, from 0.
      */
     uint32_t source;
+    /**
+     * Where the mechanism is now, in world space.
+     */
     HtFixedScalar origin[3];
     /**
      * Pitch, yaw and roll, in degrees.
@@ -3326,25 +3431,28 @@ typedef struct HtFixedEvent {
      * showing it.
      */
     const char *name;
+    /**
+     * The length of `name`, in bytes.
+     */
     uint32_t name_length;
     /**
      * One of HT_EVENT_*.
      */
     uint32_t kind;
     /**
-     * The mechanism that did it, or HT_NO_INDEX if the game did.
+     * The mechanism that caused the event, or HT_NO_INDEX if the game did.
      */
     uint32_t mechanism;
     /**
-     * The rider to whom it happened, or else the one who set it off, or HT_NO_INDEX.
+     * The rider to whom the event happened, or else the one who set it off, or HT_NO_INDEX.
      */
     uint32_t rider;
     /**
-     * What its kind says, or 0.
+     * The damage, key or state that the comment of the event's HT_EVENT_* describes, or else 0.
      */
     int32_t value;
     /**
-     * Pitch, yaw and roll in degrees, if its kind has them.
+     * Pitch, yaw and roll in degrees, for HT_EVENT_TELEPORTED and HT_EVENT_TURNED.
      */
     HtFixedScalar angles[3];
     uint32_t reserved[2];
@@ -3354,35 +3462,45 @@ typedef struct HtFixedEvent {
  * All that mechanisms need to run. Fill one in, and keep it or make it anew for each call.
  */
 typedef struct HtFixedScene {
+    /**
+     * The world whose entities the mechanisms move.
+     */
     struct HtFixedHullWorld *world;
     /**
-     * They must have been opened for that world.
+     * The mechanisms, which must have been opened for `world`.
      */
     struct HtFixedMechanisms *mechanisms;
     /**
-     * May be null.
+     * The profile and the entities of the scene's queries. It may be null.
      */
     const HtHullRules *rules;
     /**
-     * It moves the riders, and says which game to follow where Half-Life and Counter-Strike part.
+     * The movement that moves the riders. It also chooses the game to follow where the mechanisms of Half-Life and
+     * Counter-Strike differ.
      */
     const struct HtFixedMovement *movement;
     /**
-     * `rider_count` riders. One that is zeroed is an empty seat.
+     * An array of `rider_count` riders. One that is zeroed is an empty seat.
      */
     struct HtFixedRider *riders;
     /**
      * Room for `event_capacity` events. Each call adds its own after the first `event_count`.
      */
     struct HtFixedEvent *events;
+    /**
+     * The length of the array `riders`.
+     */
     uint32_t rider_count;
+    /**
+     * The length of the array `events`.
+     */
     uint32_t event_capacity;
     /**
-     * Set this to 0 once you have read the events.
+     * The number of `events` that are filled in. Set this to 0 once you have read them.
      */
     uint32_t event_count;
     /**
-     * How many events have found no room. Nothing else comes of that.
+     * The number of events that found no room in `events`. The mechanisms have acted all the same.
      */
     uint32_t events_lost;
     uint32_t reserved[8];
@@ -3412,7 +3530,7 @@ HtStatus ht_fixed_hull_open(const void *baked,
                             struct HtFixedHullWorld **world);
 
 /**
- * The level's spawn point with this number, from 0.
+ * Reads the level's spawn point with this number, from 0.
  */
 HtStatus ht_fixed_hull_spawn_point(const struct HtFixedHullWorld *world,
                                    uint32_t index,
@@ -3466,7 +3584,7 @@ HtStatus ht_fixed_hull_trace_batch(const struct HtFixedHullWorld *world,
                                    size_t *answered);
 
 /**
- * The first solid body that a hull's box at `origin` is inside, or HT_BODY_NONE. `rules` may be null.
+ * Sets `body` to the first solid body that a hull's box at `origin` is inside, or HT_BODY_NONE. `rules` may be null.
  */
 HtStatus ht_fixed_hull_test_position(const struct HtFixedHullWorld *world,
                                      const HtHullRules *rules,
@@ -3475,11 +3593,12 @@ HtStatus ht_fixed_hull_test_position(const struct HtFixedHullWorld *world,
                                      HtBody *body);
 
 /**
- * What fills a point: one of HT_CONTENTS_*. Solid entities and ladders do not count. `rules` may be null.
+ * Sets `contents` to what fills a point: one of HT_CONTENTS_*. Solid entities and ladders do not count. `rules` may be
+ * null. cbindgen:ptrs-as-arrays=[[point;3]]
  */
 HtStatus ht_fixed_hull_contents(const struct HtFixedHullWorld *world,
                                 const HtHullRules *rules,
-                                const HtFixedScalar point[3],
+                                const HtFixedScalar *point,
                                 int32_t *contents);
 
 /**
@@ -3488,8 +3607,8 @@ HtStatus ht_fixed_hull_contents(const struct HtFixedHullWorld *world,
 HtStatus ht_fixed_settings_default(struct HtFixedSettings *settings);
 
 /**
- * Counter-Strike's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
- * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ * Makes a movement by Counter-Strike's rules, with `settings`, or with its own constants if that is null. On
+ * HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_fixed_movement_init(struct HtFixedMovement *movement,
                                 const struct HtFixedSettings *settings,
@@ -3501,8 +3620,8 @@ HtStatus ht_fixed_movement_init(struct HtFixedMovement *movement,
 HtStatus ht_fixed_settings_halflife(struct HtFixedSettings *settings);
 
 /**
- * Half-Life's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
- * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ * Makes a movement by Half-Life's rules, with `settings`, or with its own constants if that is null. On
+ * HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_fixed_movement_init_halflife(struct HtFixedMovement *movement,
                                          const struct HtFixedSettings *settings,
@@ -3514,17 +3633,17 @@ HtStatus ht_fixed_movement_init_halflife(struct HtFixedMovement *movement,
 HtStatus ht_fixed_settings_quakeworld(struct HtFixedSettings *settings);
 
 /**
- * QuakeWorld's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
- * `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+ * Makes a movement by QuakeWorld's rules, with `settings`, or with its own constants if that is null. On
+ * HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
  */
 HtStatus ht_fixed_movement_init_quakeworld(struct HtFixedMovement *movement,
                                            const struct HtFixedSettings *settings,
                                            size_t *bad_offset);
 
 /**
- * A player standing at rest, with the origin of its box at `origin`.
+ * Makes a player standing at rest, with the origin of its box at `origin`. cbindgen:ptrs-as-arrays=[[origin;3]]
  */
-HtStatus ht_fixed_player_init(struct HtFixedPlayer *player, const HtFixedScalar origin[3]);
+HtStatus ht_fixed_player_init(struct HtFixedPlayer *player, const HtFixedScalar *origin);
 
 /**
  * Teleports a player, sets its velocity, or both. Either may be null, to keep it. The next frame checks them.
@@ -3539,7 +3658,7 @@ HtStatus ht_fixed_player_set_motion(struct HtFixedPlayer *player,
 HtStatus ht_fixed_player_set_ducked(struct HtFixedPlayer *player, uint32_t ducked);
 
 /**
- * Reads a player.
+ * Reads a player's position, velocity, stance and footing.
  */
 HtStatus ht_fixed_player_state(const struct HtFixedPlayer *player, struct HtFixedPlayerState *state);
 
@@ -3839,12 +3958,12 @@ HtStatus ht_fixed_hull_move(const struct HtFixedHullLinks *links,
                             struct HtFixedHullTrace *trace);
 
 /**
- * What fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a current as water.
- * NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point, and answers with the
- * contents of the first brush that holds it and is not solid.
+ * Sets `contents` to what fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a
+ * current as water. NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point,
+ * and answers with the contents of the first brush that holds it and is not solid. cbindgen:ptrs-as-arrays=[[point;3]]
  */
 HtStatus ht_fixed_hull_linked_contents(const struct HtFixedHullLinks *links,
-                                       const HtFixedScalar point[3],
+                                       const HtFixedScalar *point,
                                        HtFixedHullBodyCallback callback,
                                        void *context,
                                        int32_t *contents);
@@ -3876,8 +3995,8 @@ HtStatus ht_fixed_hull_walk_box(const struct HtFixedHullWorld *world,
                                 struct HtFixedHullTrace *trace);
 
 /**
- * What fills a point in one hull of one brush model, as the engine's point lookup finds it: one of HT_CONTENTS_*.
- * The point is in the model's own space, and currents keep their own codes.
+ * Sets `contents` to what fills a point in one hull of one brush model, as the engine's point lookup finds it: one of
+ * HT_CONTENTS_*. The point is in the model's own space, and currents keep their own codes.
  */
 HtStatus ht_fixed_hull_model_contents(const struct HtFixedHullWorld *world,
                                       uint32_t profile,
@@ -3894,7 +4013,7 @@ HtStatus ht_fixed_hull_model_contents(const struct HtFixedHullWorld *world,
 HtStatus ht_fixed_objects_open(const void *baked, size_t baked_size, HtObjects *objects);
 
 /**
- * The object at this index, from 0, of a hull or sector level.
+ * Reads the object at this index, from 0, of a hull or sector level.
  */
 HtStatus ht_fixed_object(const HtObjects *objects, uint32_t index, struct HtFixedObject *object);
 
@@ -3927,7 +4046,8 @@ HtStatus ht_fixed_mechanism_get(const struct HtFixedMechanisms *mechanisms,
                                 struct HtFixedMechanismState *found);
 
 /**
- * The number of the mechanism that a body belongs to, such as one that a shot has hit, or else HT_NO_INDEX.
+ * Sets `number` to the number of the mechanism that a body belongs to, such as one that a shot has hit, or else
+ * HT_NO_INDEX.
  */
 HtStatus ht_fixed_mechanism_of_body(const struct HtFixedHullWorld *world,
                                     const struct HtFixedMechanisms *mechanisms,
@@ -3935,8 +4055,9 @@ HtStatus ht_fixed_mechanism_of_body(const struct HtFixedHullWorld *world,
                                     uint32_t *number);
 
 /**
- * A rider that is a copy of a player. It is in the `layers`, a bit for each, and when it is pushed it pushes on the
- * riders in the layers that it is `blocked_by`. With zeros, riders pass through each other.
+ * Makes a rider from a copy of a player. `layers` has a bit for each collision layer that the rider is in. When a
+ * mechanism pushes the rider, it pushes in turn the riders in the layers of `blocked_by`. With zeros for both, riders
+ * pass through each other.
  */
 HtStatus ht_fixed_rider_init(struct HtFixedRider *rider,
                              const struct HtFixedPlayer *player,

@@ -7,7 +7,7 @@ use hulltrace::hull::{self, Contents, EntityId, Hull, Profile, Tags};
 pub const HT_WORLD_ALIGN: usize = 16;
 /// The bytes that a hull world takes before its entity slots.
 pub const HT_HULL_WORLD_BASE_SIZE: usize = 512;
-/// The bytes that each entity slot adds.
+/// The bytes that each entity slot adds to a hull world.
 pub const HT_HULL_SLOT_SIZE: usize = 320;
 
 /// For opening a level: leave out the map's own brush entities.
@@ -17,101 +17,110 @@ pub const HT_OPEN_WITHOUT_ENTITIES: u32 = 1;
 /// bytes the answers mean nothing, and a hull query may never return, but every call stays within its memory.
 pub const HT_OPEN_TRUSTED: u32 = 256;
 
-/// A point.
+/// The hull of a point, which has no size.
 pub const HT_HULL_POINT: u32 = 0;
-/// A standing player.
+/// The hull of a standing player.
 pub const HT_HULL_STANDING: u32 = 1;
-/// A large monster.
+/// The hull of a large monster.
 pub const HT_HULL_LARGE: u32 = 2;
-/// A crouched player. Quake maps do not have it.
+/// The hull of a crouched player. Quake maps do not have this hull.
 pub const HT_HULL_CROUCHED: u32 = 3;
 
-/// GoldSrc's player trace, quirks included.
+/// The profile of GoldSrc's player trace, quirks included.
 pub const HT_PROFILE_GOLDSRC: u32 = 0;
-/// QuakeWorld's player trace.
+/// The profile of QuakeWorld's player trace.
 pub const HT_PROFILE_QUAKEWORLD: u32 = 1;
-/// No seam holds a player, and a move that starts free ends free.
+/// hulltrace's own profile: no seam holds a player, and a move that starts free ends free.
 pub const HT_PROFILE_ROBUST: u32 = 2;
-/// The one server trace of the original Quake.
+/// The profile of the one server trace of the original Quake.
 pub const HT_PROFILE_NETQUAKE: u32 = 16;
-/// GoldSrc's trace for bullets, monsters and plugins.
+/// The profile of GoldSrc's trace for bullets, monsters and plugins.
 pub const HT_PROFILE_GOLDSRC_ENTITY: u32 = 17;
 
-/// Contents have the numbers of a map file. -9 to -14 are water with a current.
+/// Contents: open air. Each contents code is the number that a map file uses; -9 to -14 are water with a current.
 pub const HT_CONTENTS_EMPTY: i32 = -1;
+/// Contents: solid, such as a wall. Only this blocks a trace.
 pub const HT_CONTENTS_SOLID: i32 = -2;
+/// Contents: still water.
 pub const HT_CONTENTS_WATER: i32 = -3;
+/// Contents: slime.
 pub const HT_CONTENTS_SLIME: i32 = -4;
+/// Contents: lava.
 pub const HT_CONTENTS_LAVA: i32 = -5;
+/// Contents: the inside of a sky brush.
 pub const HT_CONTENTS_SKY: i32 = -6;
+/// Contents: one of GoldSrc's see-through, passable brushes.
 pub const HT_CONTENTS_TRANSLUCENT: i32 = -15;
+/// Contents: a ladder's volume.
 pub const HT_CONTENTS_LADDER: i32 = -16;
 
-/// No body.
+/// The HtBody that stands for no body at all.
 pub const HT_BODY_NONE: u32 = 0;
-/// The level's own geometry.
+/// The HtBody that stands for the level's own geometry.
 pub const HT_BODY_WORLD: u32 = 0xFFFF_FFFF;
-/// In place of the number of a model or a clip node.
+/// Stands in place of a number, such as that of a model, a node or a rider, when there is none.
 pub const HT_NO_INDEX: u32 = 0xFFFF_FFFF;
 
-/// The entity is a box, not a brush model.
+/// An entity's flag: the entity is a box, not a brush model.
 pub const HT_ENTITY_BOX: u32 = 1;
 
 /// The 16 tag bits whose meanings are yours.
 pub const HT_TAG_CUSTOM_MASK: u32 = 0xFFFF;
-/// Glass and the like.
+/// The tag of an entity that can be seen through, such as glass.
 pub const HT_TAG_SEE_THROUGH: u32 = 1 << 16;
-/// A box that stands for a studio model.
+/// The tag of a box that stands for a studio model, which is GoldSrc's animated mesh.
 pub const HT_TAG_STUDIO: u32 = 1 << 17;
 
-/// Leave out every entity.
+/// A flag of a query's rules: leave out every entity or thing.
 pub const HT_RULES_WORLD_ONLY: u32 = 1;
 
-/// The move started inside the body.
+/// A trace's flag: the move started inside the body.
 pub const HT_TRACE_START_SOLID: u32 = 1;
-/// The walk never left solid.
+/// A trace's flag: the walk never left solid.
 pub const HT_TRACE_ALL_SOLID: u32 = 2;
-/// The move passed through an empty leaf of the body that is reported.
+/// A trace's flag: the move passed through an empty leaf of the body that is reported.
 pub const HT_TRACE_IN_OPEN: u32 = 4;
-/// The move passed through a leaf that is neither empty nor solid, in the body that is reported.
+/// A trace's flag: the move passed through a leaf that is neither empty nor solid, in the body that is reported.
 pub const HT_TRACE_IN_WATER: u32 = 8;
 
-/// Jump is held.
+/// A command's button: jump is held.
 pub const HT_BUTTON_JUMP: u32 = 1;
-/// Duck is held.
+/// A command's button: duck is held.
 pub const HT_BUTTON_DUCK: u32 = 2;
 
-/// The last frame left the player on a floor.
+/// A flag of a player's state: the last frame left the player on a floor.
 pub const HT_PLAYER_ON_GROUND: u32 = 1;
 
-/// The player has Half-Life's long jump module.
+/// A flag of a player's modifiers: the player has Half-Life's long jump module.
 pub const HT_MODIFIER_LONG_JUMP: u32 = 1;
 
-/// Settings have `hop_factor`, `current_speed`, `long_jump_speed` and `long_jump_rise`. Without this flag those
-/// fields are not read, and are the game's own.
+/// A flag of settings: they have `hop_factor`, `current_speed`, `long_jump_speed` and `long_jump_rise`. Without this
+/// flag those fields are not read, and are the game's own.
 pub const HT_SETTINGS_EXTENDED: u32 = 2;
 
-/// The player jumped off the ground.
+/// A report's flag: the player jumped off the ground.
 pub const HT_REPORT_JUMPED: u32 = 1;
-/// The player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the frame.
+/// A report's flag: the player is inside solid and no nudge freed it. Counter-Strike and Half-Life then skip the frame.
 pub const HT_REPORT_STUCK: u32 = 2;
-/// The player ran into more surfaces than the report holds.
+/// A report's flag: the player ran into more surfaces than the report holds.
 pub const HT_REPORT_MORE_TOUCHES: u32 = 4;
-/// The surfaces that a report holds.
+/// The most surfaces that a frame's report holds.
 pub const HT_MAX_TOUCHES: usize = 6;
 
-/// HT_BODY_NONE, HT_BODY_WORLD, or an entity's id, which runs from 1 to the number of slots.
+/// Names something solid in a hull world: HT_BODY_NONE, HT_BODY_WORLD, or an entity's id, which runs from 1 to the
+/// number of slots.
 pub type Body = u32;
 
 /// What a baked hull level holds and needs.
 #[repr(C)]
 pub struct HullInfo {
-    /// The smallest HULLTRACE_DEPTH that opens it.
+    /// The smallest HULLTRACE_DEPTH that opens the level.
     pub depth: u32,
-    /// Brush models, the world included.
+    /// The number of brush models, the world included.
     pub model_count: u32,
-    /// The slots that the map's own entities take.
+    /// The number of slots that the map's own entities take.
     pub entity_count: u32,
+    /// The number of spawn points.
     pub spawn_point_count: u32,
     /// Bit n is set if the level has hull n.
     pub hulls: u32,
@@ -122,7 +131,7 @@ pub struct HullInfo {
 /// means GoldSrc's rules and every entity.
 #[repr(C)]
 pub struct HullRules {
-    /// One of HT_PROFILE_*.
+    /// The profile of the trace: one of HT_PROFILE_*.
     pub profile: u32,
     /// Any of HT_RULES_*.
     pub flags: u32,

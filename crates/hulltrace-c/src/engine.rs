@@ -8,39 +8,42 @@ pub const HT_HULL_LINKS_BASE_SIZE: usize = 448;
 /// The bytes that each body adds to a set of links.
 pub const HT_HULL_LINK_SIZE: usize = 36;
 
-/// A move that meets brush bodies and boxes.
+/// A kind of move: it meets brush bodies and boxes.
 pub const HT_MOVE_NORMAL: u32 = 0;
-/// A move that meets no box, except in GoldSrc a pushable one.
+/// A kind of move: it meets no box, except in GoldSrc a pushable one.
 pub const HT_MOVE_NO_MONSTERS: u32 = 1;
-/// A move that meets monsters with a box of 15 units each way in place of its own.
+/// A kind of move: it meets monsters with a box of 15 units each way in place of its own.
 pub const HT_MOVE_MISSILE: u32 = 2;
 
-/// In GoldSrc, the move leaves out see-through bodies that are not world brushes. A missile is then a normal move.
+/// A move's flag: in GoldSrc, the move leaves out see-through bodies that are not world brushes. A missile is then a
+/// normal move.
 pub const HT_MOVE_IGNORE_GLASS: u32 = 1;
-/// In GoldSrc, the move meets the brushes that are monster clip.
+/// A move's flag: in GoldSrc, the move meets the brushes that are monster clip.
 pub const HT_MOVE_MONSTER_CLIP: u32 = 2;
-/// In GoldSrc, a missile looks for bodies only along its own line, as in UTIL_TraceLine.
+/// A move's flag: in GoldSrc, a missile looks for bodies only along its own line, as in UTIL_TraceLine.
 pub const HT_MOVE_LINE: u32 = 4;
-/// In GoldSrc, the move meets only world brushes, whatever its type, its pass entity and its other flags say.
+/// A move's flag: in GoldSrc, the move meets only world brushes, whatever its type, its pass entity and its other flags
+/// say.
 pub const HT_MOVE_WORLD_BRUSHES_ONLY: u32 = 8;
-/// The move's pass entity has no width in x. If it has some, it passes through bodies that have none.
+/// A move's flag: the pass entity has no width in x. Without this flag, the move passes through bodies that have
+/// HT_BODY_POINT_SIZED.
 pub const HT_MOVE_PASS_POINT_SIZED: u32 = 16;
 
-/// A missile meets the body with a box of 15 units each way in place of its own.
+/// A linked body's flag: a missile meets the body with a box of 15 units each way in place of its own.
 pub const HT_BODY_MONSTER: u32 = 1;
-/// The body has no width in x, so a pass entity that has some goes through it.
+/// A linked body's flag: the body has no width in x, so a pass entity that has some goes through it.
 pub const HT_BODY_POINT_SIZED: u32 = 2;
-/// In GoldSrc, the body's box blocks even a move that ignores monsters.
+/// A linked body's flag: in GoldSrc, the body's box blocks even a move that ignores monsters.
 pub const HT_BODY_PUSHABLE: u32 = 4;
-/// In GoldSrc, the brush blocks only the moves that ask for monster clip.
+/// A linked body's flag: in GoldSrc, the brush blocks only the moves that ask for monster clip.
 pub const HT_BODY_MONSTER_CLIP: u32 = 8;
-/// In GoldSrc, the body has any render mode but the normal one, so a move can ignore it as glass.
+/// A linked body's flag: in GoldSrc, the body has any render mode but the normal one, so a move can ignore it as glass.
 pub const HT_BODY_SEE_THROUGH: u32 = 16;
-/// In GoldSrc, the brush counts as a part of the world.
+/// A linked body's flag: in GoldSrc, the brush counts as a part of the world.
 pub const HT_BODY_WORLD_BRUSH: u32 = 32;
-/// The body collides as a brush model, and not as its box.
+/// A linked body's flag: the body collides as a brush model, and not as its box.
 pub const HT_BODY_BRUSH: u32 = 64;
-/// The body blocks no move. In GoldSrc such a brush fills points with its contents.
+/// A linked body's flag: the body blocks no move. In GoldSrc such a brush fills points with its contents.
 pub const HT_BODY_NOT_SOLID: u32 = 128;
 
 /// The engine's own number for a body.

@@ -7,9 +7,10 @@ use core::ffi::c_void;
 use hulltrace::hull::build::{self, BspFile, Lump, MapModel, MapNode, MapPlane, Tables};
 use zerocopy::FromBytes;
 
-/// The map's hulls were compiled for Quake's boxes, and there is no hull 3. Otherwise they are GoldSrc's.
+/// A flag of HtMapTables: the map's hulls were compiled for Quake's boxes, and there is no hull 3. Otherwise they are
+/// GoldSrc's.
 pub const HT_TABLES_QUAKE_BOXES: u32 = 1;
-/// A node's children have 32 bits. Otherwise they have 16.
+/// A flag of HtMapTables: a node's children have 32 bits. Otherwise they have 16.
 pub const HT_TABLES_WIDE_CHILDREN: u32 = 2;
 
 /// In a table too long for signed 16-bit children, contents start here.
@@ -33,21 +34,24 @@ pub struct MapTable {
 /// The collision tables of a map, as a Quake or GoldSrc engine holds them once it has loaded the map.
 #[repr(C)]
 pub struct MapTables {
-    /// Each starts with three floats of normal, a float of distance and a byte of type, as mplane_t does.
+    /// The planes. Each starts with three floats of normal, a float of distance and a byte of type, as mplane_t does.
     pub planes: MapTable,
     /// The clip nodes that the engine makes for hull 0, laid out as `clip_nodes` are.
     pub nodes: MapTable,
-    /// Each starts with a 32-bit plane index and two children, which are negative for contents.
+    /// The clip nodes of hulls 1 to 3. Each starts with a 32-bit plane index and two children, which are negative for
+    /// contents.
     pub clip_nodes: MapTable,
-    /// Each starts with nine floats of lowest corner, highest corner and origin, and four 32-bit roots, as dmodel_t
-    /// does. The corners are those that the engine has grown by 1 as it loaded them. The world is first.
+    /// The brush models. Each starts with nine floats of lowest corner, highest corner and origin, and four 32-bit
+    /// roots, as dmodel_t does. The corners are those that the engine has grown by 1 as it loaded them. The world is
+    /// first.
     pub models: MapTable,
     /// Any of HT_TABLES_*.
     pub flags: u32,
     pub reserved: [u32; 7],
 }
 
-/// The bytes of memory that `hull_open_bsp` needs for a BSP file, with this many entity slots and no index.
+/// Sets `size` to the bytes of memory that `hull_open_bsp` needs for a BSP file, with this many entity slots and no
+/// index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_hull_bsp_size(bsp: *const c_void, bsp_size: usize, slots: u32, size: *mut usize) -> Status {
     status(|| {
@@ -58,7 +62,8 @@ pub unsafe extern "C" fn ht_hull_bsp_size(bsp: *const c_void, bsp_size: usize, s
     })
 }
 
-/// The bytes of memory that `hull_open_tables` needs for an engine's tables, with this many entity slots and no index.
+/// Sets `size` to the bytes of memory that `hull_open_tables` needs for an engine's tables, with this many entity slots
+/// and no index.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_hull_tables_size(tables: *const MapTables, slots: u32, size: *mut usize) -> Status {
     status(|| {

@@ -6,72 +6,75 @@ use hulltrace::mechanism::{StateError, Switch};
 /// The bytes that a level's mechanisms take before the words of their state.
 pub const HT_MECHANISMS_BASE_SIZE: usize = 256;
 
-/// The use key is held. Only a scene's frame takes it.
+/// A command's button: the use key is held. Only `scene_frame` takes this button.
 pub const HT_BUTTON_USE: u32 = 4;
 
-/// What a use asks for. Only wall toggles, toggling lifts, track trains and tracks tell the three apart.
+/// For `scene_fire`: switch over. Only wall toggles, toggling lifts, track trains and tracks treat this differently
+/// from HT_SWITCH_OFF and HT_SWITCH_ON.
 pub const HT_SWITCH_TOGGLE: u32 = 0;
+/// For `scene_fire`: switch off, if on.
 pub const HT_SWITCH_OFF: u32 = 1;
+/// For `scene_fire`: switch on, if off.
 pub const HT_SWITCH_ON: u32 = 2;
 
 /// For restarting a scene: put back only what a new round of Counter-Strike does.
 pub const HT_RESTART_ROUND: u32 = 1;
 
-/// The mechanism is neither switched off, nor broken, nor removed.
+/// A mechanism's flag: the mechanism is neither switched off, nor broken, nor removed.
 pub const HT_MECHANISM_ON: u32 = 1;
-/// The mechanism is on its way somewhere, or turns.
+/// A mechanism's flag: the mechanism is on its way somewhere, or turns.
 pub const HT_MECHANISM_MOVING: u32 = 2;
-/// The game has locked the mechanism.
+/// A mechanism's flag: the game has locked the mechanism.
 pub const HT_MECHANISM_LOCKED: u32 = 4;
-/// The mechanism is gone for good.
+/// A mechanism's flag: the mechanism is gone for good.
 pub const HT_MECHANISM_REMOVED: u32 = 8;
 
 /// An event of a kind that this header has no number for.
 pub const HT_EVENT_OTHER: u32 = 0;
-/// The mechanism has set out.
+/// An event: the mechanism has set out.
 pub const HT_EVENT_STARTED: u32 = 1;
-/// The mechanism has reached the end of a move, or has stopped.
+/// An event: the mechanism has reached the end of a move, or has stopped.
 pub const HT_EVENT_ARRIVED: u32 = 2;
-/// The mechanism has been switched. `value` is 1 if it is now on.
+/// An event: the mechanism has been switched. `value` is 1 if it is now on.
 pub const HT_EVENT_SWITCHED: u32 = 3;
-/// Everything with the event's `name` is being used. Use your own entities of that name.
+/// An event: everything with the event's `name` is being used. Use your own entities of that name.
 pub const HT_EVENT_FIRED: u32 = 4;
-/// Everything with the event's `name` is being removed. Remove your own entities of that name.
+/// An event: everything with the event's `name` is being removed. Remove your own entities of that name.
 pub const HT_EVENT_KILLED: u32 = 5;
-/// The rider's use key has picked the mechanism.
+/// An event: the rider's use key has picked the mechanism.
 pub const HT_EVENT_USED: u32 = 6;
-/// The rider has set off a trigger, or is in a zone such as `trigger_hurt`.
+/// An event: the rider has set off a trigger, or is in a zone such as `trigger_hurt`.
 pub const HT_EVENT_TOUCHED: u32 = 7;
-/// The mechanism ignored a use or a touch, as the game or its master has locked it.
+/// An event: the mechanism ignored a use or a touch, as the game or its master has locked it.
 pub const HT_EVENT_LOCKED: u32 = 8;
-/// The rider has touched a door that needs a key. `value` is 1 for silver and 2 for gold. If the rider has it, fire
-/// the door.
+/// An event: the rider has touched a door that needs a key. `value` is 1 for silver and 2 for gold. If the rider has
+/// it, fire the door.
 pub const HT_EVENT_NEEDS_KEY: u32 = 9;
-/// The rider is in the mechanism's way and has nowhere to go. `value` is the crushing damage that is due.
+/// An event: the rider is in the mechanism's way and has nowhere to go. `value` is the crushing damage that is due.
 pub const HT_EVENT_BLOCKED: u32 = 10;
-/// The rider has touched something that spins, and has been flung away. `value` is the damage that is due.
+/// An event: the rider has touched something that spins, and has been flung away. `value` is the damage that is due.
 pub const HT_EVENT_HURT: u32 = 11;
-/// The rider is in a push field.
+/// An event: the rider is in a push field.
 pub const HT_EVENT_PUSHED: u32 = 12;
-/// The rider has been teleported, and its view must take the event's `angles`.
+/// An event: the rider has been teleported, and its view must take the event's `angles`.
 pub const HT_EVENT_TELEPORTED: u32 = 13;
-/// Another rider has been teleported into this one, which in Quake kills it.
+/// An event: another rider has been teleported into this one, which in Quake kills it.
 pub const HT_EVENT_TELEFRAGGED: u32 = 14;
-/// The mechanism has carried the rider round. Add the event's `angles` to its view.
+/// An event: the mechanism has carried the rider round. Add the event's `angles` to its view.
 pub const HT_EVENT_TURNED: u32 = 15;
-/// The mechanism has broken.
+/// An event: the mechanism has broken.
 pub const HT_EVENT_BROKE: u32 = 16;
-/// The mechanism has been removed.
+/// An event: the mechanism has been removed.
 pub const HT_EVENT_REMOVED: u32 = 17;
-/// Signals or touches were dropped, as there were more than the limits allow. A loop of relays does that.
+/// An event: signals or touches were dropped, as there were more than the limits allow. A loop of relays does that.
 pub const HT_EVENT_OVERLOADED: u32 = 18;
 
 /// What a level's mechanisms need.
 #[repr(C)]
 pub struct MechanismsInfo {
-    /// Mechanisms are numbered from 0, in the order of the map's entities.
+    /// The number of mechanisms. They are numbered from 0, in the order of the map's entities.
     pub count: u32,
-    /// For HT_MECHANISMS_SIZE.
+    /// The 32-bit words that the state of the mechanisms takes. Pass this to HT_MECHANISMS_SIZE.
     pub state_words: u32,
     pub reserved: [u32; 6],
 }

@@ -9,9 +9,9 @@ use hulltrace::baked::Baked;
 use hulltrace::objects::raw::Parts;
 use hulltrace::objects::{self, Coordinate};
 
-/// The object is one of the level's spawn points.
+/// An object's flag: the object is one of the level's spawn points.
 pub const HT_OBJECT_SPAWN_POINT: u32 = 1;
-/// The game does not have the object in the mode or skill that the level was baked for.
+/// An object's flag: the game does not have the object in the mode or skill that the level was baked for.
 pub const HT_OBJECT_NOT_IN_MODE: u32 = 2;
 
 /// The checked objects of a baked level: its entities, things or editor's objects. It points into the baked bytes,
@@ -34,6 +34,7 @@ pub struct ObjectInfo {
     pub flags: u32,
     /// The brush model of a brush entity, or HT_NO_INDEX.
     pub model: u32,
+    /// The number of keys that the object has.
     pub key_count: u32,
     pub reserved: [u32; 4],
 }
@@ -51,7 +52,7 @@ impl Opaque for Objects {
     const SEAL: u32 = u32::from_le_bytes(*b"OBJS");
 }
 
-/// The number of objects.
+/// Sets `count` to the number of objects in a level.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_objects_count(objects: *const Objects, count: *mut u32) -> Status {
     status(|| {
@@ -62,7 +63,7 @@ pub unsafe extern "C" fn ht_objects_count(objects: *const Objects, count: *mut u
     })
 }
 
-/// The index of the object behind the level's spawn point with this number, from 0.
+/// Sets `index` to the index of the object behind the level's spawn point with this number, from 0.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_objects_spawn_point(objects: *const Objects, number: u32, index: *mut u32) -> Status {
     status(|| {
@@ -73,7 +74,7 @@ pub unsafe extern "C" fn ht_objects_spawn_point(objects: *const Objects, number:
     })
 }
 
-/// The key with this number, from 0, of the object at `index`. Either of `name` and `value` may be null.
+/// Reads the key with this number, from 0, of the object at `index`. Either of `name` and `value` may be null.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_object_key(
     objects: *const Objects,
@@ -94,7 +95,7 @@ pub unsafe extern "C" fn ht_object_key(
     })
 }
 
-/// The value of the key called `name` in the object at `index`. The last of several counts.
+/// Finds the value of the key called `name` in the object at `index`. The last of several counts.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_object_value(
     objects: *const Objects,

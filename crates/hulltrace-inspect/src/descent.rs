@@ -11,7 +11,7 @@ use hulltrace::Scalar;
 use hulltrace::hull::{Contents, Profile, Query};
 use hulltrace_maps::HullMap;
 
-/// The most steps that are told of one trace.
+/// The most steps that [`steps`] gives for one trace.
 pub const MAX_STEPS: usize = 1 << 14;
 
 /// How far short of a plane a piece is split, in units.
@@ -26,7 +26,7 @@ const AROUND: f64 = 192.0;
 pub struct Step {
     /// The model whose tree is walked.
     pub model: u32,
-    /// The number of nodes above.
+    /// The number of nodes between this step and the root of the tree.
     pub depth: usize,
     /// The ends of the piece, in world space.
     pub piece: [[f64; 3]; 2],
@@ -40,11 +40,11 @@ pub struct Step {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
-    /// Its number in the map file.
+    /// The node's number in the map file.
     pub number: u32,
-    /// Of its plane, in world space, towards the front.
+    /// The normal of the node's plane, in world space, towards the front.
     pub normal: [f64; 3],
-    /// Of its plane, from the world's origin.
+    /// The distance of the node's plane from the world's origin.
     pub dist: f64,
     /// The part of the plane that the node divides, near the move. It may be empty.
     pub polygon: Vec<[f64; 3]>,
@@ -54,15 +54,15 @@ pub struct Node {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Action {
-    /// It lies wholly in front of the plane.
+    /// The piece lies wholly in front of the plane.
     Front,
-    /// It lies wholly behind the plane.
+    /// The piece lies wholly behind the plane.
     Back,
-    /// It crosses the plane. It is split, and its near part is walked first.
+    /// The piece crosses the plane. It is split, and its near part is walked first.
     Split,
-    /// Its near part got through and the far side is not solid, so the far part is walked.
+    /// The piece's near part got through and the far side is not solid, so the far part is walked.
     Cross,
-    /// It lies in a leaf with these contents.
+    /// The piece lies in a leaf with these contents.
     Leaf(Contents),
     /// The far side is solid, so the move ends at this plane.
     Hit,

@@ -19,9 +19,9 @@ const LEAST_AREA: f64 = 0.25;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Patch {
-    /// Anticlockwise as seen from outside that space.
+    /// The patch's corners, anticlockwise as seen from outside the solid.
     pub corners: Vec<[f64; 3]>,
-    /// Out of that space, of length 1.
+    /// The patch's normal, of length 1, which points out of the solid.
     pub normal: [f64; 3],
 }
 

@@ -17,13 +17,13 @@ const SLACK: (u32, u32) = (4, 120 * TIC_RATE);
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum Failure {
-    /// Its follower found no way, or gave up.
+    /// The bot's follower found no way, or gave up.
     #[error(transparent)]
     Route(#[from] RouteError),
-    /// It took four times as long as its route should, and two minutes more.
+    /// The bot took four times as long as its route should, and two minutes more.
     #[error("the bot ran out of time")]
     TooSlow,
-    /// Its follower took it to be at the goal, and it was not.
+    /// The bot's follower took it to be at the goal, and it was not.
     #[error("the bot stopped somewhere else")]
     Astray,
 }
@@ -52,7 +52,7 @@ impl<'a, S: Scalar> Bot<'a, S> {
         Self::among(map, graph, start, Things::new(vec![Slot::EMPTY]))
     }
 
-    /// The same among `things`, which must have a slot to spare.
+    /// A bot at `start` in the map as it starts, among `things`, which must have a slot to spare for the bot.
     pub fn among(
         map: &'a SectorMap<S>,
         graph: &'a Graph<'a, S>,
@@ -68,18 +68,18 @@ impl<'a, S: Scalar> Bot<'a, S> {
         Ok(Self { graph, level: map.level(), state: map.new_state(), things, mover, follower, visits })
     }
 
-    /// Where it is.
+    /// The bot's mover, which says where it is.
     pub fn mover(&self) -> &Mover<S> {
         &self.mover
     }
 
-    /// How many times it planned again on its last walk.
+    /// How many times the bot planned again on its last walk.
     pub fn replans(&self) -> u32 {
         self.follower.replans()
     }
 
-    /// Walks until it stands within a unit of where a route to `goal` ends, and returns the tics that it took.
-    /// `watch` sees each of them.
+    /// Walks until it stands within a unit of where a route to `goal` ends, and returns the tics that it took. `watch`
+    /// is called after each tic.
     pub fn walk(&mut self, goal: [S; 3], mut watch: impl FnMut(&Mover<S>, &Report<S>)) -> Result<u32, Failure> {
         let Self { graph, level, state, things, mover, follower, visits } = self;
         let (navigator, mut waypoints) = (Navigator::new(graph, level, state), waypoints_for(graph));

@@ -19,9 +19,9 @@ pub enum Error {
     #[error("this is a {found} level, and a {needed} level is needed")]
     #[non_exhaustive]
     WrongKind {
-        /// What the file holds.
+        /// The kind of level that the file holds.
         found: LevelKind,
-        /// What was asked for.
+        /// The kind of level that was asked for.
         needed: LevelKind,
     },
     /// The file leaves a choice open, or does not have what was chosen. The message names the candidates.
@@ -36,7 +36,7 @@ pub enum Error {
     Damaged {
         /// The lump, record or line.
         place: String,
-        /// What is wrong there.
+        /// What is wrong at that place in the file.
         cause: String,
     },
     /// The file is past one of the limits on size, depth or range.
@@ -52,21 +52,21 @@ pub enum Error {
     #[error("{key}: {cause}")]
     #[non_exhaustive]
     Rule {
-        /// Its key, as in a configuration file.
+        /// The rule's key, as in a configuration file.
         key: String,
-        /// What is wrong with it.
+        /// What is wrong with the rule.
         cause: String,
     },
     /// The profile belongs to another kind of level.
     #[error("a {kind} level has no profile {profile}; it has {}", Profile::listed(*kind))]
     #[non_exhaustive]
     Profile {
-        /// What the file holds.
+        /// The kind of level that the file holds.
         kind: LevelKind,
-        /// What was asked for.
+        /// The profile that was asked for.
         profile: Profile,
     },
-    /// One of Keen's profiles was chosen for tiles of another size than his.
+    /// One of Keen's profiles, which need tiles of 16 pixels, was chosen for tiles of another size.
     #[error("the keen4 and full-box profiles need tiles of 16 pixels, and these have {pixels}")]
     #[non_exhaustive]
     TileSize {

@@ -95,27 +95,27 @@ impl LevelFile {
         self.chosen.as_deref()
     }
 
-    /// Where it was read from.
+    /// The path that the file was read from.
     pub fn path(&self) -> &Path {
         &self.path
     }
 
-    /// The kind of level that it holds.
+    /// The kind of level that the file holds.
     pub fn kind(&self) -> LevelKind {
         self.kind
     }
 
-    /// Whether it is a baked level, and not a map.
+    /// Whether the file is a baked level, and not a map.
     pub fn is_baked(&self) -> bool {
         Baked::is_baked(&self.bytes)
     }
 
-    /// Its content.
+    /// The file's content.
     pub fn bytes(&self) -> &[u8] {
         &self.bytes
     }
 
-    /// The content, if it is a level of this kind.
+    /// The file's content, or an error if it is not a level of this kind.
     pub fn expect_kind(&self, kind: LevelKind) -> Result<&[u8], Error> {
         if self.kind == kind { Ok(&self.bytes) } else { Err(Error::WrongKind { found: self.kind, needed: kind }) }
     }

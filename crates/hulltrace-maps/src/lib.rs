@@ -50,7 +50,7 @@ pub use owned::hull_level::HullLevel;
 pub use owned::sector::SectorMap;
 pub use owned::tile::TileMap;
 
-/// Maps of our own, built into the crate.
+/// Small levels that are built into the crate, for examples and tests.
 pub mod builtin {
     /// A GoldSrc obstacle course: stairs, ramps, a tunnel, a ladder, a pool and a pixelwalk.
     pub const COURSE: &[u8] = include_bytes!("../assets/course.bsp");

@@ -42,7 +42,7 @@ impl Arena {
         Self::of(None)
     }
 
-    /// A map or a baked level.
+    /// An arena for a map or a baked level.
     pub fn new(file: LevelFile) -> Self {
         Self::of(Some(file))
     }

@@ -11,9 +11,9 @@ pub enum Error {
     #[error("{key}: {cause}")]
     #[non_exhaustive]
     Config {
-        /// Its key in the configuration file, after the line if that is known.
+        /// The setting's key in the configuration file, after the line if that is known.
         key: String,
-        /// What is wrong with it.
+        /// What is wrong with the setting.
         cause: String,
     },
     /// A key or a token is malformed, or cannot be made.
@@ -29,9 +29,9 @@ pub enum Error {
     #[error("{place}: {cause}")]
     #[non_exhaustive]
     Recording {
-        /// The header, or a tick.
+        /// The place in the recording: the header, or a tick.
         place: String,
-        /// What is wrong there.
+        /// What is wrong at that place in the recording.
         cause: String,
     },
     /// The system refused something.

@@ -87,7 +87,7 @@ pub struct Recording<'a> {
 pub struct Outcome {
     /// The ticks that were replayed.
     pub ticks: u64,
-    /// The state hash after the last of them.
+    /// The state hash after the last tick that was replayed.
     pub hash: u64,
     /// The first tick whose hash was not the recorded one. Only a recording of an earlier release can have one, if its
     /// level is now read more rightly; in a current one that is an error.
@@ -96,7 +96,7 @@ pub struct Outcome {
     pub is_complete: bool,
     /// The shots fired.
     pub shots: u64,
-    /// Those that hit a player.
+    /// The shots that hit a player.
     pub hits: u64,
 }
 
@@ -206,17 +206,17 @@ impl Replay<'_> {
         self.simulation.tick()
     }
 
-    /// The players after that tick, by seat.
+    /// The players after the last tick that was played, by seat.
     pub fn players(&self) -> impl Iterator<Item = &Player> {
         self.simulation.players()
     }
 
-    /// The server's world after that tick, with the tick's messages.
+    /// The server's world after the last tick that was played, with that tick's messages.
     pub fn world(&self) -> &World {
         self.simulation.world()
     }
 
-    /// The inputs that the player in `seat` ran in that tick: at most three.
+    /// The inputs that the player in `seat` ran in the last tick that was played: at most three.
     pub fn inputs(&self, seat: u16) -> impl Iterator<Item = Input> {
         self.turn.commands_of(seat).take(InputQueue::CAPACITY).map(|command| command.controls.input())
     }

@@ -37,19 +37,19 @@ impl Turn {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Player {
-    /// From 0 to the player limit. It is given to another once this player has left.
+    /// The player's seat, from 0 to one less than the player limit. Another player gets it once this one has left.
     pub seat: u16,
-    /// From the player's token. Escape it before showing it.
+    /// The name in the player's token. Escape it before showing it.
     pub name: String,
-    /// The tick after which it joined.
+    /// The tick after which the player joined.
     pub joined: u64,
-    /// Its [`Score`]: in point-a-hit, its shots that hit another player.
+    /// The player's [`Score`]: in point-a-hit, the number of its shots that hit another player.
     pub score: u32,
-    /// Its body.
+    /// The player's mover, which holds its position and its state of movement.
     pub mover: Mover,
-    /// From the player's token. It is 0 in a recording of release 0.1.
+    /// The id in the player's token. It is 0 in a recording of release 0.1.
     pub id: u64,
-    /// Its entity in the match's world.
+    /// The player's entity in the match's world.
     pub entity: Entity,
     view: Input,
     /// Where it was when it was last placed.

@@ -54,7 +54,8 @@ impl Key {
         }
     }
 
-    /// Reads a file that holds those digits. It logs a warning if every user of the machine can read that file.
+    /// Reads a file that holds a key as 64 hexadecimal digits. It logs a warning if every user of the machine can read
+    /// that file.
     pub fn open(path: &Path) -> Result<Self, Error> {
         // Someone may give the key itself in place of its file.
         let name = without_keys(&path.display().to_string());
@@ -103,7 +104,7 @@ pub struct Ticket {
 }
 
 impl Ticket {
-    /// For a player of this name to join this server.
+    /// A ticket for a player of this name to join this server.
     pub fn new(server: SocketAddr, name: impl Into<String>) -> Self {
         Self { server, name: name.into(), id: u64::from_le_bytes(renetcode::generate_random_bytes()), seconds: 300 }
     }
@@ -181,7 +182,7 @@ impl Token {
         BASE64.encode(&bytes)
     }
 
-    /// The server that it is for.
+    /// The address of the server that the token is for.
     pub fn server(&self) -> SocketAddr {
         self.0.server_addresses[0].expect("a token is checked for an address")
     }

@@ -19,7 +19,7 @@ pub enum Hull {
 }
 
 impl Hull {
-    /// All four, in the order of a map file.
+    /// All four hulls, in the order of a map file.
     pub const ALL: [Self; 4] = [Self::Point, Self::Standing, Self::Large, Self::Crouched];
 
     /// The hull with this number in a map file. GoldSrc's player code numbers them differently.

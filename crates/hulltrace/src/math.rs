@@ -118,7 +118,7 @@ pub fn add<S: Scalar>(a: [S; 3], b: [S; 3]) -> [S; 3] {
     each(|axis| a[axis].plus(b[axis]))
 }
 
-/// `a` less `b`.
+/// The difference of two vectors, `a - b`.
 #[inline]
 pub fn sub<S: Scalar>(a: [S; 3], b: [S; 3]) -> [S; 3] {
     each(|axis| a[axis].minus(b[axis]))

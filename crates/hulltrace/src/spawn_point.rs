@@ -5,7 +5,7 @@
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct SpawnPoint<S> {
-    /// The origin of a standing player, in world space. The engines lift it by 1 unit.
+    /// The origin of a standing player, in world space. The engines spawn a player 1 unit above this.
     pub origin: [S; 3],
     /// The direction faced, in degrees: 0 is +x and 90 is +y.
     pub yaw: S,

@@ -10,9 +10,9 @@ pub struct Tags(pub(crate) u32);
 impl Tags {
     /// No marks.
     pub const NONE: Self = Self(0);
-    /// Glass and the like: any render mode but the normal one.
+    /// Marks an entity that can be seen through, such as glass: one with any render mode but the normal one.
     pub const SEE_THROUGH: Self = Self(1 << 16);
-    /// A box that stands for a studio model.
+    /// Marks a box that stands for a studio model, which is GoldSrc's animated mesh.
     pub const STUDIO: Self = Self(1 << 17);
 
     /// Up to 16 marks with meanings of your own, one for each bit.

@@ -17,8 +17,9 @@ pub struct HullEntity {
     pub model: u32,
     /// The lowest corner of a box, about the origin. A brush model ignores it.
     pub min: [Scalar; 3],
-    /// The highest corner of a box.
+    /// The highest corner of a box, about the origin. A brush model ignores it.
     pub max: [Scalar; 3],
+    /// The entity's origin, in world space.
     pub origin: [Scalar; 3],
     /// Pitch, yaw and roll in degrees. Boxes never turn.
     pub angles: [Scalar; 3],

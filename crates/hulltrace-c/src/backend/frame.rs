@@ -18,9 +18,9 @@ pub struct Command {
     pub msec: u32,
     /// Any of HT_BUTTON_*.
     pub buttons: u32,
-    /// In degrees; positive looks down.
+    /// The view's pitch in degrees; positive looks down.
     pub pitch: Scalar,
-    /// In degrees; 0 faces +x and 90 faces +y.
+    /// The view's yaw in degrees; 0 faces +x and 90 faces +y.
     pub yaw: Scalar,
     /// The speed wanted ahead, from -4,096 to 4,096.
     pub forward: Scalar,
@@ -34,10 +34,11 @@ pub struct Command {
 /// A surface that a player ran into.
 #[repr(C)]
 pub struct Touch {
+    /// The body that the surface belongs to.
     pub body: Body,
     /// The number in the map file of the surface's node, or HT_NO_INDEX.
     pub clip_node: u32,
-    /// Out of the surface; zero if the player was inside the body.
+    /// The surface's normal, towards the player. It is zero if the player was inside the body.
     pub normal: [Unit; 3],
     pub reserved: u32,
 }
@@ -47,10 +48,11 @@ pub struct Touch {
 pub struct Report {
     /// Any of HT_REPORT_*.
     pub flags: u32,
-    /// What the player stands on.
+    /// What the player stands on, or HT_BODY_NONE.
     pub ground: Body,
-    /// The ladder that the player is in contact with.
+    /// The ladder that the player is in contact with, or HT_BODY_NONE.
     pub ladder: Body,
+    /// The number of `touches` that are filled in.
     pub touch_count: u32,
     /// The first surfaces that the player ran into, each once, in order.
     pub touches: [Touch; HT_MAX_TOUCHES],

@@ -9,14 +9,15 @@ use core::ffi::c_void;
 /// An entity of a hull level or a thing of a sector level, where its map places it.
 #[repr(C)]
 pub struct Object {
+    /// The object's class, name and flags.
     pub info: ObjectInfo,
     /// An entity's origin, or a thing's feet.
     pub origin: [Scalar; 3],
     /// Pitch, yaw and roll, in degrees from 0 to 360. A yaw of 0 faces +x, and 90 faces +y.
     pub angles: [Scalar; 3],
-    /// The lowest corner of the box that it takes up, in world space. With no size, it is the origin.
+    /// The lowest corner of the box that the object takes up, in world space. With no size, this is the origin.
     pub min: [Scalar; 3],
-    /// The highest corner of the box that it takes up.
+    /// The highest corner of the box that the object takes up, in world space.
     pub max: [Scalar; 3],
     pub reserved: [u32; 4],
 }
@@ -30,7 +31,7 @@ pub unsafe extern "C" fn objects_open(baked: *const c_void, baked_size: usize, o
     status(|| unsafe { objects::open::<Scalar>(baked, baked_size, objects) })
 }
 
-/// The object at this index, from 0, of a hull or sector level.
+/// Reads the object at this index, from 0, of a hull or sector level.
 #[unsafe(export_name = symbol!("object"))]
 pub unsafe extern "C" fn object(objects: *const Objects, index: u32, object: *mut Object) -> Status {
     status(|| {

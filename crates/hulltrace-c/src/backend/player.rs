@@ -26,15 +26,15 @@ impl Opaque for Player {
 pub struct PlayerState {
     /// The origin of the player's box.
     pub origin: [Scalar; 3],
-    /// In units a second.
+    /// The player's velocity in units a second, relative to `base_velocity`.
     pub velocity: [Scalar; 3],
     /// The height of the eye above the origin.
     pub eye_height: Scalar,
     /// The milliseconds for which the last jump still slows the player.
     pub stamina: Scalar,
-    /// HT_HULL_STANDING, or HT_HULL_CROUCHED once a crouch is complete.
+    /// The player's hull: HT_HULL_STANDING, or HT_HULL_CROUCHED once a crouch is complete.
     pub hull: u32,
-    /// 0 dry, 1 feet, 2 waist, 3 eyes.
+    /// How deep in liquid the player is: 0 dry, 1 feet, 2 waist, 3 eyes.
     pub water_level: u32,
     /// Any of HT_PLAYER_*.
     pub flags: u32,
@@ -57,8 +57,7 @@ pub struct PlayerModifiers {
     pub reserved: [u32; 4],
 }
 
-/// A player standing at rest, with the origin of its box at `origin`.
-/// cbindgen:ptrs-as-arrays=[[origin;3]]
+/// Makes a player standing at rest, with the origin of its box at `origin`. cbindgen:ptrs-as-arrays=[[origin;3]]
 #[unsafe(export_name = symbol!("player_init"))]
 pub unsafe extern "C" fn player_init(player: *mut Player, origin: *const Scalar) -> Status {
     // SAFETY: the pointer contract.
@@ -95,7 +94,7 @@ pub unsafe extern "C" fn player_set_ducked(player: *mut Player, ducked: u32) -> 
     })
 }
 
-/// Reads a player.
+/// Reads a player's position, velocity, stance and footing.
 #[unsafe(export_name = symbol!("player_state"))]
 pub unsafe extern "C" fn player_state(player: *const Player, state: *mut PlayerState) -> Status {
     status(|| {

@@ -14,9 +14,9 @@ use hulltrace::hull::{BatchError, Query, QueryError, Trace};
 pub struct HullQuery {
     /// Where the box's origin starts.
     pub start: [Scalar; 3],
-    /// Where it would end if nothing were in the way.
+    /// Where the box's origin would end if nothing were in the way.
     pub end: [Scalar; 3],
-    /// HT_HULL_POINT, HT_HULL_STANDING, HT_HULL_LARGE or HT_HULL_CROUCHED.
+    /// The size of the box: HT_HULL_POINT, HT_HULL_STANDING, HT_HULL_LARGE or HT_HULL_CROUCHED.
     pub hull: u32,
     pub reserved: u32,
 }
@@ -109,7 +109,7 @@ pub unsafe extern "C" fn hull_trace_batch(
     outcome
 }
 
-/// The first solid body that a hull's box at `origin` is inside, or HT_BODY_NONE. `rules` may be null.
+/// Sets `body` to the first solid body that a hull's box at `origin` is inside, or HT_BODY_NONE. `rules` may be null.
 /// cbindgen:ptrs-as-arrays=[[origin;3]]
 #[unsafe(export_name = symbol!("hull_test_position"))]
 pub unsafe extern "C" fn hull_test_position(
@@ -128,8 +128,8 @@ pub unsafe extern "C" fn hull_test_position(
     })
 }
 
-/// What fills a point: one of HT_CONTENTS_*. Solid entities and ladders do not count. `rules` may be null.
-/// cbindgen:ptrs-as-arrays=[[point;3]]
+/// Sets `contents` to what fills a point: one of HT_CONTENTS_*. Solid entities and ladders do not count. `rules` may be
+/// null. cbindgen:ptrs-as-arrays=[[point;3]]
 #[unsafe(export_name = symbol!("hull_contents"))]
 pub unsafe extern "C" fn hull_contents(
     world: *const HullWorld,

@@ -102,8 +102,8 @@ pub unsafe extern "C" fn settings_default(settings: *mut Settings) -> Status {
     status(|| unsafe { fill(settings, Rules::CounterStrike) })
 }
 
-/// Counter-Strike's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
-/// `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+/// Makes a movement by Counter-Strike's rules, with `settings`, or with its own constants if that is null. On
+/// HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
 #[unsafe(export_name = symbol!("movement_init"))]
 pub unsafe extern "C" fn movement_init(
     movement: *mut Movement,
@@ -121,8 +121,8 @@ pub unsafe extern "C" fn settings_halflife(settings: *mut Settings) -> Status {
     status(|| unsafe { fill(settings, Rules::HalfLife) })
 }
 
-/// Half-Life's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
-/// `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+/// Makes a movement by Half-Life's rules, with `settings`, or with its own constants if that is null. On
+/// HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
 #[unsafe(export_name = symbol!("movement_init_halflife"))]
 pub unsafe extern "C" fn movement_init_halflife(
     movement: *mut Movement,
@@ -140,8 +140,8 @@ pub unsafe extern "C" fn settings_quakeworld(settings: *mut Settings) -> Status 
     status(|| unsafe { fill(settings, Rules::QuakeWorld) })
 }
 
-/// QuakeWorld's rules, with `settings`, or with its own constants if that is null. On HT_STATUS_BAD_SETTING,
-/// `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
+/// Makes a movement by QuakeWorld's rules, with `settings`, or with its own constants if that is null. On
+/// HT_STATUS_BAD_SETTING, `bad_offset` gets the `offsetof` of the field at fault, unless it is null.
 #[unsafe(export_name = symbol!("movement_init_quakeworld"))]
 pub unsafe extern "C" fn movement_init_quakeworld(
     movement: *mut Movement,

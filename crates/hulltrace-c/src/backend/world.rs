@@ -33,7 +33,7 @@ const _: () = {
 /// A place where a map lets players start.
 #[repr(C)]
 pub struct SpawnPoint {
-    /// The origin of a standing player. The engines lift it by 1 unit.
+    /// The origin of a standing player. The Quake engines spawn a player 1 unit above this.
     pub origin: [Scalar; 3],
     /// The direction faced, in degrees: 0 is +x and 90 is +y.
     pub yaw: Scalar,
@@ -97,7 +97,7 @@ pub unsafe extern "C" fn hull_open(
     })
 }
 
-/// The level's spawn point with this number, from 0.
+/// Reads the level's spawn point with this number, from 0.
 #[unsafe(export_name = symbol!("hull_spawn_point"))]
 pub unsafe extern "C" fn hull_spawn_point(world: *const HullWorld, index: u32, point: *mut SpawnPoint) -> Status {
     status(|| {

@@ -69,11 +69,11 @@ pub enum Material {
     Deadly,
     /// A mark along a tile's floor, with an arrow the way that it pushes.
     PushesUp,
-    /// The same for a wall that pushes east.
+    /// A mark along a tile's wall that pushes east, with an arrow that way.
     PushesEast,
-    /// The same for a ceiling.
+    /// A mark along a tile's ceiling, with an arrow that points down.
     PushesDown,
-    /// The same for a wall that pushes west.
+    /// A mark along a tile's wall that pushes west, with an arrow that way.
     PushesWest,
 }
 
@@ -119,12 +119,12 @@ impl Face {
         Self { corners, normal: normal + 0.0, material, source, creases: 0, anchors: Vec::new() }
     }
 
-    /// Its corners, anticlockwise as seen from outside.
+    /// The face's corners, anticlockwise as seen from outside.
     pub fn corners(&self) -> impl ExactSizeIterator<Item = [f64; 3]> + Clone {
         self.corners.iter().map(DVec3::to_array)
     }
 
-    /// Triangles that cover it, wound as it is.
+    /// Triangles that cover the face, each anticlockwise as seen from outside.
     pub fn triangles(&self) -> impl Iterator<Item = [[f64; 3]; 3]> {
         self.corners.windows(2).skip(1).map(|pair| [self.corners[0], pair[0], pair[1]].map(Into::into))
     }
@@ -135,17 +135,17 @@ impl Face {
         (0..self.corners.len().min(64)).filter(|edge| self.creases >> edge & 1 != 0)
     }
 
-    /// Out of the face, of length 1.
+    /// The face's normal, of length 1, which points away from its material.
     pub fn normal(&self) -> [f64; 3] {
         self.normal.into()
     }
 
-    /// What lies behind it.
+    /// What lies behind the face.
     pub fn material(&self) -> Material {
         self.material
     }
 
-    /// The part of the map that it comes from.
+    /// The part of the map that the face comes from.
     pub fn source(&self) -> Source {
         self.source
     }
@@ -158,7 +158,7 @@ impl Face {
 }
 
 impl Material {
-    /// Its name in an exported file.
+    /// The material's name in an exported file.
     pub fn name(self) -> &'static str {
         match self {
             Self::Solid => "solid",

@@ -32,7 +32,7 @@ pub struct Trail {
 }
 
 impl Trail {
-    /// A trail that begins at these feet.
+    /// A trail that begins with the mover's feet at this point.
     pub fn new<S: Scalar>(start: [S; 3]) -> Self {
         Self { points: vec![(widen(start), false)], lines: BTreeSet::new(), has_failed: false }
     }
@@ -52,12 +52,12 @@ impl Trail {
         trail
     }
 
-    /// Adds a tic, by its outcome.
+    /// Adds one tic to the trail, from the mover and the report that it left.
     pub fn push<S: Scalar>(&mut self, mover: &Mover<S>, report: &Report<S>) {
         self.points.push((widen(mover.origin()), report.teleported().is_some()));
     }
 
-    /// Marks it as one that did not get there.
+    /// Marks the trail as one that did not reach its goal.
     #[must_use]
     pub fn failed(self) -> Self {
         Self { has_failed: true, ..self }
@@ -81,7 +81,7 @@ fn dashed() -> String {
     stroke(TELEPORT, 2.0) + r#" stroke-dasharray="6 5""#
 }
 
-/// The part of a level around some trails from above, under the graph's edges and the trails.
+/// Draws, as SVG, the part of a level around some trails from above, with the graph's edges and the trails over it.
 pub fn draw_routes<S: Scalar>(map: &SectorMap<S>, graph: &Graph<'_, S>, trails: &[Trail], title: &str) -> String {
     let nodes = (0..graph.node_count() as u32).filter_map(|node| Some((node, widen(graph.point(node)?))));
     let shown = extent(trails.iter().flat_map(|trail| &trail.points).map(|point| point.0));

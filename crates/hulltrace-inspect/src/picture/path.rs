@@ -54,7 +54,7 @@ impl Path {
         Self { kept: vec![last], last, frames: 0, stride: 1 }
     }
 
-    /// Adds a frame of `msec` milliseconds, by its outcome.
+    /// Adds a frame of `msec` milliseconds to the path, from the player and the report that it left.
     pub fn push<S: Scalar>(&mut self, msec: u16, player: &Player<S>, report: &Report<S>) {
         let touches = |wanted: fn(f64) -> bool| report.touches().iter().any(|touch| wanted(touch.normal[2].into()));
         let footing = match () {
@@ -96,7 +96,7 @@ impl Path {
     }
 }
 
-/// The part of the map around a path from above, and under it the height of the path over time.
+/// Draws, as SVG, the part of the map around a path from above, and under it the height of the path over time.
 pub fn draw_path<S: Scalar>(map: &HullMap<S>, path: &Path, title: &str) -> Result<String, Error> {
     /// Room around the path, in units.
     const AROUND: f64 = 96.0;

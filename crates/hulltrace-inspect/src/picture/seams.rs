@@ -20,8 +20,8 @@ const AROUND: f64 = 160.0;
 /// The list under the plan has this many rows at most.
 const LISTED: usize = 12;
 
-/// The part of a map around `seams` from above, or all of it if there are none. Each is on the line of the player's
-/// origin, and numbered from 1.
+/// Draws, as SVG, the part of a map around `seams` from above, or all of the map if there are none. Each seam is drawn
+/// on the line of the player's origin, and numbered from 1.
 pub fn draw_seams<S: Scalar>(map: &HullMap<S>, seams: &[Seam<S>], title: &str) -> Result<String, Error> {
     let faces = faces(map)?;
     let floors =

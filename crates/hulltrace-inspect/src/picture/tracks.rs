@@ -109,7 +109,7 @@ impl Tracks {
         (svg, covered)
     }
 
-    /// The tracks from above, on the part of a hull level that they cover.
+    /// Draws, as SVG, the tracks from above, on the part of a hull level that they cover.
     pub fn draw_on_hull<S: Scalar>(&self, map: &HullMap<S>, title: &str) -> Result<String, Error> {
         /// What is this far above every track is taken for a roof, in units.
         const HEADROOM: f64 = 256.0;
@@ -121,7 +121,7 @@ impl Tracks {
         Ok(svg.finish(above.bottom() + 90.0))
     }
 
-    /// The tracks from above, on the part of a sector level that they cover.
+    /// Draws, as SVG, the tracks from above, on the part of a sector level that they cover.
     pub fn draw_on_sectors<S: Scalar>(&self, map: &SectorMap<S>, title: &str) -> String {
         let (mut svg, [low, high]) = self.begin(title);
         let above = plan::panel(84.0, [low.truncate() - AROUND, high.truncate() + AROUND], 900.0);
@@ -131,8 +131,8 @@ impl Tracks {
         svg.finish(above.bottom() + 90.0)
     }
 
-    /// The tracks from the side, on the part of a tile level that they cover. They are in pixels, with x east
-    /// and z up.
+    /// Draws, as SVG, the tracks from the side, on the part of a tile level that they cover. They are in pixels, with x
+    /// east and z up.
     pub fn draw_on_tiles(&self, world: &World<'_>, title: &str) -> String {
         let (mut svg, [low, high]) = self.begin(title);
         let edges = [low.x, -high.z, high.x, -low.z];

@@ -23,17 +23,17 @@ use probe::Prober;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Seam<S: Scalar> {
-    /// [`Hull::Standing`] or [`Hull::Crouched`].
+    /// The hull that meets the seam: [`Hull::Standing`] or [`Hull::Crouched`].
     pub hull: Hull,
-    /// The model whose top edge it is.
+    /// The model whose top edge makes the seam.
     pub lower_model: u32,
-    /// The model whose side goes on above it.
+    /// The model whose side carries the wall on above the seam.
     pub upper_model: u32,
     /// The line of the player's origin, in world space and without the trace's 1/32 gaps.
     pub ends: [[f64; 3]; 2],
-    /// Out of the wall, level and of length 1. A player pushes the opposite way.
+    /// The wall's normal, level and of length 1. A player pushes the opposite way.
     pub normal: [f64; 2],
-    /// Out of the lower model's buried top, which may slope.
+    /// The normal of the lower model's buried top, which may slope.
     pub top_normal: [f64; 3],
     /// The lower model's clip node for the side.
     pub side_node: u32,
@@ -43,9 +43,9 @@ pub struct Seam<S: Scalar> {
     pub lower_first: bool,
     /// What the simulation showed, and why.
     pub verdict: Verdict,
-    /// If it holds: the falls from rest onto its middle that arrive within the trace's margin, lowest first.
+    /// For a seam that holds, the falls from rest onto its middle that arrive within the trace's margin, lowest first.
     pub drops: Vec<Fall>,
-    /// If it holds: inputs that end in a pixelwalk on it.
+    /// For a seam that holds, inputs that end in a pixelwalk on it.
     pub replay: Option<Replay<S>>,
 }
 
@@ -55,7 +55,7 @@ impl<S: Scalar> Seam<S> {
         self.verdict == Verdict::Holds
     }
 
-    /// Why it holds or does not, in words.
+    /// Why the seam holds a player or does not, in words.
     pub fn reason(&self) -> String {
         let &Self { lower_model: lower, upper_model: upper, side_node: side, top_node: top, .. } = self;
         match self.verdict {
@@ -86,14 +86,15 @@ impl<S: Scalar> Seam<S> {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Verdict {
-    /// It does: the side's node lies above the top's, and the lower model is tested first.
+    /// The seam holds: the side's node lies above the top's, and the lower model is tested first.
     Holds,
-    /// The upper model is tested first, so its wall wins the tie.
+    /// The seam does not hold: the upper model is tested first, so its wall wins the tie.
     UpperModelFirst,
-    /// The top's node lies above the side's, so the side is reported.
+    /// The seam does not hold: the top's node lies above the side's, so the side is reported.
     TopNodeFirst,
-    /// Both orders allow it, yet the player is not held: the profile is robust, the frame is too short to
-    /// cross the gap, the faces are not quite flush, or a floor, a slope or water takes over.
+    /// The order of the models and of the nodes would let the seam hold, yet the player is not held: the profile is
+    /// robust, the frame is too short to cross the gap, the faces are not quite flush, or a floor, a slope or water
+    /// takes over.
     FallsAnyway,
 }
 
@@ -101,7 +102,7 @@ pub enum Verdict {
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fall {
-    /// In whole units, from a floor to the seam.
+    /// The height of the fall in whole units, from a floor to the seam.
     pub height: u16,
     /// Whether the simulated player was caught. If not, rounding spoiled it.
     pub lands: bool,

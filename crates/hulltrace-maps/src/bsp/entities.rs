@@ -25,12 +25,12 @@ impl MapEntity {
         self.pairs.iter().map(|(key, value)| (&**key, &**value))
     }
 
-    /// The `classname`, or nothing if there is none.
+    /// The entity's `classname`, which is empty if it has none.
     pub fn class(&self) -> &str {
         self.get("classname").unwrap_or_default()
     }
 
-    /// The number of its brush model: 7 for `"model" "*7"`.
+    /// The number of the entity's brush model: 7 for `"model" "*7"`.
     pub fn model(&self) -> Option<u32> {
         self.get("model")?.strip_prefix('*')?.trim().parse().ok()
     }

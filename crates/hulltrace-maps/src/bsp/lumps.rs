@@ -10,13 +10,13 @@ const HEADER_LEN: usize = 4 + 8 * LUMP_COUNT;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Version 29.
+    /// Quake's format, version 29.
     Quake,
     /// Quake's format with 32-bit indices.
     Bsp2,
-    /// Version 30.
+    /// GoldSrc's format, version 30.
     GoldSrc,
-    /// Version 30 with the first two entries of its directory swapped.
+    /// Blue Shift's format: version 30 with the first two entries of its directory swapped.
     BlueShift,
 }
 

@@ -22,7 +22,7 @@ const TOUCH_REACH: f64 = 2.0;
 pub struct Mechanisms {
     /// Every `func_door`, `func_door_rotating`, `func_plat` and `func_button`, in the order of the file.
     pub doors: Vec<Door>,
-    /// The volumes that open them, and the teleporters.
+    /// The volumes that open doors, and the teleporters.
     pub triggers: Vec<Trigger>,
 }
 
@@ -32,13 +32,13 @@ pub struct Mechanisms {
 pub struct Door {
     /// The number of the brush model.
     pub model: u32,
-    /// Its origin at rest and when open, in world space.
+    /// The door's origin at rest and when open, in world space.
     pub origins: [[f64; 3]; 2],
-    /// Its pitch, yaw and roll at the same two ends, in degrees.
+    /// The door's pitch, yaw and roll at rest and when open, in degrees.
     pub angles: [[f64; 3]; 2],
-    /// The time from one end to the other.
+    /// The time from one end to the other, in milliseconds.
     pub travel_msec: u32,
-    /// How long it stays open, or `None` for ever.
+    /// How long the door stays open, in milliseconds, or `None` for ever.
     pub wait_msec: Option<u32>,
 }
 
@@ -46,13 +46,13 @@ pub struct Door {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Trigger {
-    /// In world space.
+    /// The trigger's box, in world space.
     pub bounds: Aabb<f64>,
     /// Whether the player must also hold the use button.
     pub needs_use: bool,
-    /// The places in [`Mechanisms::doors`] of those that it opens.
+    /// The doors that the trigger opens, as indices into [`Mechanisms::doors`].
     pub opens: Vec<usize>,
-    /// Where it sends the player's origin, in world space.
+    /// Where a teleporter sends the player's origin, in world space.
     pub destination: Option<[f64; 3]>,
 }
 

@@ -39,7 +39,7 @@ use warnings::{Warnings, listed};
 pub enum Format {
     /// Doom's binary records, which Boom shares.
     Doom,
-    /// Hexen's, which ZDoom shares.
+    /// Hexen's binary records, which ZDoom shares.
     Hexen,
     /// The text of the Universal Doom Map Format.
     Udmf,
@@ -97,17 +97,17 @@ impl Map {
         Ok(Self { name, format, game, mode, records, nodes, index, slabs, polyobjects, specials, solids, warnings })
     }
 
-    /// Its name in the WAD, such as `MAP01`.
+    /// The map's name in the WAD, such as `MAP01`.
     pub fn name(&self) -> &str {
         &self.name
     }
 
-    /// How it is stored.
+    /// How the map is stored.
     pub fn format(&self) -> Format {
         self.format
     }
 
-    /// The game whose things, flags and specials it has been given.
+    /// The game whose things, flags and specials the map was read with.
     pub fn game(&self) -> Game {
         self.game
     }

@@ -32,11 +32,11 @@ pub struct Nodes {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Node {
-    /// A point on it.
+    /// A point on the line.
     pub point: [f64; 2],
-    /// Its direction, of any length.
+    /// The line's direction, of any length.
     pub direction: [f64; 2],
-    /// What lies on its right, and on its left.
+    /// What lies on the line's right, and on its left.
     pub children: [Child; 2],
 }
 
@@ -53,9 +53,9 @@ pub enum Child {
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Subsector {
-    /// The sector of its first seg that lies on a line.
+    /// The sector that the subsector is a part of, taken from the first of its segs that lies on a line.
     pub sector: Option<u32>,
-    /// Its corners, clockwise. A sliver may have none.
+    /// The subsector's corners, clockwise. A sliver may have none.
     pub corners: Vec<[f64; 2]>,
 }
 

@@ -47,7 +47,7 @@ impl<'a> Wad<'a> {
         start.starts_with(b"IWAD") || start.starts_with(b"PWAD")
     }
 
-    /// The names of its maps, in order.
+    /// The names of the WAD's maps, in order.
     pub fn map_names(&self) -> impl ExactSizeIterator<Item = &str> {
         self.maps.iter().map(|(name, _)| name.as_str())
     }

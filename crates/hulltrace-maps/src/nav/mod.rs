@@ -56,7 +56,8 @@ use stacks::Stacks;
 use std::num::NonZero;
 use weave::Weave;
 
-/// Whom a graph is built for. The same level and mover give the same bytes on every machine.
+/// Builds a navigation graph for a player of some size and movement. The same level and mover give the same bytes on
+/// every machine.
 #[derive(Clone, Debug)]
 pub struct Builder<S: Scalar> {
     size: Size<S>,
@@ -78,7 +79,7 @@ impl<S: Scalar> Builder<S> {
         Self { size, ..self }
     }
 
-    /// Sets the rules that it moves by. With no jump speed, the graph has no jumps.
+    /// Sets the rules that the player moves by. With no jump speed, the graph has no jumps.
     #[must_use]
     pub fn with_movement(self, movement: Movement<S>) -> Self {
         Self { movement, ..self }

@@ -38,12 +38,12 @@ impl<S: Scalar> OwnedGraph<S> {
         &self.checked.get().0
     }
 
-    /// The memory that it takes, in bytes.
+    /// The memory that the graph takes, in bytes.
     pub fn bytes(&self) -> usize {
         self.checked.backing_cart().sections().iter().map(|section| section.len()).sum()
     }
 
-    /// The baked file of the map that it was built for, with this graph added for
+    /// The baked file of the map that this graph was built for, with the graph added for
     /// [`Baked::graph`](hulltrace::baked::Baked::graph) to read in place.
     pub fn bake(&self, map: &SectorMap<S>) -> Vec<u8> {
         const WHOLE: &str = "a file that has just been baked is whole";

@@ -33,8 +33,8 @@ pub struct HullMap<S: Scalar> {
 }
 
 impl<S: Scalar> HullMap<S> {
-    /// Loads a BSP file or a baked level, and returns the former's [`Bsp`] too. A baked level keeps the
-    /// index that it has, whatever the `budget`.
+    /// Loads a BSP file or a baked level, and for a BSP file also returns the [`Bsp`] that was read. A baked level
+    /// keeps the index that it has, whatever the `budget`.
     pub fn from_file(file: &LevelFile, budget: usize, placement: &Placement) -> Result<(Self, Option<Bsp>), Error> {
         let bytes = file.expect_kind(LevelKind::Hull)?;
         if file.is_baked() {
@@ -159,7 +159,7 @@ impl<S: Scalar> HullMap<S> {
         World::new(self.level.view()).with_entities(&self.entities)
     }
 
-    /// The level alone.
+    /// The level's geometry, without its entities.
     pub fn level(&self) -> &Level<'_, S> {
         self.level.view()
     }
@@ -169,7 +169,7 @@ impl<S: Scalar> HullMap<S> {
         &self.level
     }
 
-    /// The entities.
+    /// The level's brush models and boxes, where they are now.
     pub fn entities(&self) -> &Entities<S, Vec<Slot<S>>> {
         &self.entities
     }

@@ -59,7 +59,8 @@ impl<S: Scalar> SectorMap<S> {
     /// The slots that [`SectorMap::things`] has beyond the map's own things.
     pub const SPARE_SLOTS: usize = 64;
 
-    /// Loads a baked level, or the map of a WAD or an archive that has this `name`, and returns the latter too.
+    /// Loads a baked level, or the map of a WAD or an archive that has this `name`. For a map, it also returns the
+    /// [`Map`] that was read.
     pub fn from_file(file: &LevelFile, name: Option<&str>) -> Result<(Self, Option<Map>), Error> {
         Self::from_file_with(file, name, &Options::default())
     }
@@ -116,22 +117,22 @@ impl<S: Scalar> SectorMap<S> {
         World::new(self.level()).with_state(&self.state).with_things(&self.things)
     }
 
-    /// The level alone.
+    /// The level's fixed geometry, without its state or things.
     pub fn level(&self) -> &Level<'_, S> {
         &self.checked.get().0
     }
 
-    /// Its doors, lifts and polyobjects.
+    /// The state of the level's doors, lifts and polyobjects.
     pub fn state(&self) -> &State<S, Vec<u32>> {
         &self.state
     }
 
-    /// Its things.
+    /// The level's solid things, where they are now.
     pub fn things(&self) -> &Things<S, Vec<Slot<S>>> {
         &self.things
     }
 
-    /// What can change, with the level that its methods ask for.
+    /// The state and the things to change, with the level that their methods ask for.
     #[expect(clippy::type_complexity, reason = "a name for the three would hide what they are")]
     pub fn parts_mut(&mut self) -> (&Level<'_, S>, &mut State<S, Vec<u32>>, &mut Things<S, Vec<Slot<S>>>) {
         (&self.checked.get().0, &mut self.state, &mut self.things)
@@ -164,7 +165,8 @@ impl<S: Scalar> SectorMap<S> {
         Self { objects: ObjectTable::default(), ..self }
     }
 
-    /// [`Map::warnings`], and what does not fit this backend or a player. A baked level has none.
+    /// The warnings of [`Map::warnings`], and those about what does not fit this backend or a player. A baked level has
+    /// none.
     pub fn warnings(&self) -> &[Warning] {
         &self.warnings
     }

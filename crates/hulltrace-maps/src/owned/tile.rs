@@ -76,12 +76,13 @@ impl TileMap {
         self
     }
 
-    /// The other files that were read for it: tilesets, templates, an LDtk level's own file, or the rest of Keen's set.
+    /// The other files that were read for this map: tilesets, templates, an LDtk level's own file, or the rest of
+    /// Keen's set.
     pub fn other_files(&self) -> &[PathBuf] {
         &self.notes.files
     }
 
-    /// The kind of file that it came from.
+    /// The kind of file that the map came from.
     pub fn format(&self) -> &str {
         self.notes.format
     }
@@ -91,7 +92,7 @@ impl TileMap {
         self.notes.levels.get(self.notes.chosen).map(String::as_str)
     }
 
-    /// The names of all the levels in such a file.
+    /// The names of all the levels in the map's file, in a format that can hold several.
     pub fn names(&self) -> &[String] {
         &self.notes.levels
     }

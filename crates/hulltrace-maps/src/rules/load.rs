@@ -31,9 +31,9 @@ pub struct LoadedHull<S: Scalar> {
     pub map: HullMap<S>,
     /// The map that was read from the file, unless the level was baked or the caller had read it.
     pub source: Option<Bsp>,
-    /// The rules of its traces.
+    /// The profile that the level's traces follow.
     pub profile: hull::Profile,
-    /// The rules of its players.
+    /// The movement of the level's players.
     pub movement: movement::Movement<S>,
     /// Whether the level would play just the same with [`Rules::version`] set to 1.
     pub is_as_in_version_1: bool,
@@ -49,7 +49,7 @@ pub struct LoadedSector<S: Scalar> {
     pub map: SectorMap<S>,
     /// The map that was read from the file, unless the level was baked.
     pub source: Option<doom::Map>,
-    /// The rules of its players.
+    /// The movement of the level's players.
     pub movement: sector::Movement<S>,
     /// What is odd about the file, and the rules that do nothing in it.
     pub warnings: Vec<Warning>,
@@ -61,11 +61,11 @@ pub struct LoadedSector<S: Scalar> {
 pub struct LoadedTiles {
     /// The level.
     pub map: TileMap,
-    /// The rules of its steps.
+    /// The profile that the level's steps follow.
     pub profile: tile::Profile,
-    /// What lies outside it.
+    /// What lies outside the level.
     pub edge: tile::Edge,
-    /// The rules of its players.
+    /// The movement of the level's players.
     pub movement: tile::Movement,
     /// What is odd about the file, and the rules that do nothing in it.
     pub warnings: Vec<Warning>,

@@ -7,9 +7,9 @@ use std::fmt;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Format {
-    /// Quake II's, version 8.
+    /// Quake II's MD2 format, version 8.
     Md2,
-    /// Quake III's, version 15.
+    /// Quake III's MD3 format, version 15.
     Md3,
 }
 

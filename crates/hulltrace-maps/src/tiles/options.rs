@@ -78,19 +78,19 @@ impl Options {
         self
     }
 
-    /// Keen's MAPHEAD, if it does not lie beside GAMEMAPS.
+    /// Gives the path of Keen's MAPHEAD, for one that does not lie beside GAMEMAPS.
     #[must_use]
     pub fn with_maphead(self, path: impl Into<PathBuf>) -> Self {
         Self { maphead: Some(path.into()), ..self }
     }
 
-    /// Keen's TILEINFO, if it neither lies beside GAMEMAPS nor follows MAPHEAD.
+    /// Gives the path of Keen's TILEINFO, for one that neither lies beside GAMEMAPS nor follows MAPHEAD.
     #[must_use]
     pub fn with_tileinfo(self, path: impl Into<PathBuf>) -> Self {
         Self { tileinfo: Some(path.into()), ..self }
     }
 
-    /// The number of background tiles in a TILEINFO that has the size of none of Keen 4, 5 and 6.
+    /// Gives the number of background tiles in a TILEINFO that has the size of none of Keen 4, 5 and 6.
     #[must_use]
     pub fn with_background_tiles(self, count: usize) -> Self {
         Self { background_tiles: Some(count), ..self }

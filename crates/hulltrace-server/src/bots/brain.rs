@@ -17,7 +17,7 @@ pub trait Brain: Send {
     /// Called once a tick while the client is playing, so that it has a level and a mover.
     fn think(&mut self, client: &Client) -> Action;
 
-    /// Called after each such tick, so that a bot can [send](Client::send) its game's messages.
+    /// Called after each tick in which the client plays, so that a bot can [send](Client::send) its game's messages.
     fn talk(&mut self, _client: &mut Client) {}
 }
 
@@ -37,7 +37,7 @@ pub struct Wanderer {
 }
 
 impl Wanderer {
-    /// The same seed in the same match gives the same actions.
+    /// A wanderer with this seed. One seed gives the same actions whenever the match is the same.
     pub fn new(seed: u64) -> Self {
         let mut random = fastrand::Rng::with_seed(seed);
         Self { heading: random.f32() * 360.0, random, turning: 0.0, stopped: 0.0, jumping: 0.0, ducking: 0.0 }

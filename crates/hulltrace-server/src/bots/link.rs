@@ -8,11 +8,11 @@ use std::time::Duration;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Impairment {
-    /// How long it is held on average; a round trip takes twice this.
+    /// How long a datagram is held on average; a round trip takes twice this.
     pub delay: Duration,
-    /// How much more or less it may be held, evenly spread. Datagrams overtake one another.
+    /// How much longer or shorter than `delay` a datagram may be held, evenly spread. Datagrams overtake one another.
     pub jitter: Duration,
-    /// The share that is lost, from 0 to 1.
+    /// The share of datagrams that is lost, from 0 to 1.
     pub loss: f64,
 }
 
@@ -34,7 +34,7 @@ pub struct Link {
 }
 
 impl Link {
-    /// The same seed loses and delays the same datagrams.
+    /// A link with this impairment. The seed decides which datagrams are lost and delayed.
     pub fn new(impairment: Impairment, seed: u64) -> Self {
         Self { impairment, random: fastrand::Rng::with_seed(seed), held: BinaryHeap::new(), count: 0 }
     }

@@ -49,18 +49,18 @@ struct Bot {
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Report {
-    /// The bots that got into the match.
+    /// The number of bots that got into the match.
     pub played: usize,
-    /// Why each one that was refused or cut off was.
+    /// The reason, for each bot that was refused or cut off.
     pub failures: Vec<String>,
-    /// The snapshots that they compared with their predictions.
+    /// The number of snapshots that the bots compared with their predictions.
     pub snapshots: u64,
-    /// Those that differed.
+    /// The number of snapshots that differed from a bot's prediction.
     pub mispredictions: u64,
-    /// Their shots that hit.
+    /// The number of the bots' shots that hit.
     pub hits: u64,
-    /// Why each one that did not play to the end did not. Besides the `failures`, these are the bots to which the server
-    /// said goodbye, and those that were still waiting to get in.
+    /// The reason, for each bot that did not play to the end. Besides the `failures`, these are the bots to which the
+    /// server said goodbye, and those that were still waiting to get in.
     pub unfinished: Vec<String>,
 }
 

@@ -33,9 +33,9 @@ const HELLO_TICKS: u32 = 3 * FIRST_TICK_RATE;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Action {
-    /// How it moves and looks. The shares of speed are rounded to 127ths.
+    /// How the player moves and looks. The shares of speed are rounded to 127ths.
     pub input: Input,
-    /// Whether it first fires along the view from its eye, at the players where [`Client::others`] has them.
+    /// Whether the player first fires along the view from its eye, at the players where [`Client::others`] has them.
     pub fire: bool,
     command: GameCommand,
 }
@@ -58,13 +58,13 @@ impl Action {
 #[derive(Clone, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub enum Status {
-    /// It has no mover yet, or none in the map that the server has changed to.
+    /// The client has no mover yet, or none in the map that the server has changed to.
     Connecting,
-    /// It is in the match.
+    /// The client is in the match.
     Playing,
-    /// It left, or the server said goodbye.
+    /// The client left, or the server said goodbye.
     Closed,
-    /// It was refused or cut off, for this reason.
+    /// The client was refused or cut off, for this reason.
     Failed(String),
 }
 
@@ -72,11 +72,11 @@ pub enum Status {
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct ClientStats {
-    /// Snapshots that it compared with its prediction.
+    /// The number of snapshots that the client compared with its prediction.
     pub snapshots: u64,
-    /// Those in which any bit of its mover differed.
+    /// The number of snapshots in which any bit of the client's mover differed from its prediction.
     pub mispredictions: u64,
-    /// Its own score, as the server last said.
+    /// The score of the client's own player, as the server last gave it.
     pub score: u32,
 }
 
@@ -131,13 +131,13 @@ impl Client {
         }
     }
 
-    /// Gives it another level that the server may play. After a change of map it also looks for the file that the
-    /// server names, in the folder of each level that it has been given.
+    /// Gives the client another level that the server may play. After a change of map it also looks for the file that
+    /// the server names, in the folder of each level that it has been given.
     pub fn add_arena(&mut self, arena: &Arena) {
         self.arenas.push(arena.clone());
     }
 
-    /// The level's file that it is in, or else the one that it was made with.
+    /// The file of the level that the client is in, or else the one that the client was made with.
     pub fn arena(&self) -> &Arena {
         &self.arena
     }
@@ -147,7 +147,7 @@ impl Client {
         self.joined.as_ref().and_then(|joined| joined.map).unwrap_or_default()
     }
 
-    /// Its player's seat, once the server has welcomed it.
+    /// The seat of the client's player, once the server has welcomed the client.
     pub fn seat(&self) -> Option<u16> {
         Some(self.joined.as_ref()?.seat)
     }
@@ -171,7 +171,7 @@ impl Client {
         self.inbox.iter().filter(|_| self.plays::<G>()).filter_map(|bytes| protocol::decode(bytes))
     }
 
-    /// Where it stands with the server.
+    /// Where the client stands with the server.
     pub fn status(&self) -> Status {
         match (&self.failure, self.netcode.disconnect_reason()) {
             (Some(failure), _) => Status::Failed(failure.clone()),
@@ -193,7 +193,7 @@ impl Client {
         pace::tick_length(self.joined.as_ref().map_or(FIRST_TICK_RATE, |joined| joined.tick_rate))
     }
 
-    /// Its counts so far.
+    /// What the client has counted so far.
     pub fn stats(&self) -> ClientStats {
         self.stats
     }
@@ -215,7 +215,7 @@ impl Client {
         self.act(action, send);
     }
 
-    /// Says goodbye.
+    /// Tells the server that the client is leaving.
     pub fn leave(&mut self, send: &mut dyn FnMut(&[u8])) {
         if !self.netcode.is_disconnected()
             && let Ok((_, goodbye)) = self.netcode.disconnect()

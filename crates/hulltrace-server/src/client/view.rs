@@ -12,17 +12,17 @@ use hulltrace_ecs::{Level, Mover, Pose, Rules};
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Other<'a> {
-    /// Its seat.
+    /// The player's seat.
     pub seat: u16,
-    /// Its name; empty until the server's word of it has come. Escape it before showing it.
+    /// The player's name; empty until the server's word of it has come. Escape it before showing it.
     pub name: &'a str,
-    /// Its position, stance and size.
+    /// The player's position, stance and size.
     pub pose: Pose,
-    /// In degrees; positive looks down.
+    /// The pitch of the player's view in degrees; positive looks down.
     pub pitch: f32,
-    /// In degrees; 0 faces +x and 90 faces +y.
+    /// The yaw of the player's view in degrees; 0 faces +x and 90 faces +y.
     pub yaw: f32,
-    /// Its [`Score`](crate::game::Score): in point-a-hit, its shots that hit.
+    /// The player's [`Score`](crate::game::Score): in point-a-hit, its shots that hit.
     pub score: u32,
 }
 
@@ -44,7 +44,7 @@ impl Client {
         Some(self.joined.as_ref()?.prediction.world())
     }
 
-    /// The entity in that world of a player or of a replicated entity.
+    /// The entity in the [predicted world](Self::world) of a player or of a replicated entity.
     pub fn entity(&self, id: NetId) -> Option<Entity> {
         self.joined.as_ref()?.prediction.entity(id)
     }
@@ -71,7 +71,8 @@ impl Client {
         self.joined.as_ref()?.prediction.drawn(within_tick(share))
     }
 
-    /// Where to put the camera, likewise.
+    /// Where to put the camera. Like [`Self::pose_at`], it moves in every frame and eases into a correction from the
+    /// server.
     pub fn eye_at(&self, share: f64) -> Option<[f64; 3]> {
         let mover = self.mover()?;
         let [x, y, z] = self.pose_at(share)?.origin();

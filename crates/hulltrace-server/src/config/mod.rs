@@ -60,7 +60,8 @@ pub struct Config {
     pub record: Option<PathBuf>,
     /// The match ends after this many seconds.
     pub seconds: Option<u32>,
-    /// It ends once it has had players or Agones has allocated it, and then has none for this many seconds.
+    /// The match ends once it has been empty for this many seconds, counted only after it has had players or Agones has
+    /// allocated it.
     pub empty_seconds: Option<u32>,
     /// Whether to report to the Agones sidecar on the port in `AGONES_SDK_HTTP_PORT`.
     pub agones: bool,

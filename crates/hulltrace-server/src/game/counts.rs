@@ -14,7 +14,7 @@ pub struct Counts {
 impl Counts {
     /// The event that a match's summary and a replay's outcome give as `shots`.
     pub const SHOTS: &str = "shots";
-    /// The event that they give as `hits`.
+    /// The event that a match's summary and a replay's outcome give as `hits`.
     pub const HITS: &str = "hits";
 
     /// Counts an event this many times.

@@ -9,11 +9,11 @@ type Rule = dyn Fn(&World, &Subject, &Subject) -> bool + Send + Sync;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Subject {
-    /// Its entity in the server's world.
+    /// The subject's entity in the server's world.
     pub entity: Entity,
-    /// Its seat, if it is a player.
+    /// The subject's seat, if it is a player.
     pub seat: Option<u16>,
-    /// Where it is, in world space. A player that is not placed is where it last was.
+    /// Where the subject is, in world space. A player that is not placed is where it last was.
     pub origin: Option<[f64; 3]>,
     pub(crate) id: u32,
 }
@@ -49,7 +49,8 @@ impl Interest {
         Self { rule: Box::new(rule), most_players: usize::MAX }
     }
 
-    /// Of the other players that pass, tells a client only of this many, the nearest. That bounds its traffic in a crowd.
+    /// Limits the other players that a client is told of to this many: the nearest of those that the rule allows. That
+    /// bounds the client's traffic in a crowd.
     #[must_use]
     pub fn nearest(self, players: usize) -> Self {
         Self { most_players: players, ..self }

@@ -8,9 +8,9 @@ use bevy_ecs::prelude::*;
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct FromClient<M: Send + Sync + 'static> {
-    /// The sender.
+    /// The entity of the player who sent the message.
     pub player: Entity,
-    /// What it says.
+    /// The message's content.
     pub message: M,
 }
 

@@ -65,9 +65,10 @@ use serde::de::DeserializeOwned;
 /// Each map gets a new world. A replay runs the same systems again, so what they do must follow from the world alone:
 /// no wall clock, no unseeded chance, and no iteration over a `HashMap`.
 pub trait Game: 'static {
-    /// A client or a recording with another name is refused.
+    /// The game's name. A client or a recording with another name is refused.
     const NAME: &'static str;
-    /// So is one with another version. Raise it when a type that is sent, or a system, changes.
+    /// The game's version. A client or a recording with another version is refused. Raise it when a type that is sent,
+    /// or a system, changes.
     const VERSION: u32;
 
     /// What rides with each input, in at most [`MAX_COMMAND_BYTES`]. Systems find it in a player's [`Orders`].
@@ -86,7 +87,7 @@ pub trait Game: 'static {
         Ok(())
     }
 
-    /// Then sets up the server's world alone.
+    /// Sets up the server's world alone. It is called after [`Game::shared`].
     fn server(_world: &mut World) -> Result<(), Error> {
         Ok(())
     }

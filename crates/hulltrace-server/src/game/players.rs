@@ -16,7 +16,7 @@ pub struct Seat {
 }
 
 impl Seat {
-    /// From 0 to the player limit. A player keeps it when the map changes.
+    /// The seat's number, from 0 to one less than the player limit. A player keeps it when the map changes.
     pub fn number(&self) -> u16 {
         self.number
     }
@@ -40,10 +40,10 @@ pub struct Score(pub u32);
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Order<C> {
-    /// How it moves and looks.
+    /// How the player moves and looks.
     pub input: Input,
-    /// If its [`Action`](crate::Action) fired, the moment at which it saw the others. To judge the shot as the player
-    /// saw it, give this to [`Traces::trace_at`](hulltrace_ecs::Traces::trace_at) on the server.
+    /// If the player's [`Action`](crate::Action) fired, the moment at which it saw the others. To judge the shot as the
+    /// player saw it, give this to [`Traces::trace_at`](hulltrace_ecs::Traces::trace_at) on the server.
     pub shot: Option<Moment>,
     /// The game's own command.
     pub command: C,
@@ -68,7 +68,7 @@ impl<C: Send + Sync + 'static> std::ops::Deref for Orders<C> {
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Joined {
-    /// Its entity.
+    /// The entity of the player who joined.
     pub player: Entity,
 }
 
@@ -76,10 +76,10 @@ pub struct Joined {
 #[derive(Message, Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Left {
-    /// The entity that it had. Forget it: the seat's next player gets the same one.
+    /// The entity that the player had. Forget it: the seat's next player gets the same one.
     pub player: Entity,
-    /// Who it was.
+    /// The seat, id and name of the player who left.
     pub seat: Seat,
-    /// Its body at the end.
+    /// The player's mover at the moment that it left.
     pub mover: Mover,
 }

@@ -20,7 +20,7 @@ const MAX_KINDS: usize = 256;
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq)]
 #[non_exhaustive]
 pub struct Replicated {
-    /// Where it is in world space, for the [`Interest`](super::Interest). It is not sent.
+    /// Where the entity is in world space, for the [`Interest`](super::Interest). It is not sent.
     pub origin: Option<[f64; 3]>,
 }
 
@@ -40,7 +40,7 @@ impl Replicated {
 pub struct NetId(pub(crate) u32);
 
 impl NetId {
-    /// That of the player in this seat.
+    /// The id of the player in this seat.
     pub const fn of_seat(seat: u16) -> Self {
         Self(seat as u32)
     }

@@ -61,7 +61,7 @@ impl Host {
         Self::open_plugin(config, arena, key, stop, Plugin::default())
     }
 
-    /// [`Host::open`] for game `G`.
+    /// Opens a host as [`Host::open`] does, for game `G`.
     pub fn open_with_game<G: Game>(
         config: &Config,
         arena: &Arena,
@@ -135,7 +135,7 @@ impl Host {
         self.config.metrics
     }
 
-    /// A way for other threads to give it commands while it runs.
+    /// A way for other threads to give the host commands while it runs.
     pub fn console(&self) -> Console {
         self.console.clone()
     }

@@ -16,7 +16,7 @@ const LONGEST_TIMED_NANOS: u64 = 60_000_000_000;
 pub struct Summary {
     /// The ticks run.
     pub ticks: u64,
-    /// The state hash after the last.
+    /// The state hash after the last tick.
     pub hash: u64,
     /// The most players at one time.
     pub most_players: usize,
@@ -24,7 +24,7 @@ pub struct Summary {
     pub dropped: u64,
     /// The shots fired.
     pub shots: u64,
-    /// Those that hit a player.
+    /// The shots that hit a player.
     pub hits: u64,
     /// The median time of a tick, with the reading of the datagrams before it, to within 1%.
     pub median_tick: Duration,
@@ -38,16 +38,16 @@ pub struct Summary {
     pub maps: u64,
     /// How often a player fell out of the level.
     pub falls: u64,
-    /// How often one got stuck.
+    /// How often a player got stuck.
     pub sticks: u64,
-    /// How often one was crushed.
+    /// How often a player was crushed.
     pub crushes: u64,
-    /// How often one had to wait for room.
+    /// How often a player had to wait for room.
     pub waits: u64,
 }
 
 impl Summary {
-    /// The same figures as a JSON object.
+    /// The summary's figures as a JSON object.
     pub fn to_json(&self) -> String {
         let object = json!({
             "ticks": self.ticks,

@@ -12,19 +12,19 @@ const MAX_REASON: usize = 120;
 #[derive(Clone, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Connection {
-    /// Its seat, which it keeps from one map to the next.
+    /// The client's seat, which it keeps from one map to the next.
     pub seat: u16,
-    /// From its token.
+    /// The id in the client's token.
     pub id: u64,
-    /// From its token. Escape it before showing it.
+    /// The name in the client's token. Escape it before showing it.
     pub name: String,
-    /// Where its datagrams come from.
+    /// Where the client's datagrams come from.
     pub address: SocketAddr,
     /// The round trip, once it has been measured.
     pub ping: Option<Duration>,
-    /// The share of recent packets to it that it has not confirmed, from 0 to 1.
+    /// The share of recent packets to the client that it has not confirmed, from 0 to 1.
     pub loss: f64,
-    /// Whether it is in the match. If not, it is loading the map or has been told to leave.
+    /// Whether the client is in the match. If not, it is loading the map or has been told to leave.
     pub is_playing: bool,
 }
 

@@ -60,7 +60,8 @@ impl Server {
         Self::with_game::<PointAHit>(config, arena, key, now)
     }
 
-    /// Likewise for a match of any game.
+    /// Loads the level for a match of game `G`. `now` is the time since 1970. Without a key, `config` must name only
+    /// loopback addresses.
     pub fn with_game<G: Game>(config: &Config, arena: &Arena, key: Option<&Key>, now: Duration) -> Result<Self, Error> {
         Self::check(config, key)?;
         Ok(Self::starting_in(NextMap::load(config, arena, Plugin::of::<G>())?, config, key, now))

@@ -23,9 +23,10 @@ const MAX_LEVEL_TIME: u64 = 60_000;
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Span {
-    /// The rows after the one for the start.
+    /// The number of rows of the table, not counting the first, which holds the start.
     pub frames: u64,
-    /// Those in which something that `hulltrace move` lacks moved the player: another player, a respawn, or the game.
+    /// The number of rows in which something that `hulltrace move` lacks moved the player: another player, a respawn,
+    /// or the game.
     pub corrections: u64,
 }
 

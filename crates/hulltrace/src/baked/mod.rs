@@ -38,24 +38,24 @@ macro_rules! include_baked {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum BakedError {
-    /// They do not start as a baked level does.
+    /// The bytes do not start as a baked level does.
     #[error("this is not a baked level")]
     NotBaked,
-    /// They do not start at a multiple of 4 in memory.
+    /// The bytes do not start at a multiple of 4 in memory.
     #[error("the bytes are not aligned to 4; use include_baked!")]
     Misaligned,
-    /// They end too soon.
+    /// The bytes end too soon.
     #[error("the baked level is truncated: it has {found} bytes and needs {needed}")]
     Truncated {
         /// The length that the header gives, or that of a header.
         needed: usize,
-        /// The length given.
+        /// The number of bytes that were given.
         found: usize,
     },
-    /// They are in this later version of the format.
+    /// The file is in this version of the format, which is from a later release.
     #[error("the baked level has format version {0}, which needs a newer hulltrace")]
     Newer(u32),
-    /// They have changed since they were written.
+    /// The bytes have changed since they were written.
     #[error("the baked level is damaged: its checksum does not match")]
     Checksum,
     /// The checksum matches, but a section is missing, misplaced or holds a value out of range.

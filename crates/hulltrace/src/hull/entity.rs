@@ -157,9 +157,9 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Every entity.
+    /// A filter that sees every entity.
     pub const ALL: Self = Self { ignored: None, skipped: Tags::NONE, world_only: false };
-    /// No entity.
+    /// A filter that sees only the world, and no entity.
     pub const WORLD_ONLY: Self = Self { world_only: true, ..Self::ALL };
 
     /// Leaves out one entity, usually the mover's own box, in place of any named before.
@@ -169,7 +169,7 @@ impl Filter {
         self
     }
 
-    /// Also leaves out every entity that has one of `tags`.
+    /// Leaves out every entity that has one of `tags`, as well as those that the filter leaves out already.
     #[must_use]
     pub const fn skipping(mut self, tags: Tags) -> Self {
         self.skipped.0 |= tags.0;

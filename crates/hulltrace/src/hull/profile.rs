@@ -19,9 +19,9 @@ pub enum Profile {
     /// QuakeWorld's player trace: it backs out of solid in longer steps, reports the walk's own end
     /// point, and ignores both rotation and GoldSrc's hollow-hull rule.
     QuakeWorld,
-    /// Ours. It reports the surface that the move really meets first, whatever the order of nodes and
-    /// entities, and a move that starts free ends free. A move is also stopped if it would close to within
-    /// 1/64 unit of a surface. Under it no seam holds a player, and no flush join slows one.
+    /// hulltrace's own trace, which follows no engine. It reports the surface that the move really meets first,
+    /// whatever the order of nodes and entities, and a move that starts free ends free. A move is also stopped if it
+    /// would close to within 1/64 unit of a surface. Under it no seam holds a player, and no flush join slows one.
     Robust,
     /// The one server trace of the original Quake, which moves players, monsters and missiles. A move that
     /// starts in solid keeps the fraction that it walked, and a miss has the flags of its way through the world.

@@ -10,7 +10,7 @@ pub struct Contents(pub(super) i32);
 impl Contents {
     /// Open air.
     pub const EMPTY: Self = Self(-1);
-    /// A wall.
+    /// Solid, such as a wall.
     pub const SOLID: Self = Self(-2);
     /// Still water.
     pub const WATER: Self = Self(-3);
@@ -50,9 +50,9 @@ impl Contents {
 pub struct Query<S> {
     /// Where the box's origin starts, in world space.
     pub start: [S; 3],
-    /// Where it would end if nothing were in the way.
+    /// Where the box's origin would end if nothing were in the way.
     pub end: [S; 3],
-    /// The size of the box.
+    /// The hull, which gives the size of the box.
     pub hull: Hull,
 }
 

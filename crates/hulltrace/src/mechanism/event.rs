@@ -7,11 +7,11 @@ use super::{MechanismId, NameId};
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Event<S> {
-    /// What happened.
+    /// What happened, with the details that this kind of event has.
     pub kind: EventKind<S>,
-    /// The mechanism that did it, unless the game did.
+    /// The mechanism that caused the event, or `None` if the game did.
     pub mechanism: Option<MechanismId>,
-    /// The rider to whom it happened, or else the one who set it off.
+    /// The rider to whom the event happened, or else the one who set it off.
     pub rider: Option<usize>,
 }
 
@@ -26,17 +26,17 @@ pub enum EventKind<S> {
     Arrived,
     /// A wall, a push field, a conveyor, a master or a track has been switched.
     Switched {
-        /// Whether it is now on.
+        /// Whether the mechanism is now on.
         on: bool,
     },
     /// Everything of this name is being used. The game should use its own entities of that name.
     Fired {
-        /// See [`Mechanisms::text`](super::Mechanisms::text).
+        /// The `targetname` that is used. [`Mechanisms::text`](super::Mechanisms::text) gives its text.
         name: NameId,
     },
     /// Everything of this name is being removed. The game should remove its own entities of that name.
     Killed {
-        /// See [`Mechanisms::text`](super::Mechanisms::text).
+        /// The `targetname` that is removed. [`Mechanisms::text`](super::Mechanisms::text) gives its text.
         name: NameId,
     },
     /// The rider's use key has picked the mechanism.
@@ -47,7 +47,7 @@ pub enum EventKind<S> {
     Locked,
     /// The rider has touched a door that needs a key. If the rider has it, [fire](super::Scene::fire_by) the door.
     NeedsKey {
-        /// The key.
+        /// The key that the door needs.
         key: Key,
     },
     /// The rider is in the mechanism's way and has nowhere to go. This comes in every tick in which that is so.
@@ -64,14 +64,14 @@ pub enum EventKind<S> {
     Pushed,
     /// The rider has been teleported.
     Teleported {
-        /// The pitch, yaw and roll that its view must take, in degrees.
+        /// The pitch, yaw and roll that the rider's view must take, in degrees.
         angles: [S; 3],
     },
     /// Another rider has been teleported into this one, which in Quake kills it.
     Telefragged,
     /// The mechanism has carried the rider round.
     Turned {
-        /// The degrees to add to the yaw of its view.
+        /// The degrees to add to the yaw of the rider's view.
         yaw: S,
     },
     /// The mechanism has broken.
@@ -83,7 +83,7 @@ pub enum EventKind<S> {
 }
 
 impl<S> EventKind<S> {
-    /// The same event with its angles in another type.
+    /// Returns this event with its angles converted to another type.
     pub fn map<T>(self, mut convert: impl FnMut(S) -> T) -> EventKind<T> {
         match self {
             Self::Teleported { angles } => EventKind::Teleported { angles: angles.map(convert) },

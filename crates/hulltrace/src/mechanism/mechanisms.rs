@@ -83,7 +83,7 @@ pub struct Mechanisms<'a, S> {
 }
 
 impl<'a, S: Scalar> Mechanisms<'a, S> {
-    /// Those of a level in which nothing moves.
+    /// The mechanisms of a level in which nothing moves: there are none.
     pub const NONE: Self = Self {
         parts: Parts {
             info: &Info { flags: Word::new(0), motions: Word::new(0), signals: Word::new(0) },
@@ -138,7 +138,8 @@ impl<'a, S: Scalar> Mechanisms<'a, S> {
         self.parts.records.is_empty()
     }
 
-    /// Whether no rider can set anything off. If the [state](super::State::is_idle) is idle too, only the game can.
+    /// Whether the level has nothing that a rider can set off. If the [state](super::State::is_idle) is idle too,
+    /// nothing happens until the game acts.
     pub fn ignores_riders(&self) -> bool {
         let is_drivable = |record: &Record| record.kind.get() == Kind::TrackTrain as u32;
         self.parts.triggers.is_empty()

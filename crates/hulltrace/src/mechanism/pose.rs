@@ -8,7 +8,7 @@ use crate::scalar::Scalar;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Pose<S> {
-    /// In world space.
+    /// The position, in world space.
     pub origin: [S; 3],
     /// Pitch, yaw and roll, in degrees.
     pub angles: [S; 3],

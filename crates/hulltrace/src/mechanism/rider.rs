@@ -10,13 +10,13 @@ use crate::scalar::Scalar;
 pub struct Rider<S> {
     /// The player. Mechanisms move it, and change its velocity, gravity and friction.
     pub player: Player<S>,
-    /// The yaw of its view in degrees, as its last command, teleport or turning floor left it.
+    /// The yaw of the rider's view in degrees, as the last command, teleport or turning floor left it.
     pub yaw: S,
-    /// Whether the use key was down in its last command.
+    /// Whether the use key was down in the rider's last command.
     pub use_held: bool,
-    /// The layers that it is in, a bit for each.
+    /// The collision layers that the rider is in, a bit for each.
     pub layers: u32,
-    /// The layers whose riders it cannot overlap. When it is pushed, it pushes those on.
+    /// The layers whose riders this rider cannot overlap. When a mechanism pushes this rider, it pushes those in turn.
     pub blocked_by: u32,
     /// `None` between calls.
     pub(super) shove: Option<Shove<S>>,
@@ -39,7 +39,7 @@ impl<S: Scalar> Rider<S> {
         Self { player, yaw: S::ZERO, use_held: false, layers: 0, blocked_by: 0, shove: None }
     }
 
-    /// Whether its origin is in a box, for [`Riders::near`].
+    /// Whether the rider's origin is in a box, for [`Riders::near`].
     pub fn is_in(&self, area: &Aabb<S>) -> bool {
         let origin = self.player.origin();
         touch(area, &Aabb { min: origin, max: origin })
@@ -60,7 +60,7 @@ pub trait Riders<S: Scalar> {
     /// Visits at least every rider whose origin is in `area`, each once, in an order that a replay repeats.
     fn near(&mut self, area: &Aabb<S>, visit: &mut dyn FnMut(usize, &mut Rider<S>));
 
-    /// Is told that a rider's origin has changed, even if only for a push that is then taken back.
+    /// Called when a rider's origin has changed, even if only for a push that is then taken back.
     fn moved(&mut self, _index: usize) {}
 
     /// Whether a rider that has been pushed is inside a body of yours that is neither a rider nor an entity.

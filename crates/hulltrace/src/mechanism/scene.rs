@@ -42,7 +42,8 @@ where
         Self { mechanisms, state, geometry, rules: Rules::CounterStrike }
     }
 
-    /// Traces by other rules. Under [`Profile::Robust`] no mechanism ever leaves a rider in solid.
+    /// Chooses the profile that the scene traces with. Under [`Profile::Robust`] no mechanism ever leaves a rider in
+    /// solid.
     #[must_use]
     pub fn with_profile(mut self, profile: Profile) -> Self {
         self.geometry.bare = self.geometry.bare.with_profile(profile);
@@ -57,8 +58,8 @@ where
         self
     }
 
-    /// Follows another game where Half-Life and Counter-Strike part. The map decides between GoldSrc's classes and
-    /// Quake's.
+    /// Chooses the game to follow where the mechanisms of Half-Life and Counter-Strike differ. The map decides between
+    /// GoldSrc's classes and Quake's.
     #[must_use]
     pub fn with_rules(self, rules: Rules) -> Self {
         Self { rules, ..self }
@@ -76,12 +77,12 @@ where
         self.geometry.world()
     }
 
-    /// The tables.
+    /// The level's mechanisms, as the map describes them.
     pub fn mechanisms(&self) -> &'a Mechanisms<'a, S> {
         self.mechanisms
     }
 
-    /// The state.
+    /// What the mechanisms are doing now.
     pub fn state(&self) -> &State<S, B> {
         self.state
     }
@@ -111,7 +112,8 @@ where
         Ok(report)
     }
 
-    /// Gives a rider's use key, before its command is played. Only GoldSrc maps have anything to use.
+    /// Tells the scene whether a rider holds the use key. Call it before the rider's command is played. Only GoldSrc
+    /// maps have anything to use.
     pub fn use_key(
         &mut self,
         riders: &mut dyn Riders<S>,
@@ -169,7 +171,7 @@ where
         self.send(target.into(), Signal::new(Message::Use(switch), None), None, events)
     }
 
-    /// [`Scene::fire`] on behalf of a rider, from whom a turning door then swings away.
+    /// Uses mechanisms as [`Scene::fire`] does, on behalf of a rider, from whom a turning door then swings away.
     pub fn fire_by<'t>(
         &mut self,
         target: impl Into<Target<'t>>,

@@ -35,24 +35,24 @@ pub struct State<S, B> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum StateError {
-    /// There are too few, or to restore a state too many.
+    /// There are too few words, or, when a state is restored, too many.
     #[error("the mechanisms' state takes {needed} words, and there are {found}")]
     WrongLength {
-        /// [`Mechanisms::state_words`].
+        /// The number of words that the level needs: [`Mechanisms::state_words`].
         needed: usize,
-        /// The number given.
+        /// The number of words that were given.
         found: usize,
     },
-    /// They are in this later version of the layout.
+    /// The words are in this version of the layout, which is from a later release.
     #[error("the mechanisms' state has version {0}, which needs a newer hulltrace")]
     Newer(u32),
-    /// They were saved in the other backend.
+    /// The words were saved in the other backend.
     #[error("the mechanisms' state is of the other backend")]
     WrongBackend,
-    /// They were saved in another level, or in another mode of this one.
+    /// The words were saved in another level, or in another mode of this one.
     #[error("the mechanisms' state is of another level or mode")]
     WrongLevel,
-    /// They hold a value that no tick could have left.
+    /// The words hold a value that no tick could have left.
     #[error("the mechanisms' state is damaged")]
     Damaged,
 }

@@ -13,9 +13,9 @@ use crate::scalar::Scalar;
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Motion<S> {
-    /// In world space.
+    /// The mover's origin, in world space.
     pub origin: [S; 3],
-    /// In units for each unit of the time given to [`slide`]. No component may pass ±4,096.
+    /// The mover's velocity, in units for each unit of the time given to [`slide`]. No component may pass ±4,096.
     pub velocity: [S; 3],
 }
 

@@ -20,24 +20,24 @@ pub trait Sweeper<S: Scalar> {
 pub enum Sweep<S: Scalar, Surface> {
     /// Nothing is in the way.
     Clear,
-    /// A surface stopped it.
+    /// A surface stopped the shape.
     Hit {
         /// The part of the move that was made, from 0 to 1.
         fraction: S::Unit,
-        /// Where it stopped.
+        /// Where the shape stopped.
         end: [S; 3],
-        /// Out of the surface, of length 1.
+        /// The surface's normal, of length 1, which points towards the shape.
         normal: [S::Unit; 3],
-        /// What it hit.
+        /// What the shape hit.
         surface: Surface,
     },
     /// The start is inside solid.
     StartSolid {
-        /// Whether the move never comes out of it.
+        /// Whether the move never comes out of solid.
         trapped: bool,
         /// The normal of a surface met after coming out, or zero.
         normal: [S::Unit; 3],
-        /// What it is inside.
+        /// What the shape starts inside.
         surface: Surface,
     },
 }

@@ -10,13 +10,13 @@ use crate::scalar::Scalar;
 pub struct Command<S> {
     /// The frame's length in milliseconds, at most [`Command::MAX_MSEC`].
     pub msec: u16,
-    /// In degrees; positive looks down.
+    /// The view's pitch in degrees; positive looks down.
     pub pitch: S,
-    /// In degrees; 0 faces +x and 90 faces +y.
+    /// The view's yaw in degrees; 0 faces +x and 90 faces +y.
     pub yaw: S,
-    /// The speed wanted ahead, within ±4,096. Its sign is also the ladder's button.
+    /// The speed wanted ahead, within ±4,096. On a ladder only the sign counts.
     pub forward: S,
-    /// The speed wanted to the right, within ±4,096. Its sign is also the ladder's button.
+    /// The speed wanted to the right, within ±4,096. On a ladder only the sign counts.
     pub side: S,
     /// The speed wanted upwards when swimming, within ±4,096.
     pub up: S,
@@ -27,7 +27,7 @@ pub struct Command<S> {
 }
 
 impl<S: Scalar> Command<S> {
-    /// The longest frame.
+    /// The longest frame, in milliseconds.
     pub const MAX_MSEC: u16 = 1000;
 
     /// A frame of `msec` milliseconds with no input, facing +x.

@@ -26,7 +26,7 @@ pub enum ConstantError<'a> {
     Unused {
         /// The constant's name.
         name: &'static str,
-        /// The rules that ignore it.
+        /// The rules that ignore the constant.
         rules: Rules,
     },
     /// The value is not one that the constant can have.
@@ -35,9 +35,9 @@ pub enum ConstantError<'a> {
     OutOfRange {
         /// The constant's name.
         name: &'static str,
-        /// What it must be, in words that lead up to `most`.
+        /// What the constant must be, in words that lead up to `most`.
         kind: &'static str,
-        /// Its highest value.
+        /// The constant's highest value.
         most: i16,
     },
 }

@@ -115,14 +115,14 @@ impl<S: Scalar> Player<S> {
         Self { state, memory, gravity_scale: S::ONE, friction_scale: S::ONE, speed_limit: S::ZERO }
     }
 
-    /// The same player at another origin.
+    /// Returns this player moved to `origin`.
     #[must_use]
     pub fn with_origin(mut self, origin: [S; 3]) -> Self {
         self.state.motion.origin = origin;
         self
     }
 
-    /// The same player at another velocity. No component may pass ±4,096 units a second.
+    /// Returns this player with another velocity. No component may pass ±4,096 units a second.
     ///
     /// As in the games, a player on a floor leaves it only if it rises faster than 180 units a second.
     #[must_use]
@@ -131,41 +131,41 @@ impl<S: Scalar> Player<S> {
         self
     }
 
-    /// The same player fully crouched or standing, about the same origin.
+    /// Returns this player fully crouched or fully standing. The origin does not move.
     #[must_use]
     pub fn with_ducked(mut self, ducked: bool) -> Self {
         self.state.set_ducked(ducked, self.memory.standing_eye());
         self
     }
 
-    /// The same player with gravity multiplied by `scale`, from -64 to 64. As in GoldSrc, 0 counts as 1.
+    /// Returns this player with gravity multiplied by `scale`, from -64 to 64. As in GoldSrc, 0 counts as 1.
     #[must_use]
     pub fn with_gravity_scale(self, scale: S) -> Self {
         Self { gravity_scale: if scale == S::ZERO { S::ONE } else { scale }, ..self }
     }
 
-    /// The same player with friction and acceleration multiplied by `scale`, from 0 to 64. Below 1 the player
-    /// also bounces off walls, unless the world is robust. QuakeWorld ignores it.
+    /// Returns this player with friction and acceleration multiplied by `scale`, from 0 to 64. Below 1 the player also
+    /// bounces off walls, unless the world is robust. QuakeWorld ignores it.
     #[must_use]
     pub fn with_friction_scale(self, scale: S) -> Self {
         Self { friction_scale: scale, ..self }
     }
 
-    /// The same player with a speed limit of its own, up to 4,096, in place of
+    /// Returns this player with a speed limit of its own, up to 4,096, in place of
     /// [`Settings::max_speed`](super::Settings::max_speed). As in GoldSrc, 0 takes its own limit away.
     #[must_use]
     pub fn with_speed_limit(self, limit: S) -> Self {
         Self { speed_limit: if limit == S::ZERO { S::ZERO } else { limit }, ..self }
     }
 
-    /// The same player with or without Half-Life's long jump module. The other games ignore it.
+    /// Returns this player with or without Half-Life's long jump module. The other games ignore it.
     #[must_use]
     pub fn with_long_jump(mut self, has_module: bool) -> Self {
         self.state.has_long_jump = has_module;
         self
     }
 
-    /// The same player with this [base velocity](Self::base_velocity), within ±32,767 on each axis, and with
+    /// Returns this player with this [base velocity](Self::base_velocity), within ±32,767 on each axis, and with
     /// nothing carrying it: the next frame adds it to the player's own velocity.
     #[must_use]
     pub fn with_base_velocity(mut self, velocity: [S; 3]) -> Self {
@@ -174,7 +174,7 @@ impl<S: Scalar> Player<S> {
         self
     }
 
-    /// The same player in a push field of this velocity, for the next frame. Call it after each frame, once for
+    /// Returns this player in a push field of this velocity, for the next frame. Call it after each frame, once for
     /// each field that the player is in: they add up, to at most ±32,767 on each axis.
     ///
     /// Out of water, the field's z is an acceleration, and does not lift a player off the ground. A player who
@@ -185,7 +185,7 @@ impl<S: Scalar> Player<S> {
         self.carried(carrier, velocity)
     }
 
-    /// The same player on a conveyor of this velocity, for the next frame. Call it after each frame whose
+    /// Returns this player on a conveyor of this velocity, for the next frame. Call it after each frame whose
     /// [ground](super::Report::ground) is the conveyor. It adds to any [push field](Self::pushed).
     ///
     /// As in GoldSrc, a jump from a conveyor gains its velocity twice. QuakeWorld has none, and ignores this.
@@ -203,8 +203,8 @@ impl<S: Scalar> Player<S> {
         self
     }
 
-    /// The same player as a teleporter leaves it: at `origin`, in the air, at `velocity` and with no base
-    /// velocity. Under QuakeWorld's rules it then neither steers nor slows until it falls or lands.
+    /// Returns this player as a teleporter leaves it: at `origin`, in the air, at `velocity` and with no base velocity.
+    /// Under QuakeWorld's rules it then neither steers nor slows until it falls or lands.
     #[must_use]
     pub fn teleported(mut self, origin: [S; 3], velocity: [S; 3]) -> Self {
         self.state.motion = Motion { origin, velocity };
@@ -220,7 +220,7 @@ impl<S: Scalar> Player<S> {
         self.state.motion.origin
     }
 
-    /// In units a second, relative to the [base velocity](Self::base_velocity).
+    /// The player's velocity in units a second, relative to the [base velocity](Self::base_velocity).
     pub fn velocity(&self) -> [S; 3] {
         self.state.motion.velocity
     }
@@ -245,7 +245,7 @@ impl<S: Scalar> Player<S> {
         self.state.on_ground
     }
 
-    /// How deep the last frame left the player: 0 dry, 1 feet, 2 waist, 3 eyes.
+    /// How deep in liquid the last frame left the player: 0 dry, 1 feet, 2 waist, 3 eyes.
     pub fn water_level(&self) -> u8 {
         self.state.water_level
     }

@@ -8,11 +8,11 @@ use crate::scalar::Scalar;
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touch<S: Scalar> {
-    /// What it belongs to.
+    /// The body that the surface belongs to.
     pub body: Body,
-    /// Its node, as in [`Trace::clip_node`](crate::hull::Trace::clip_node).
+    /// The surface's node, as in [`Trace::clip_node`](crate::hull::Trace::clip_node).
     pub clip_node: Option<u32>,
-    /// Out of the surface, in world space; zero if the player was inside the body.
+    /// The surface's normal in world space, towards the player. It is zero if the player was inside the body.
     pub normal: [S::Unit; 3],
 }
 

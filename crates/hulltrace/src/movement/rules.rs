@@ -24,7 +24,7 @@ pub enum Rules {
 }
 
 impl Rules {
-    /// All of them, the default first.
+    /// The rules of every game, with the default first.
     pub const ALL: &[Self] = &[Self::CounterStrike, Self::HalfLife, Self::QuakeWorld];
 
     /// The name on a command line or in a configuration file: `counterstrike`, `halflife` or `quakeworld`.

@@ -56,24 +56,24 @@ impl<S: Scalar> Default for Movement<S> {
 }
 
 impl<S: Scalar> Movement<S> {
-    /// Counter-Strike's rules, with these constants.
+    /// Movement by Counter-Strike's rules, with these constants.
     pub fn new(settings: Settings<S>) -> Result<Self, SettingsError> {
         Self::with_rules(Rules::CounterStrike, settings)
     }
 
-    /// A game's rules, with its own constants.
+    /// Movement by a game's rules, with that game's own constants.
     #[inline(always)]
     pub fn for_rules(rules: Rules) -> Self {
         Self { settings: rules.settings(), game: Game::new(rules) }
     }
 
-    /// A game's rules, with these constants. Start from [`Rules::settings`].
+    /// Movement by a game's rules, with these constants. Start from [`Rules::settings`].
     #[inline(always)]
     pub fn with_rules(rules: Rules, settings: Settings<S>) -> Result<Self, SettingsError> {
         Ok(Self { settings: checked(settings)?, game: Game::new(rules) })
     }
 
-    /// The same movement with one constant changed, for a command line or a configuration file.
+    /// Returns this movement with one constant changed, for a command line or a configuration file.
     ///
     /// A constant has the name and the unit of its field in [`Settings`]. The three `paddle_speeds` are
     /// `paddle_speed_water`, `paddle_speed_slime` and `paddle_speed_lava`.
@@ -105,12 +105,12 @@ impl<S: Scalar> Movement<S> {
         used.map(move |constant| (constant.name, constant.get(settings)))
     }
 
-    /// Whose rules these are.
+    /// The game whose rules this movement follows.
     pub fn rules(&self) -> Rules {
         self.game.rules
     }
 
-    /// The constants.
+    /// The constants that this movement uses.
     pub fn settings(&self) -> &Settings<S> {
         &self.settings
     }
@@ -128,8 +128,8 @@ impl<S: Scalar> Movement<S> {
         Ok(report)
     }
 
-    /// [`Self::frame`], which overwrites a report of yours. On a small CPU that saves copying it, and the
-    /// stack for it. After an error the report means nothing.
+    /// Advances `player` as [`Self::frame`] does, and overwrites a report of yours instead of returning one. On a small
+    /// CPU that saves copying it, and the stack for it. After an error the report means nothing.
     pub fn frame_into(
         &self,
         world: &impl Surroundings<S>,
@@ -150,8 +150,8 @@ impl<S: Scalar> Movement<S> {
         world.host(Job { movement: self, task: Task::Move, player, command, report })
     }
 
-    /// The player with [`Player::on_ground`], [`Player::water_level`] and [`Player::eye_height`] found for where
-    /// it is, unmoved.
+    /// Returns `player` with [`Player::on_ground`], [`Player::water_level`] and [`Player::eye_height`] worked out for
+    /// where it is, without moving it.
     pub fn locate(&self, world: &impl Surroundings<S>, player: Player<S>) -> Result<Player<S>, MoveError> {
         if !is_speed(player.velocity()) {
             return Err(MoveError::BadSpeed);

@@ -119,8 +119,8 @@ pub trait Surroundings<S: Scalar> {
     /// What fills a point.
     fn contents(&self, point: [S; 3]) -> Result<Contents, QueryError>;
 
-    /// [`Self::contents`], for finding the water level. It may answer [`Contents::EMPTY`] for a solid point,
-    /// so a world that knows where it is dry need not look.
+    /// What fills a point, for finding the water level. Unlike [`Self::contents`] it may answer [`Contents::EMPTY`] for
+    /// a solid point, so a world that knows where it is dry need not look.
     #[inline(always)]
     fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
         self.contents(point)

@@ -41,7 +41,7 @@ pub struct Objects<'a, N> {
 }
 
 impl<'a, N: Coordinate> Objects<'a, N> {
-    /// A level with no objects.
+    /// The objects of a level that has none.
     pub const EMPTY: Self = Self::from_parts(Parts::EMPTY);
 
     /// A view of tables that [`Parts::is_sound`] accepts. With others it gives empty text, and still never panics.
@@ -60,7 +60,7 @@ impl<'a, N: Coordinate> Objects<'a, N> {
         self.parts.objects.len()
     }
 
-    /// Whether there are none.
+    /// Whether the level has no objects.
     pub const fn is_empty(&self) -> bool {
         self.parts.objects.is_empty()
     }

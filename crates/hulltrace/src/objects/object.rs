@@ -24,60 +24,65 @@ impl<'a, N: Coordinate> Object<'a, N> {
         Self { index, record, keys, text: parts.text, number: PhantomData }
     }
 
-    /// Its index among the level's [`Objects`](super::Objects).
+    /// The object's index among the level's [`Objects`](super::Objects).
     pub const fn index(&self) -> usize {
         self.index
     }
 
-    /// The number by which its editor knows it: Tiled's object ID, and in the other formats its index in the file.
+    /// The number by which the editor knows the object: Tiled's object ID, and in the other formats its index in the
+    /// file.
     pub const fn id(&self) -> u32 {
         self.record.id.get()
     }
 
-    /// What it is: an entity's `classname`, a Doom thing's type number in decimal, a Tiled object's class or an LDtk
-    /// entity's identifier. It may be empty.
+    /// The object's class: an entity's `classname`, a Doom thing's type number in decimal, a Tiled object's class or an
+    /// LDtk entity's identifier. It may be empty.
     pub fn class(&self) -> &'a str {
         text_at(self.text, self.record.class)
     }
 
-    /// What others call it by: an entity's `targetname`, a Doom thing's ID in decimal, a Tiled object's name or an LDtk
-    /// entity's `iid`. It may be empty, and several objects may share it.
+    /// The name by which other objects refer to this one: an entity's `targetname`, a Doom thing's ID in decimal, a
+    /// Tiled object's name or an LDtk entity's `iid`. It may be empty, and several objects may share it.
     pub fn name(&self) -> &'a str {
         text_at(self.text, self.record.name)
     }
 
-    /// Its place: an entity's `origin`, the feet of a Doom thing, and in a tile level its [feet](Rect::feet), with z 0.
+    /// The object's position: an entity's `origin`, the feet of a Doom thing, and in a tile level its
+    /// [feet](Rect::feet), with z 0.
     pub fn origin(&self) -> [N; 3] {
         vector(&self.record.origin)
     }
 
-    /// Its pitch, [yaw](Self::yaw) and roll, in degrees from 0 to 360. In a tile level the roll is its clockwise turn.
+    /// The object's pitch, [yaw](Self::yaw) and roll, in degrees from 0 to 360. In a tile level the roll is its
+    /// clockwise turn.
     pub fn angles(&self) -> [N; 3] {
         vector(&self.record.angles)
     }
 
-    /// The direction that it faces, in degrees: 0 is +x and 90 is +y. In a tile level it is 0 for east or 180 for west.
+    /// The direction that the object faces, in degrees: 0 is +x and 90 is +y. In a tile level it is 0 for east or 180
+    /// for west.
     pub fn yaw(&self) -> N {
         let [_, yaw, _] = self.angles();
         yaw
     }
 
-    /// The box that it takes up, in world space. For an object with no size, both corners are its origin.
+    /// The box that the object takes up, in world space. For an object with no size, both corners are its origin.
     pub fn bounds(&self) -> Aabb<N> {
         Aabb { min: vector(&self.record.min), max: vector(&self.record.max) }
     }
 
-    /// The number of its brush model, if it is a brush entity of a hull level.
+    /// The number of the object's brush model, if it is a brush entity of a hull level.
     pub const fn model(&self) -> Option<u32> {
         if self.has(Record::HAS_MODEL) { Some(self.record.model.get()) } else { None }
     }
 
-    /// Whether it is one of the level's [spawn points](super::Objects::spawn_points).
+    /// Whether the object is one of the level's [spawn points](super::Objects::spawn_points).
     pub const fn is_spawn_point(&self) -> bool {
         self.has(Record::SPAWN_POINT)
     }
 
-    /// Whether the game has it in the mode or skill that the level was loaded for. In a tile level every object is.
+    /// Whether the game has the object in the mode or skill that the level was loaded for. In a tile level every object
+    /// is.
     pub const fn is_in_mode(&self) -> bool {
         !self.has(Record::NOT_IN_MODE)
     }
@@ -100,7 +105,7 @@ impl<'a, N: Coordinate> Object<'a, N> {
 }
 
 impl Object<'_, i32> {
-    /// Its [bounds](Self::bounds), as a box of a tile level.
+    /// The object's [bounds](Self::bounds), as a box of a tile level.
     pub fn rect(&self) -> Rect {
         let Aabb { min: [left, top, _], max: [right, bottom, _] } = self.bounds();
         Rect::new(left, top, right, bottom)

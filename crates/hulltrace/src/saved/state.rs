@@ -47,16 +47,16 @@ impl State {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum StateError {
-    /// A later release saved it, in this version.
+    /// A later release saved the state, in this version.
     #[error("the state is of version {0}, and needs a newer hulltrace")]
     Newer(u8),
-    /// It is of another kind of mover.
+    /// The state is of another kind of mover.
     #[error("the state is of another kind of mover")]
     OtherKind,
-    /// It is in `f32` and fixed point was asked for, or the other way about.
+    /// The state is in `f32` and fixed point was asked for, or the other way about.
     #[error("the state is of the other backend")]
     OtherBackend,
-    /// It is cut short or too long, or holds a value that no mover can have.
+    /// The state is cut short or too long, or holds a value that no mover can have.
     #[error("the state is damaged")]
     Damaged,
 }
@@ -77,7 +77,8 @@ pub trait Save: Layout {
         State { words }
     }
 
-    /// The mover of [`State::as_words`]. The words are checked, so they may come from anyone.
+    /// Restores a mover from the words that [`State::as_words`] gave. The words are checked, so they may come from
+    /// anyone.
     fn restore(words: &[u32]) -> Result<Self, StateError> {
         let (header, body) = words.split_first().ok_or(StateError::Damaged)?;
         let [version, kind, backend, length] = header.to_le_bytes();
@@ -93,8 +94,8 @@ pub trait Save: Layout {
         }
     }
 
-    /// The mover of [`State::body`], for a protocol that settles the kind and the backend once. The body may be
-    /// padded with zeros, or have lost the zeros at its end. `None` if no mover has these words.
+    /// Restores a mover from the words that [`State::body`] gave, for a protocol that settles the kind and the backend
+    /// once. The body may be padded with zeros, or have lost the zeros at its end. `None` if no mover has these words.
     #[inline]
     fn from_body(body: &[u32]) -> Option<Self> {
         let ends_in_time = body.iter().skip(Self::LENGTHS[usize::from(VERSION) - 1].into()).all(|&word| word == 0);

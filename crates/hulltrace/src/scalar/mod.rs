@@ -30,13 +30,13 @@ pub trait Scalar: Number + Arithmetic<Self::Unit> + Kinematics<Self::Unit> + Swe
     /// A number between -1 and 1: a component of a normal, or a fraction of a move.
     type Unit: Number;
 
-    /// `"f32"` or `"fixed"`.
+    /// The backend's name: `"f32"` or `"fixed"`.
     const NAME: &'static str;
 
-    /// Every coordinate must lie strictly between minus this and this.
+    /// The range of coordinates: each must lie strictly between `-RANGE` and `RANGE`.
     const RANGE: i32;
 
-    /// A whole number of units. Exact.
+    /// Converts a whole number of units, exactly.
     fn from_int(units: i16) -> Self;
 
     /// The nearest value, or `None` if `value` is not finite or the type cannot hold it.

@@ -33,15 +33,16 @@ const _: () = {
 pub struct HullMove {
     /// Where the mover's origin starts.
     pub start: [Scalar; 3],
-    /// Where it would end if nothing were in the way.
+    /// Where the mover's origin would end if nothing were in the way.
     pub end: [Scalar; 3],
     /// The lowest corner of the mover's box, about its origin. The box's size chooses the hull.
     pub min: [Scalar; 3],
-    /// The highest corner of the mover's box.
+    /// The highest corner of the mover's box, about its origin.
     pub max: [Scalar; 3],
     /// HT_MOVE_NORMAL, HT_MOVE_NO_MONSTERS or HT_MOVE_MISSILE, which are the engines' own numbers.
     pub kind: u32,
-    /// Any of the other HT_MOVE_*.
+    /// Any of HT_MOVE_IGNORE_GLASS, HT_MOVE_MONSTER_CLIP, HT_MOVE_LINE, HT_MOVE_WORLD_BRUSHES_ONLY and
+    /// HT_MOVE_PASS_POINT_SIZED.
     pub flags: u32,
     /// The entity that the move passes through, with its owner and all that it owns: a body's number, HT_BODY_WORLD or
     /// HT_BODY_NONE. It need not be linked.
@@ -61,12 +62,13 @@ pub struct HullBodyState {
     pub model: u32,
     /// The lowest corner of the body's box, about its origin. A brush body ignores it.
     pub min: [Scalar; 3],
-    /// The highest corner of the body's box.
+    /// The highest corner of the body's box, about its origin. A brush body ignores it.
     pub max: [Scalar; 3],
+    /// The body's origin, in world space.
     pub origin: [Scalar; 3],
     /// Pitch, yaw and roll in degrees. Only GoldSrc turns a body by them, and only a brush body.
     pub angles: [Scalar; 3],
-    /// A body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
+    /// The body's owner: a body's number, HT_BODY_WORLD or HT_BODY_NONE. NetQuake takes HT_BODY_NONE for the world.
     pub owner: Body,
     /// In GoldSrc, what fills a brush that is not solid: the entity's skin.
     pub contents: i32,
@@ -164,10 +166,9 @@ pub unsafe extern "C" fn hull_move(
     })
 }
 
-/// What fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a current as water.
-/// NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point, and answers with the
-/// contents of the first brush that holds it and is not solid.
-/// cbindgen:ptrs-as-arrays=[[point;3]]
+/// Sets `contents` to what fills a point in world space, as the engine tells its game: one of HT_CONTENTS_*, with a
+/// current as water. NetQuake asks only the world. GoldSrc also asks `callback` about the linked bodies at the point,
+/// and answers with the contents of the first brush that holds it and is not solid. cbindgen:ptrs-as-arrays=[[point;3]]
 #[unsafe(export_name = symbol!("hull_linked_contents"))]
 pub unsafe extern "C" fn hull_linked_contents(
     links: *const HullLinks,

@@ -62,8 +62,8 @@ pub unsafe extern "C" fn hull_walk_box(
     })
 }
 
-/// What fills a point in one hull of one brush model, as the engine's point lookup finds it: one of HT_CONTENTS_*.
-/// The point is in the model's own space, and currents keep their own codes.
+/// Sets `contents` to what fills a point in one hull of one brush model, as the engine's point lookup finds it: one of
+/// HT_CONTENTS_*. The point is in the model's own space, and currents keep their own codes.
 /// cbindgen:ptrs-as-arrays=[[point;3]]
 #[unsafe(export_name = symbol!("hull_model_contents"))]
 pub unsafe extern "C" fn hull_model_contents(

@@ -12,16 +12,17 @@ pub struct Event {
     /// The name that was fired or killed, which is not terminated, or null. It comes from the map: escape it before
     /// showing it.
     pub name: *const c_char,
+    /// The length of `name`, in bytes.
     pub name_length: u32,
     /// One of HT_EVENT_*.
     pub kind: u32,
-    /// The mechanism that did it, or HT_NO_INDEX if the game did.
+    /// The mechanism that caused the event, or HT_NO_INDEX if the game did.
     pub mechanism: u32,
-    /// The rider to whom it happened, or else the one who set it off, or HT_NO_INDEX.
+    /// The rider to whom the event happened, or else the one who set it off, or HT_NO_INDEX.
     pub rider: u32,
-    /// What its kind says, or 0.
+    /// The damage, key or state that the comment of the event's HT_EVENT_* describes, or else 0.
     pub value: i32,
-    /// Pitch, yaw and roll in degrees, if its kind has them.
+    /// Pitch, yaw and roll in degrees, for HT_EVENT_TELEPORTED and HT_EVENT_TURNED.
     pub angles: [Scalar; 3],
     pub reserved: [u32; 2],
 }

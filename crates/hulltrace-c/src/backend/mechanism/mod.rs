@@ -28,19 +28,22 @@ const _: () = assert!(size_of::<Mechanisms>() <= HT_MECHANISMS_BASE_SIZE && alig
 /// What can be read of a mechanism.
 #[repr(C)]
 pub struct MechanismState {
-    /// Its `targetname`, which is not terminated, or null. It comes from the map: escape it before showing it.
+    /// The mechanism's `targetname`, which is not terminated, or null. It comes from the map: escape it before showing
+    /// it.
     pub name: *const c_char,
+    /// The length of `name`, in bytes.
     pub name_length: u32,
-    /// The code of its kind, as the baked format has it.
+    /// The code of the mechanism's kind, as docs/baked-format.md lists it.
     pub kind: u32,
     /// Any of HT_MECHANISM_*.
     pub flags: u32,
-    /// Its brush model, or HT_NO_INDEX.
+    /// The mechanism's brush model, or HT_NO_INDEX.
     pub model: u32,
-    /// The entity that it moves or switches, or HT_BODY_NONE.
+    /// The entity that the mechanism moves or switches, or HT_BODY_NONE.
     pub body: Body,
-    /// Its place among the entities of its map file, from 0.
+    /// The mechanism's place among the entities of its map file, from 0.
     pub source: u32,
+    /// Where the mechanism is now, in world space.
     pub origin: [Scalar; 3],
     /// Pitch, yaw and roll, in degrees.
     pub angles: [Scalar; 3],
@@ -153,7 +156,8 @@ pub unsafe extern "C" fn mechanism_get(
     })
 }
 
-/// The number of the mechanism that a body belongs to, such as one that a shot has hit, or else HT_NO_INDEX.
+/// Sets `number` to the number of the mechanism that a body belongs to, such as one that a shot has hit, or else
+/// HT_NO_INDEX.
 #[unsafe(export_name = symbol!("mechanism_of_body"))]
 pub unsafe extern "C" fn mechanism_of_body(
     world: *const HullWorld,

@@ -19,8 +19,9 @@ impl Opaque for Rider {
     const SEAL: u32 = u32::from_be_bytes(*b"RIDE") ^ BACKEND;
 }
 
-/// A rider that is a copy of a player. It is in the `layers`, a bit for each, and when it is pushed it pushes on the
-/// riders in the layers that it is `blocked_by`. With zeros, riders pass through each other.
+/// Makes a rider from a copy of a player. `layers` has a bit for each collision layer that the rider is in. When a
+/// mechanism pushes the rider, it pushes in turn the riders in the layers of `blocked_by`. With zeros for both, riders
+/// pass through each other.
 #[unsafe(export_name = symbol!("rider_init"))]
 pub unsafe extern "C" fn rider_init(rider: *mut Rider, player: *const Player, layers: u32, blocked_by: u32) -> Status {
     status(|| {

@@ -18,22 +18,26 @@ use hulltrace::mechanism::{self as core_mechanism, Riders};
 /// All that mechanisms need to run. Fill one in, and keep it or make it anew for each call.
 #[repr(C)]
 pub struct Scene {
+    /// The world whose entities the mechanisms move.
     pub world: *mut HullWorld,
-    /// They must have been opened for that world.
+    /// The mechanisms, which must have been opened for `world`.
     pub mechanisms: *mut Mechanisms,
-    /// May be null.
+    /// The profile and the entities of the scene's queries. It may be null.
     pub rules: *const HullRules,
-    /// It moves the riders, and says which game to follow where Half-Life and Counter-Strike part.
+    /// The movement that moves the riders. It also chooses the game to follow where the mechanisms of Half-Life and
+    /// Counter-Strike differ.
     pub movement: *const Movement,
-    /// `rider_count` riders. One that is zeroed is an empty seat.
+    /// An array of `rider_count` riders. One that is zeroed is an empty seat.
     pub riders: *mut Rider,
     /// Room for `event_capacity` events. Each call adds its own after the first `event_count`.
     pub events: *mut Event,
+    /// The length of the array `riders`.
     pub rider_count: u32,
+    /// The length of the array `events`.
     pub event_capacity: u32,
-    /// Set this to 0 once you have read the events.
+    /// The number of `events` that are filled in. Set this to 0 once you have read them.
     pub event_count: u32,
-    /// How many events have found no room. Nothing else comes of that.
+    /// The number of events that found no room in `events`. The mechanisms have acted all the same.
     pub events_lost: u32,
     pub reserved: [u32; 8],
 }

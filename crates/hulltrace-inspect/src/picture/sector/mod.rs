@@ -46,7 +46,7 @@ impl Path {
         Self { points: vec![(widen(mover.origin()), 0, Way::Ground)], stride: 1, lines: BTreeSet::new() }
     }
 
-    /// Adds a tic, by its outcome.
+    /// Adds one tic to the path, from the mover and the report that it left.
     pub fn push<S: Scalar>(&mut self, mover: &Mover<S>, report: &Report<S>, events: &[Event]) {
         let footing = if mover.on_ground() { Way::Ground } else { Way::Air };
         let (tic, mut way) = (self.tics() + 1, report.teleported().map_or(footing, |_| Way::Teleport));
@@ -92,8 +92,8 @@ fn style(way: usize) -> String {
     }
 }
 
-/// The part of the level around a path from above, as the level now stands, and under it the height of the path
-/// over time.
+/// Draws, as SVG, the part of the level around a path from above, as the level now stands, and under it the height of
+/// the path over time.
 pub fn draw_path<S: Scalar>(map: &SectorMap<S>, path: &Path, title: &str) -> String {
     let [low, high] = extent(path.points.iter().map(|point| point.0)).unwrap_or_default();
     let (mut svg, duration) = (Svg::default(), seconds(path.tics()));

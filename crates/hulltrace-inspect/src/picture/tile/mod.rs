@@ -151,8 +151,8 @@ pub(super) fn draw_level(svg: &mut Svg, world: &World<'_>, near: Rect) -> (Panel
     (view.panel, view.draw(svg, world, &Path::default()))
 }
 
-/// The part of a level about a path, or all of it if the path is empty. A tick on each face points the way that it
-/// pushes.
+/// Draws, as SVG, the part of a level about a path, or all of it if the path is empty. A tick on each face points the
+/// way that it pushes.
 pub fn draw_path(world: &World<'_>, path: &Path, title: &str) -> String {
     let view = View::new(world, path.extent(), path.kept.first().map(|first| first.from));
     let mut svg = Svg::default();
