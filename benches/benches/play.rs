@@ -1,15 +1,18 @@
-//! The calls of a running Quake game, one at a time, against their plain versions. Needs the corpus.
+//! The calls of a running Quake game, one at a time, against their plain versions. Needs the corpus's maps.
+//!
+//! It leaves each map's traces in `target/tmp/MAP.play.csv`, for the same comparison in C (`benches/c/play.c`).
 
 use criterion::{Criterion, Throughput};
 use hulltrace::hull::engine::{Link, Links, Walker};
-use hulltrace::hull::{Hull, Profile, World};
+use hulltrace::hull::{Hull, Profile, Query, World};
 use hulltrace_benches::ratios::{self, Comparison, compare, print_header, print_row};
-use hulltrace_tests::engine::{self, BODIES};
+use hulltrace_tests::engine::BODIES;
 use hulltrace_tests::plain_server::PlainServer;
 use hulltrace_tests::raw_map::RawMap;
 use hulltrace_tests::reference::{Answer, Plain};
 use hulltrace_tests::{Scene, data, seeded};
 use std::hint::black_box;
+use std::path::Path;
 
 const MAPS: [&str; 2] = ["lq_e0m2", "lq_e1m2"];
 
@@ -43,19 +46,59 @@ fn run<T, R>(items: &[T], mut call: impl FnMut(&T) -> R) {
     }
 }
 
+/// Writes the traces and the plain walk's answers, in the columns of the recorded tables.
+fn write_table(map: &str, plain: &Plain, queries: &[Query<f32>]) {
+    let mut table = String::from(
+        "hull,x0,y0,z0,x1,y1,z1,fraction,x,y,z,nx,ny,nz,dist,start_solid,all_solid,model,in_open,in_water\n",
+    );
+    let cells = |[x, y, z]: [f32; 3]| format!("{x},{y},{z}");
+    for query in queries {
+        let answer = plain.check(0, query);
+        let row = [
+            query.hull.index().to_string(),
+            cells(query.start),
+            cells(query.end),
+            answer.fraction.to_string(),
+            cells(answer.end),
+            cells(answer.normal),
+            answer.dist.to_string(),
+            u8::from(answer.start_solid).to_string(),
+            u8::from(answer.all_solid).to_string(),
+            answer.model.to_string(),
+            u8::from(answer.in_open).to_string(),
+            u8::from(answer.in_water).to_string(),
+        ];
+        table += &(row.join(",") + "\n");
+    }
+    let folder = Path::new(env!("CARGO_TARGET_TMPDIR"));
+    std::fs::create_dir_all(folder).unwrap();
+    std::fs::write(folder.join(format!("{map}.play.csv")), table).unwrap();
+}
+
 fn single_calls(timer: &mut Timer, map: &str, raw: &RawMap, scene: &Scene<f32>) {
     let (plain, queries) = (Plain::new(raw), seeded::queries(map, "play"));
     let walker = black_box(Walker::new(scene.level.view(), Profile::NetQuake).unwrap());
-    let world = black_box(World::new(scene.level.view()).with_profile(Profile::QuakeWorld));
+    let default = black_box(World::new(scene.level.view()));
+    let quakeworld = black_box(World::new(scene.level.view()).with_profile(Profile::QuakeWorld));
+    let world_alone = [(0, [0.0; 3])];
     for query in &queries {
+        assert_eq!(Answer::of(&default.trace(query).unwrap()), plain.trace::<false>(&world_alone, query));
         assert_eq!(Answer::of(&walker.walk(0, query).unwrap()), plain.check(0, query));
         assert_eq!(walker.contents(0, Hull::Point, query.start).unwrap().code(), plain.contents(0, 0, query.start));
     }
+    write_table(map, &plain, &queries);
 
     let calls = queries.len();
     let plain_checks = || run(&queries, |query| plain.check(0, query));
     timer.time(map, "Checks, by Walker::walk", calls, plain_checks, || run(&queries, |query| walker.walk(0, query)));
-    timer.time(map, "Checks, by World::trace", calls, plain_checks, || run(&queries, |query| world.trace(query)));
+    timer.time(map, "Checks, by World::trace", calls, plain_checks, || run(&queries, |query| quakeworld.trace(query)));
+    timer.time(
+        map,
+        "Checks, in the default profile",
+        calls,
+        || run(&queries, |query| plain.trace::<false>(&world_alone, query)),
+        || run(&queries, |query| default.trace(query)),
+    );
     timer.time(
         map,
         "Point contents",
@@ -67,11 +110,17 @@ fn single_calls(timer: &mut Timer, map: &str, raw: &RawMap, scene: &Scene<f32>) 
 
 /// Both sides also link the bodies that have moved.
 fn whole_moves(timer: &mut Timer, map: &str, raw: &RawMap, scene: &Scene<f32>) {
-    let calls = engine::calls::<f32>(map, "netquake-play");
+    let calls = seeded::whole_moves(map);
     let mut server = PlainServer::new(raw);
     let walker = black_box(Walker::new(scene.level.view(), Profile::NetQuake).unwrap());
     let mut links = Links::new(scene.level.view(), vec![Link::EMPTY; BODIES]);
     let mut states = vec![None; BODIES];
+    for call in &calls {
+        call.apply(&mut links, &mut states);
+        let trace = walker.trace(&links, &call.wanted, |body| states[body as usize]).unwrap();
+        assert_eq!(Answer::of_move(&trace), call.answer);
+    }
+
     let plain = || {
         run(&calls, |call| {
             server.apply(call);
@@ -93,11 +142,7 @@ fn main() {
         let bytes = data::real_map(map);
         let (raw, scene) = (RawMap::parse(&bytes), Scene::new(&bytes));
         single_calls(&mut timer, map, &raw, &scene);
-        if data::is_in_corpus(&format!("bsp/engine-vectors/{map}.netquake-play.moves.csv")) {
-            whole_moves(&mut timer, map, &raw, &scene);
-        } else {
-            eprintln!("The corpus has no recorded moves in {map}, so whole moves are left out.");
-        }
+        whole_moves(&mut timer, map, &raw, &scene);
     }
     timer.criterion.final_summary();
     if ratios::wanted() {

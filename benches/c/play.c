@@ -2,7 +2,8 @@
  *
  * usage: play MAP.bsp MAP.play.csv
  *
- * It fails unless both sides give the recorded fractions. docs/performance.md says how to build it. */
+ * `cargo bench --bench play` leaves that table in target/tmp: recorded play if the corpus has it, or else seeded play.
+ * This program fails unless both sides give the table's fractions. docs/performance.md says how to build it. */
 
 #define _POSIX_C_SOURCE 200809L
 
@@ -146,7 +147,7 @@ static float hull_trace(const HtF32HullQuery *query) {
     static const HtHullRules rules = {.profile = HT_PROFILE_QUAKEWORLD};
     HtF32HullTrace trace;
     OK(ht_f32_hull_trace(world, &rules, query, &trace));
-    /* A player's trace that starts in solid has a fraction of 0, unlike the recorded check. */
+    /* A player's trace that starts in solid has a fraction of 0, unlike the table's. */
     return trace.flags & HT_TRACE_START_SOLID ? fractions[query - queries] : trace.fraction;
 }
 

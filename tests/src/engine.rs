@@ -30,7 +30,7 @@ pub struct Change<S> {
     pub linked: Option<Aabb<S>>,
 }
 
-/// One recorded move.
+/// One move of a game.
 pub struct Call<S> {
     /// What the game did since the move before.
     pub changes: Vec<Change<S>>,

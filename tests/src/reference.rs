@@ -61,6 +61,11 @@ impl Answer {
         }
     }
 
+    /// What the library answered to a whole move, with the number of the body in place of the model, and no node.
+    pub fn of_move<S: Scalar>(trace: &Trace<S>) -> Self {
+        Self { model: trace.body_number().map_or(-1, |body| body as i32), node: -1, ..Self::of(trace) }
+    }
+
     /// The answer without what the player trace's vector files leave out.
     pub fn as_recorded(self) -> Self {
         Self { in_open: false, in_water: false, node: -1, ..self }

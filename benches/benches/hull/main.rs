@@ -1,4 +1,4 @@
-//! The hull trace against the plain recursive walk, and against parry3d. Needs `HULLTRACE_CORPUS`.
+//! The hull trace against the plain recursive walk, and against parry3d. Needs the corpus's maps.
 
 mod parry;
 

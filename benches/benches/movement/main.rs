@@ -1,4 +1,4 @@
-//! A player's frame over our world and over the plain recursive walk. Needs `HULLTRACE_CORPUS`.
+//! A player's frame over our world and over the plain recursive walk. Needs the corpus's maps.
 
 mod workload;
 

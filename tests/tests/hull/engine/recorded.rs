@@ -59,8 +59,7 @@ fn moves<S: Scalar>() -> Vec<(String, Answer, Answer)> {
                 let state = |body: u32| states[body as usize];
                 let contents = walker.point_contents(&links, call.wanted.start, state).unwrap();
                 assert_eq!(contents.code(), call.contents, "{map}.{kind}, call {number}");
-                let trace = walker.trace(&links, &call.wanted, state).unwrap();
-                Answer { model: trace.body_number().map_or(-1, |body| body as i32), ..without_node(&trace) }
+                Answer::of_move(&walker.trace(&links, &call.wanted, state).unwrap())
             };
             Vec::from_iter(calls.iter().enumerate().map(answer))
         });

@@ -1,5 +1,9 @@
 //! Queries for the benchmarks: those of the corpus where it has them, or else seeded ones of the same kind.
 
+mod game;
+
+use crate::engine::{self, Call};
+use crate::raw_map::RawMap;
 use crate::replay::random_play;
 use crate::{Scene, data, random};
 use fastrand::Rng;
@@ -11,7 +15,8 @@ use hulltrace::movement::{Movement, Player, Surface, Surroundings};
 use std::cell::RefCell;
 use std::iter::repeat_with;
 
-/// The rows of the corpus's files of short moves and of long rays. Its files of play have twice as many.
+/// The rows of the corpus's files of short moves and of long rays. Its files of play have twice as many, and those of
+/// whole moves half as many.
 const ROWS: usize = 10_000;
 
 /// The queries of a map of the corpus. `kind` is `short`, `long` or `play`.
@@ -31,6 +36,17 @@ pub fn queries(map: &str, kind: &str) -> Vec<Query<f32>> {
         "play" => play(&scene, 2 * ROWS),
         _ => panic!("there are no queries of the kind {kind}"),
     }
+}
+
+/// The whole moves of a game on a Quake map of the corpus: recorded, or else seeded, which a message then says.
+pub fn whole_moves(map: &str) -> Vec<Call<f32>> {
+    let name = format!("bsp/engine-vectors/{map}.netquake-play.moves.csv");
+    if data::is_in_corpus(&name) {
+        return engine::calls(map, "netquake-play");
+    }
+    eprintln!("The corpus has no {name}, so these moves are seeded.");
+    let bytes = data::real_map(map);
+    game::whole_moves(&RawMap::parse(&bytes), &Scene::new(&bytes), ROWS / 2)
 }
 
 /// Places on the floors, under points spread evenly through the level's open space.
