@@ -28,11 +28,6 @@ pub(crate) fn games() -> PathBuf {
     targets().join("games")
 }
 
-/// The page of the manual that shows the baseline.
-pub fn figures_page() -> PathBuf {
-    root().join("docs/target-figures.md")
-}
-
 /// Cargo's build folder.
 pub fn build() -> PathBuf {
     from_env("CARGO_TARGET_DIR").unwrap_or_else(|| root().join("target"))

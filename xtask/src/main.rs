@@ -32,7 +32,7 @@ enum Job {
     Profile(functions::Options),
     /// Print the differences between two result files, as Markdown
     Compare(compare::Options),
-    /// Draw the history as an HTML page
+    /// Draw the baseline and the history as an HTML page
     Report(report::Options),
     /// Build the playable GBA ROM, or a PS-X EXE
     Rom(rom::Options),

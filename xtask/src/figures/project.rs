@@ -2,7 +2,7 @@
 
 use super::budgets::{self, Budget};
 use super::history::{self, Entry};
-use super::{Figures, baseline, limits, table};
+use super::{Figures, baseline, limits};
 use crate::folders;
 use anyhow::{Context, Result, ensure};
 use std::path::PathBuf;
@@ -141,10 +141,6 @@ impl Project {
     /// Runs that `figures` lack keep their old figures.
     fn save(&self, figures: &Figures) -> Result<()> {
         let merged = baseline::merge(self.baseline()?.unwrap_or_default(), figures);
-        folders::replace(&self.folder().join("baseline.json"), baseline::to_text(&merged)?)?;
-        match self {
-            Self::Hulltrace => folders::replace(&folders::figures_page(), table::page(&merged)),
-            Self::Game(_) => Ok(()),
-        }
+        folders::replace(&self.folder().join("baseline.json"), baseline::to_text(&merged)?)
     }
 }

@@ -7,18 +7,6 @@ use crate::profile::Share;
 /// How many of the dearest functions a table lists.
 const FUNCTIONS: usize = 15;
 
-/// The page of the manual that shows our baseline.
-pub fn page(figures: &Figures) -> String {
-    format!(
-        "# Figures on each target\n\n\
-         <!-- Written by `cargo xtask cycles --corpus --save-baseline`. -->\n\n\
-         [Small targets](targets.md#method) says what each workload is and how it is measured. \
-         Built by rustc {}.\n\n{}",
-        figures.rustc,
-        all(figures)
-    )
-}
-
 /// Our budgets, the whole games, the costs on each map, and the programs' sizes.
 pub fn all(figures: &Figures) -> String {
     let (of_games, others): (Vec<_>, Vec<_>) = figures.rows.iter().cloned().partition(Row::is_of_a_game);

@@ -1,6 +1,7 @@
-//! The `report` job: a history as one HTML page that needs no other file.
+//! The `report` job: a baseline and a history as one HTML page that needs no other file.
 
 mod chart;
+mod saved;
 
 use crate::figures::budgets::Budget;
 use crate::figures::history::{self, Entry};
@@ -32,6 +33,9 @@ before.
 "#
 );
 
+/// What a part with nothing to show says.
+const NONE: &str = "<p>None.\n";
+
 /// The flags of `cargo xtask report`.
 #[derive(clap::Args)]
 pub struct Options {
@@ -48,12 +52,21 @@ pub struct Options {
 
 /// Writes the page.
 pub fn run(options: Options) -> Result<()> {
+    // A history that is named alone may be anyone's, so our own baseline is not shown beside it.
+    let shows_baseline = options.project.is_some() || options.history.is_none();
     let project = options.project.map_or(Project::Hulltrace, Project::Game);
-    let source = options.history.unwrap_or_else(|| project.history_path());
-    let entries = history::load(&source)?;
-    ensure!(!entries.is_empty(), "{} is empty: run `cycles` or `measure` with --record", source.display());
+    let saved = if shows_baseline { project.baseline()? } else { None };
+    let (source, entries) = match options.history {
+        Some(path) => (path.clone(), history::load(&path)?),
+        None => (project.history_path(), project.history()?),
+    };
+    ensure!(
+        !entries.is_empty() || saved.is_some(),
+        "{} is missing or empty: run `cycles` or `measure` with --record",
+        source.display()
+    );
     let output = options.output.unwrap_or_else(|| folders::build().join("report.html"));
-    folders::replace(&output, page(&entries, &project.budgets(&latest(&entries))?))?;
+    folders::replace(&output, page(saved.as_ref(), &entries, &project.budgets(&latest(&entries))?))?;
     eprintln!("Wrote {}", output.display());
     Ok(())
 }
@@ -63,8 +76,8 @@ pub fn latest(entries: &[Entry]) -> Figures {
     entries.iter().fold(Figures::default(), |figures, entry| baseline::merge(figures, &entry.figures))
 }
 
-/// The page for a history.
-pub fn page(entries: &[Entry], budgets: &[Budget]) -> String {
+/// The page for a history, and for the saved baseline if there is one.
+pub fn page(saved: Option<&Figures>, entries: &[Entry], budgets: &[Budget]) -> String {
     let latest = latest(entries);
     let tracks: Vec<_> = latest.rows.iter().map(|row| Track::new(row, entries)).collect();
     let mut workloads = BTreeMap::<_, Vec<_>>::new();
@@ -84,6 +97,7 @@ pub fn page(entries: &[Entry], budgets: &[Budget]) -> String {
     }
 
     let parts = [
+        ("baseline", "Baseline", saved.map_or(NONE.into(), saved::tables)),
         ("changes", "Changes of 2% or more", table(["Workload", "Run", "Figure", "Before", "Now", "Change"], changes)),
         ("budgets", "Budgets", budget_table(budgets)),
         ("workloads", "Workloads", sections),
@@ -223,7 +237,7 @@ fn revision_table(entries: &[Entry]) -> String {
 fn table<const N: usize>(header: [&str; N], lines: impl IntoIterator<Item = [String; N]>) -> String {
     let body: String = lines.into_iter().map(|cells| format!("<tr><td>{}\n", cells.join("<td>"))).collect();
     if body.is_empty() {
-        return "<p>None.\n".into();
+        return NONE.into();
     }
     format!("<section><table>\n<tr><th>{}\n{body}</table></section>\n", header.join("<th>"))
 }

@@ -2,8 +2,8 @@
 
 use xtask::figures::project::Project;
 use xtask::figures::{Figures, Row, baseline, budgets, history, table};
+use xtask::report;
 use xtask::target::{Target, Unit};
-use xtask::{folders, report};
 
 const BASELINE: &str = include_str!("../golden/baseline-1.json");
 const HISTORY: &str = include_str!("../golden/history-1.jsonl");
@@ -32,7 +32,8 @@ fn check_fails(change: impl FnOnce(&mut Figures), message: &str) {
 
 fn page(history: &str) -> String {
     let entries = history::parse(history).unwrap();
-    report::page(&entries, &budgets::of(&report::latest(&entries)))
+    let latest = report::latest(&entries);
+    report::page(Some(&latest), &entries, &budgets::of(&latest))
 }
 
 #[test]
@@ -142,6 +143,28 @@ fn the_report_makes_two_percent_visible() {
 }
 
 #[test]
+fn the_report_shows_every_figure_of_the_baseline_whatever_the_history_holds() {
+    let row = Row {
+        per_op: Some(7001.0),
+        p99: Some(7002),
+        worst: Some(7003),
+        plain_per_op: Some(7004.0),
+        plain_worst: Some(7005),
+        stack_bytes: Some(7006),
+        code_bytes: 7007,
+        flash_bytes: 7008,
+        iwram_bytes: Some(7009),
+        ..golden().rows[0].clone()
+    };
+    let saved = Figures { rows: vec![row], trace_code_bytes: Some(7010), ..golden() };
+    for history in [HISTORY, ""] {
+        let page = report::page(Some(&saved), &history::parse(history).unwrap(), &[]);
+        let cells = "<td>7,001<td>7,002<td>7,003<td>7,004<td>7,005<td>7,006<td>7,007<td>7,008<td>7,009<td>0000abcd";
+        assert!(page.contains(cells) && page.contains("7,010 bytes"), "{page}");
+    }
+}
+
+#[test]
 fn every_link_of_the_report_is_to_a_part_of_it() {
     let page = page(HISTORY);
     let targets: Vec<_> = page.split(" href=\"").skip(1).map(|rest| rest.split('"').next().unwrap()).collect();
@@ -152,7 +175,7 @@ fn every_link_of_the_report_is_to_a_part_of_it() {
 #[test]
 fn the_report_escapes_text_from_the_history() {
     let mut hostile = HISTORY_2.replace("[\"the mean", "[\"<script>");
-    for field in ["revision", "date", "rustc", "workload", "scalar", "map", "program"] {
+    for field in ["revision", "date", "rustc", "workload", "scalar", "map", "program", "checksum"] {
         hostile = hostile.replace(&format!("\"{field}\":\""), &format!("\"{field}\":\"<script>&"));
     }
     let page = page(&(hostile.clone() + &hostile.replace("1530.0", "2000.0")));
@@ -160,10 +183,9 @@ fn the_report_escapes_text_from_the_history() {
 }
 
 #[test]
-fn the_committed_files_are_whole_and_the_manual_shows_the_baseline() {
+fn the_committed_files_are_whole() {
     let figures = Project::Hulltrace.baseline().unwrap().unwrap();
     assert!(figures.disagreements().is_empty());
     assert!(Target::ALL.iter().all(|&target| figures.rows.iter().any(|row| row.target == target)));
-    assert_eq!(table::page(&figures), folders::read(&folders::figures_page()).unwrap());
     assert!(!Project::Hulltrace.history().unwrap().is_empty());
 }
