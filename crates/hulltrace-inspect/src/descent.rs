@@ -112,7 +112,7 @@ fn walk<S: Scalar>(solid: &Solid<'_, S>, ends: [DVec3; 2], steps: &mut Vec<Step>
             Node { number: side.node, normal: side.normal.into(), dist: side.dist, polygon }
         });
         steps.push(Step { model: solid.model, depth: above.len(), piece: piece.map(Into::into), action, node });
-        if steps.len() > MAX_STEPS { Err(Error::TooIntricate) } else { Ok(()) }
+        if steps.len() > MAX_STEPS { Err(Error::TooManySteps) } else { Ok(()) }
     };
     let mut above = Vec::new();
     let mut pending = Vec::new();

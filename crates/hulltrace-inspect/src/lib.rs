@@ -49,6 +49,9 @@ pub enum Error {
     /// The map has no brush model with this number.
     #[error("the map has no model {0}")]
     MissingModel(u32),
+    /// A trace would take more than [`descent::MAX_STEPS`] steps to show.
+    #[error("the trace takes more than the limit of {} steps to show; try a shorter one", descent::MAX_STEPS)]
+    TooManySteps,
 }
 
 /// Steps of work still allowed, so that no map can make an inspection run on and on.

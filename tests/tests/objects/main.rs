@@ -210,6 +210,19 @@ fn the_golden_tile_level_keeps_its_objects() {
 }
 
 #[test]
+fn a_start_beyond_the_range_is_left_out_with_a_warning() {
+    let mut source = RawMap::parse(hulltrace_maps::builtin::COURSE);
+    source.entities.clear();
+    source.entity(&[("classname", "info_player_start"), ("origin", "20000 0 0")]);
+    let bsp = Bsp::parse(&source.bytes()).unwrap();
+    let float = HullMap::<f32>::from_bsp(&bsp, 0, &Placement::default()).unwrap();
+    assert_eq!((float.spawn_points().len(), float.warnings()), (1, &[][..]));
+    let fixed = HullMap::<Fixed>::from_bsp(&bsp, 0, &Placement::default()).unwrap();
+    assert!(fixed.spawn_points().is_empty());
+    assert!(fixed.warnings()[0].to_string().contains("beyond the fixed range of ±16384, and is no spawn point"));
+}
+
+#[test]
 fn an_entity_of_another_mode_is_listed_and_is_no_spawn_point() {
     let mut source = RawMap { version: QUAKE, ..RawMap::parse(hulltrace_maps::builtin::COURSE) };
     source.entities.clear();

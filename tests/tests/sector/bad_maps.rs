@@ -1,14 +1,15 @@
 //! Damaged and odd maps: an error, or a warning and a level that plays.
 
 use crate::formats::{extended_nodes, rooms, vanilla_nodes};
+use crate::specials::strip;
 use crate::{Game, PLAYER, assert_near, sweep, yard};
 use fastrand::Rng;
 use hulltrace::Fixed;
-use hulltrace::sector::Body;
+use hulltrace::sector::{Action, Body};
 use hulltrace_maps::doom::Wad;
 use hulltrace_maps::{SectorMap, builtin};
 use hulltrace_tests::data::fixture;
-use hulltrace_tests::sector::draft::{Draft, Lump, load, text_wad, wad};
+use hulltrace_tests::sector::draft::{Draft, Lump, load, rectangle, text_wad, wad};
 use hulltrace_tests::sector::exercise;
 
 #[track_caller]
@@ -211,4 +212,42 @@ fn no_mutation_panics() {
         }
         assert!((1..150).contains(&loaded), "{name}: {loaded}");
     }
+}
+
+#[test]
+fn a_wait_past_the_limit_is_cut_with_a_warning() {
+    let lift = |wait| {
+        let mut draft = strip(&[[0, 128], [64, 128]]);
+        draft.lines[2].fields.special(62, &[2, 32, wait]).flags("playeruse");
+        draft.udmf()
+    };
+    assert_eq!(load::<Fixed>(&lift(4095)).warnings(), []);
+    let map = warned(&lift(5000), "specials: waits of up to 5000 tics are cut to the limit of 4095");
+    assert!(matches!(map.level().special(2).unwrap().actions().next(), Some(Action::Move { wait: 4095, .. })));
+}
+
+#[test]
+fn a_destination_in_a_sector_with_too_many_tags_gets_a_warning() {
+    let mut draft = strip(&[[0, 128]]);
+    let tags = Vec::from_iter((2..=17).map(|tag| tag.to_string())).join(" ");
+    draft.sectors[0].set("moreids", format!("\"{tags}\""));
+    assert_eq!(draft.load::<Fixed>().warnings(), []);
+    draft.thing(14, [64, 64]);
+    warned(&draft.udmf(), "sector 0: teleporters find it only by the first 16 of its tags");
+}
+
+#[test]
+fn a_chain_of_mirrors_past_the_limit_is_cut_with_a_warning() {
+    let mut draft = Draft::room([0, 0], [4400, 128]);
+    let workshop = draft.sector(&rectangle([0, 256], [4400, 384]), 0, 128);
+    for number in 1..=65 {
+        let x = 64 * number;
+        let first = draft.pillar(workshop, &rectangle([x, 300], [x + 32, 332]));
+        draft.lines[first].fields.special(1, &[number, number + 1]);
+        draft.thing(9300, [x, 300]).set("angle", number);
+        draft.thing(9301, [x, 50]).set("angle", number);
+    }
+    draft.lines[0].fields.special(2, &[1, 8, 64]).flags("playeruse");
+    let map = warned(&draft.udmf(), "polyobject 65: it does not follow its chain of mirrors");
+    assert_eq!(map.level().special(0).unwrap().actions().count(), 64);
 }

@@ -17,8 +17,8 @@ use std::path::Path;
 /// How much of a table is read ahead to learn its decimal mark, in bytes.
 const MAX_LOOKAHEAD: u64 = 4 << 20;
 
-const AMBIGUOUS: &str = "is ambiguous: it may be thousands or a fraction, and no other number in the table shows \
-                         which; write it with no separator, or with a fourth decimal";
+const AMBIGUOUS: &str = "is ambiguous: it may be thousands or a fraction, and no other number before it or in the \
+                         next 4 MiB shows which; write it with no separator, or with a fourth decimal";
 
 /// A table, standing on one of its rows.
 pub(crate) struct Table {

@@ -44,9 +44,12 @@ impl Rows {
         for line in 1.. {
             let mut text = String::new();
             // A pipe is not waited on for a better header than one that is nearly right.
-            if titles > MAX_TITLE_LINES || fewest_missing * 2 < wanted.len() || lines.read_line(&mut text)? == 0 {
+            if fewest_missing * 2 < wanted.len() || lines.read_line(&mut text)? == 0 {
                 break;
             }
+            // Every line has its end, unless the limit has cut it.
+            ensure!(text.ends_with('\n'), "{fault}; it must lie within the first {MAX_ROW} bytes");
+            ensure!(titles <= MAX_TITLE_LINES, "{fault}; at most {MAX_TITLE_LINES} lines of title may come before it");
             titles += usize::from(!text.trim().is_empty());
             for delimiter in *b",;\t|" {
                 let fields = csv_reader(delimiter, text.as_bytes()).into_records().next().transpose()?;

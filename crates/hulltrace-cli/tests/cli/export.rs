@@ -10,6 +10,7 @@ use hulltrace_inspect::mesh::{Face, Material, Mesh, Source};
 use hulltrace_maps::rules::{LoadedHull, Rules};
 use hulltrace_maps::{LevelFile, builtin};
 use hulltrace_tests::data::{corpus, own_map, real_map};
+use hulltrace_tests::raw_map::RawMap;
 use serde_json::Value;
 
 /// How far to either side of a face the level is asked, in units.
@@ -161,6 +162,18 @@ fn whatever_a_trace_hits_is_in_the_mesh_and_ends_its_steps() {
             assert!(steps.iter().any(|step| step.action == Action::Leaf(Contents::EMPTY)));
         }
     }
+}
+
+#[test]
+fn a_trace_of_too_many_steps_names_the_limit() {
+    let mut map = RawMap::parse(&own_map("pixelwalk"));
+    map.entities.retain(|&byte| byte != 0);
+    (0..descent::MAX_STEPS / 4).for_each(|_| map.entity(&[("classname", "func_wall"), ("model", "*1")]));
+    let level = load::<f32>(map.bytes());
+    let bounds = level.map.level().model_bounds(1).unwrap();
+    let query = hull::Query::new(Hull::Standing, bounds.min, bounds.max);
+    let error = descent::steps(&level.map, &query, Profile::GoldSrc).unwrap_err();
+    assert!(error.to_string().contains("more than the limit of 16384 steps"), "{error}");
 }
 
 #[test]

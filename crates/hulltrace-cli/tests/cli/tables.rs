@@ -75,6 +75,18 @@ fn a_bad_header_is_named() {
 }
 
 #[test]
+fn a_header_that_comes_too_late_names_the_limit() {
+    let sandbox = Sandbox::new();
+    let run = |title: String| {
+        sandbox.write("late.csv", title + CLEAN);
+        sandbox.run("trace course.bsp --queries late.csv --budget 0", "")
+    };
+    assert_eq!(run("title\n".repeat(100)).success().lines().count(), 3);
+    run("title\n".repeat(101)).refusal(&["no header", "at most 100 lines of title"]);
+    run("t".repeat(1 << 20) + "\n").refusal(&["no header", "within the first 1048576 bytes"]);
+}
+
+#[test]
 fn an_optional_column_may_not_be_named_twice() {
     let sandbox = Sandbox::new();
     sandbox.write("meadow.tmx", hulltrace_maps::builtin::MEADOW);

@@ -15,6 +15,7 @@ pub(crate) use brush::Brush;
 pub use entities::MapEntity;
 pub use lumps::Format;
 pub use mechanisms::{Door, Mechanisms, Trigger};
+pub(crate) use objects::lost_spawn_points;
 pub use order::Order;
 pub use placement::Placement;
 pub(crate) use spawn::{MechanismTables, Spawned};

@@ -2,8 +2,9 @@
 
 use super::entities::MapEntity;
 use super::records::Model;
-use crate::Error;
+use crate::error::Recurring;
 use crate::objects::{NewObject, ObjectTable, ObjectWriter};
+use crate::{Error, Warning};
 use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
 
@@ -42,8 +43,22 @@ pub(super) fn of_entities<S: Scalar>(
 
 /// Where a player starts, if the entity is an `info_player_*` within the backend's range.
 pub(super) fn spawn_point<S: Scalar>(entity: &MapEntity) -> Option<SpawnPoint<S>> {
-    let origin = entity.origin_in().filter(|_| entity.class().starts_with("info_player_"))?;
+    let origin = entity.origin_in().filter(|_| is_start(entity))?;
     Some(SpawnPoint::new(origin, S::from_f64(entity.yaw()).unwrap_or_default()))
+}
+
+/// A warning, if any `info_player_*` is no spawn point because it lies beyond the backend's range.
+pub(crate) fn lost_spawn_points<S: Scalar>(entities: &[MapEntity]) -> Option<Warning> {
+    let oddity = format!("it lies beyond the {} range of ±{}, and is no spawn point", S::NAME, S::RANGE);
+    let mut lost = Recurring::default();
+    for entity in entities.iter().filter(|entity| is_start(entity) && entity.origin_in::<S>().is_none()) {
+        lost.note(|| Warning::new(entity.place(), &oddity));
+    }
+    lost.into_warning()
+}
+
+fn is_start(entity: &MapEntity) -> bool {
+    entity.class().starts_with("info_player_")
 }
 
 /// Pitch, yaw and roll. An `angle` is a yaw, but for -1 and -2, which the editors write for up and down.

@@ -89,7 +89,7 @@ impl Map {
         let tags = records::Tags::new(&records);
         slopes::apply(&mut records, &index, &tags, &mut warnings)?;
         let slabs = slabs::find(&records, game, &tags)?;
-        let destinations = specials::Destinations::new(&records, mode, &index);
+        let destinations = specials::Destinations::new(&records, mode, &index, &mut warnings);
         let specials = specials::translate(&records, game, &tags, &polyobjects, &destinations, &mut warnings)?;
         let solids = things::solids(&records, game, mode, &index, &mut warnings);
         omissions::note_sector_specials(&records, game, &mut warnings);

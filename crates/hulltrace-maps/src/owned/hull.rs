@@ -1,7 +1,7 @@
 //! A level together with its entities, mechanisms and spawn points, from a map file or a baked one.
 
 use super::mechanisms::OwnedMechanisms;
-use crate::bsp::{Brush, Bsp, MechanismTables, Order, Placement, Spawned};
+use crate::bsp::{self, Brush, Bsp, MechanismTables, Order, Placement, Spawned};
 use crate::container::{container, with_baked};
 use crate::objects::ObjectTable;
 use crate::{Error, HullLevel, LevelFile, LevelKind, Warning};
@@ -47,7 +47,8 @@ impl<S: Scalar> HullMap<S> {
     /// Builds a map's level with an index of at most `budget` bytes, and places its entities.
     pub fn from_bsp(bsp: &Bsp, budget: usize, placement: &Placement) -> Result<Self, Error> {
         let level = HullLevel::with_budget(bsp, budget)?;
-        let spawned = placement.spawn(bsp, level.view())?;
+        let mut spawned = placement.spawn(bsp, level.view())?;
+        spawned.warnings.extend(bsp::lost_spawn_points::<S>(bsp.entities()));
         let spawn_points = bsp.spawn_points_of(|entity| placement.admits(bsp, entity));
         let objects = bsp.objects(|entity| placement.admits(bsp, entity))?;
         Ok(Self { objects, ..Self::new(level, spawned, spawn_points, placement)? })

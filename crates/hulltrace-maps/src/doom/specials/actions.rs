@@ -7,26 +7,32 @@ use super::neighbours::{Direction, Goal, Heights};
 use crate::Error;
 use crate::doom::polyobjects::Polyobject;
 use crate::doom::records::{Line, Records, Tags};
+use crate::doom::warnings::Warnings;
 use hulltrace::sector::raw::{Action, MAX_ACTIONS, MAX_WAIT, Word};
 
 /// The longest chain of polyobjects that mirror one another.
 const MAX_MIRRORS: usize = 64;
 
-/// Each action but for its values, and those.
 #[derive(Default)]
-pub(super) struct Table(pub(super) Vec<(Action, [f64; 4])>);
+struct Table {
+    /// Each action but for its values, and those.
+    actions: Vec<(Action, [f64; 4])>,
+    /// The longest wait that any special asked for, in tics.
+    longest_wait: u32,
+}
 
 impl Table {
     fn add(&mut self, kind: u32, course: u32, target: u32, wait: i32, values: [f64; 4]) -> Result<(), Error> {
-        if self.0.len() == MAX_ACTIONS {
+        if self.actions.len() == MAX_ACTIONS {
             return Err(Error::too_large(
                 "specials",
                 format_args!("they move more than the limit of {MAX_ACTIONS} bodies"),
             ));
         }
-        let wait = (wait.max(0) as u32).min(MAX_WAIT);
-        let [kind, course, target, wait] = [kind, course, target, wait].map(Word::new);
-        self.0.push((Action { kind, course, target, wait, ..Action::default() }, values));
+        let wait = wait.max(0) as u32;
+        self.longest_wait = self.longest_wait.max(wait);
+        let [kind, course, target, wait] = [kind, course, target, wait.min(MAX_WAIT)].map(Word::new);
+        self.actions.push((Action { kind, course, target, wait, ..Action::default() }, values));
         Ok(())
     }
 
@@ -42,7 +48,9 @@ pub(super) struct Writer<'a> {
     destinations: &'a Destinations<'a>,
     heights: Vec<Heights>,
     chains: Chains<'a>,
-    pub(super) table: Table,
+    table: Table,
+    /// A polyobject that does not follow the one that it mirrors, because their chain is too long.
+    unmirrored: Option<i32>,
 }
 
 /// What decides a plane's move besides its motion.
@@ -62,12 +70,35 @@ impl<'a> Writer<'a> {
         destinations: &'a Destinations<'a>,
     ) -> Self {
         let heights = Heights::of_all(records);
-        Self { tags, polyobjects, destinations, heights, chains: Chains::new(records), table: Table::default() }
+        Self {
+            tags,
+            polyobjects,
+            destinations,
+            heights,
+            chains: Chains::new(records),
+            table: Table::default(),
+            unmirrored: None,
+        }
+    }
+
+    /// Returns every action, and warns of the limits that any has passed.
+    pub(super) fn finish(self, warnings: &mut Warnings) -> Vec<(Action, [f64; 4])> {
+        let Table { actions, longest_wait } = self.table;
+        if longest_wait > MAX_WAIT {
+            let oddity = format_args!("waits of up to {longest_wait} tics are cut to the limit of {MAX_WAIT}");
+            warnings.note_as("long waits", "specials", oddity);
+        }
+        if let Some(number) = self.unmirrored {
+            let oddity =
+                format_args!("it does not follow its chain of mirrors, which passes the limit of {MAX_MIRRORS}");
+            warnings.note_as("long mirrors", format_args!("polyobject {number}"), oddity);
+        }
+        actions
     }
 
     /// Adds a line's actions, and returns their run.
     pub(super) fn write(&mut self, line: &Line, meaning: &Meaning, goes_further: bool) -> Result<[Word; 2], Error> {
-        let first = self.table.0.len();
+        let first = self.table.actions.len();
         let tags = self.tags;
         let sectors = meaning.tag.map_or(line.sectors[1].as_slice(), |tag| tags.sectors(tag));
         let floor_of_switch = line.sectors[0].map_or(0.0, |front| self.heights[front as usize].own[0]);
@@ -101,7 +132,7 @@ impl<'a> Writer<'a> {
                 }
             }
         }
-        Ok([first, self.table.0.len() - first].map(|number| Word::new(number as u32)))
+        Ok([first, self.table.actions.len() - first].map(|number| Word::new(number as u32)))
     }
 
     fn planes(&mut self, motions: [Option<Motion>; 2], occasion: Occasion) -> Result<(), Error> {
@@ -180,12 +211,15 @@ impl<'a> Writer<'a> {
     }
 
     /// The indices of a polyobject, of the one that mirrors it, and so on.
-    fn mirrors(&self, mut number: i32) -> Vec<u32> {
+    fn mirrors(&mut self, mut number: i32) -> Vec<u32> {
         let mut chain = Vec::new();
         while let Ok(index) = self.polyobjects.binary_search_by_key(&number, |own| own.number)
             && !chain.contains(&(index as u32))
-            && chain.len() < MAX_MIRRORS
         {
+            if chain.len() == MAX_MIRRORS {
+                self.unmirrored = Some(number);
+                break;
+            }
             chain.push(index as u32);
             number = self.polyobjects[index].mirror;
             if number == 0 {

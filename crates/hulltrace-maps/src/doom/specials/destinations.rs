@@ -3,6 +3,7 @@
 use crate::Mode;
 use crate::doom::index::Index;
 use crate::doom::records::{Records, Thing};
+use crate::doom::warnings::Warnings;
 use rustc_hash::FxHashMap;
 
 /// The types of thing that are destinations. All but the first keep their height above the floor.
@@ -18,14 +19,19 @@ pub(in crate::doom) struct Destinations<'a>(FxHashMap<(i32, i32), (&'a Thing, u3
 
 impl<'a> Destinations<'a> {
     /// By an id the first thing wins, where the games draw lots. By a tag alone the lowest sector does.
-    pub(in crate::doom) fn new(records: &'a Records, mode: Mode, index: &Index) -> Self {
+    pub(in crate::doom) fn new(records: &'a Records, mode: Mode, index: &Index, warnings: &mut Warnings) -> Self {
         let mut found = FxHashMap::<_, (&Thing, u32)>::default();
         let placed = |kinds: &'static [i32]| {
             let things = records.things.iter().filter(move |thing| kinds.contains(&thing.kind) && thing.appears(mode));
             things.filter_map(|thing| Some((thing, index.sector_at(records, thing.at)?)))
         };
         for destination @ (thing, sector) in placed(&DESTINATIONS) {
-            for &tag in records.sectors[sector as usize].tags.iter().take(MAX_TAGS).chain(&[0]) {
+            let tags = &records.sectors[sector as usize].tags;
+            if tags.len() > MAX_TAGS {
+                let oddity = format_args!("teleporters find it only by the first {MAX_TAGS} of its tags");
+                warnings.note_as("many tags", format_args!("sector {sector}"), oddity);
+            }
+            for &tag in tags.iter().take(MAX_TAGS).chain(&[0]) {
                 found.entry((thing.id, tag)).or_insert(destination);
                 let by_tag = found.entry((0, tag)).or_insert(destination);
                 if sector < by_tag.1 {

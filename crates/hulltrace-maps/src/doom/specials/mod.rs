@@ -75,7 +75,7 @@ pub(super) fn translate(
             actions: actions_of(line, meaning, repeats && meaning.effect.goes_further())?,
         });
     }
-    specials.actions = writer.table.0;
+    specials.actions = writer.finish(warnings);
     warn(&meanings, destinations, warnings);
     Ok(specials)
 }
