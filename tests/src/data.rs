@@ -23,6 +23,16 @@ pub fn fixture(name: &str) -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("fixtures").join(name)
 }
 
+/// A golden file under `tests/fixtures`, which never changes once it has been released. If it is missing and
+/// `HULLTRACE_WRITE_GOLDEN` is set, it is first made by `make`.
+pub fn golden(name: &str, make: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
+    let path = fixture(name);
+    if !path.exists() && std::env::var_os("HULLTRACE_WRITE_GOLDEN").is_some() {
+        std::fs::write(&path, make()).unwrap();
+    }
+    std::fs::read(path).unwrap()
+}
+
 /// A file of the corpus. Panics if it is missing.
 pub fn corpus(name: &str) -> PathBuf {
     let path = corpus_folder().join(name);

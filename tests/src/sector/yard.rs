@@ -9,7 +9,6 @@ pub mod sectors {
     pub const DOOR: u32 = 1;
     pub const HALL: u32 = 2;
     pub const LIFT: u32 = 3;
-    pub const BALCONY: u32 = 4;
 }
 
 /// A court with stairs, slopes, a bridge and a pit; a lift to a balcony; and a door to a hall of polyobjects, from

@@ -4,16 +4,22 @@ use crate::{answers, in_both_backends};
 use fastrand::Rng;
 use hulltrace::baked::{Baked, BakedError, SpawnPoint, raw};
 use hulltrace::hull::{Entities, Hull, Level, LevelError, MAX_DEPTH, Profile, Query, Slot, World};
+use hulltrace::mechanism::{Kind, Rider, Switch};
 use hulltrace::{Fixed, Scalar, include_baked};
 use hulltrace_maps::HullMap;
 use hulltrace_maps::bake::Baker;
 use hulltrace_maps::bsp::{Bsp, Placement};
 use hulltrace_tests::data::{self, REAL_MAPS, corpus, fixture, own_map, real_map};
 use hulltrace_tests::exercise::{self, Aligned};
+use hulltrace_tests::raw_map::{EMPTY, Plane, QUAKE, RawMap, SOLID};
 use hulltrace_tests::reference::Answer;
 use hulltrace_tests::{Scene, narrow, random, trusted};
 
-in_both_backends!(a_baked_level_answers_as_its_source, version_one_with_doors_and_lifts_still_opens);
+in_both_backends!(
+    a_baked_level_answers_as_its_source,
+    version_one_with_doors_and_lifts_still_opens,
+    version_two_with_an_index_and_quakes_doors_still_opens
+);
 
 const GOLDEN_F32: &[u8] = include_baked!("../../fixtures/baked/course.v1.f32.baked");
 const GOLDEN_FIXED: &[u8] = include_baked!("../../fixtures/baked/course.v1.fixed.baked");
@@ -101,6 +107,54 @@ fn version_one_with_doors_and_lifts_still_opens<S: Scalar>() {
         let moves = Vec::from_iter((0..2000).map(|number| Query::new(Hull::ALL[number % 3], point(), point())));
         check::<S>(file.bytes(), &own_map(name), &moves);
     }
+}
+
+/// A Quake map with enough crates to need an index, a plane whose normal is not its axis, and both of Quake's doors.
+fn quake_map() -> Bsp {
+    let mut map = RawMap { version: QUAKE, ..RawMap::empty() };
+    let floor = map.node(Plane::axial(2, 0.0), EMPTY, SOLID);
+    let world = [-80.0, -40.0, 0.0, 40.0].into_iter().fold(floor, |further_west, x| {
+        let add_crate = |outside, y| map.cuboid([[x, y, 0.0], [x + 30.0, y + 30.0, 30.0]], SOLID, outside);
+        let row = [-80.0, -40.0, 0.0].into_iter().fold(floor, add_crate);
+        map.node(Plane::axial(0, x - 5.0), row, further_west)
+    });
+    map.model(world, [[-512.0; 3], [512.0; 3]]);
+    let leaf = [[100.0, -64.0, 0.0], [116.0, 64.0, 128.0]];
+    let door = map.cuboid(leaf, SOLID, EMPTY);
+    map.model(door, leaf);
+    map.planes.iter_mut().find(|plane| plane.kind == 2).unwrap().normal = [0.01, 0.0, 1.0];
+    map.entities.clear();
+    map.entity(&[("classname", "worldspawn")]);
+    map.entity(&[("classname", "func_door"), ("model", "*1"), ("targetname", "gate"), ("angle", "-1")]);
+    map.entity(&[("classname", "func_door_secret"), ("model", "*1"), ("targetname", "gate"), ("origin", "0 0 64")]);
+    Bsp::parse(&map.bytes()).unwrap()
+}
+
+/// In `f32` the budget is the least that gives the index its columns.
+fn version_two_with_an_index_and_quakes_doors_still_opens<S: Scalar>() {
+    let (bsp, placement) = (quake_map(), Placement::default());
+    let bake = || Baker::default().with_budget(1 << 17).bake::<S>(&bsp).unwrap();
+    let file = data::golden(&format!("baked/quake-doors.v2.{}.baked", S::NAME), bake);
+    let mut maps =
+        [HullMap::<S>::from_baked(&file, &placement), HullMap::from_bsp(&bsp, 0, &placement)].map(Result::unwrap);
+    let (parts, mechanisms) = (maps[0].level().parts(), maps[0].mechanisms());
+    assert!(!parts.cells.is_empty() && !parts.odd_planes.is_empty() && parts.columns.is_empty() != S::FLOAT);
+    assert!(mechanisms.ids().filter_map(|id| mechanisms.kind(id)).eq([Kind::LinkedDoor, Kind::SecretDoor]));
+
+    let mut rng = Rng::with_seed(1);
+    let moves = Vec::from_iter((0..2000).map(|number| {
+        let start = random::near(&mut rng, [0.0, 0.0, 50.0], 150.0);
+        let drop = [start[0], start[1], start[2] - 150.0];
+        let end = if number % 2 == 0 { drop } else { random::near(&mut rng, start, 10.0) };
+        Query::new(Hull::ALL[number % 3], start, end)
+    }));
+    let [baked, source] = maps.each_mut().map(|map| {
+        let mut riders: [Rider<S>; 0] = [];
+        assert_eq!(map.scene().fire("gate", Switch::Toggle, &mut |_| ()), 2);
+        map.scene().tick(200, &mut riders, &mut |_| ());
+        (map.state().words().to_vec(), Vec::from_iter(answers(&map.world(), &moves).iter().map(Answer::of)))
+    });
+    assert!(baked == source);
 }
 
 fn open(file: &[u8]) -> Result<(), BakedError> {

@@ -43,7 +43,7 @@ fn of_game<S: Scalar>(draft: &Draft, game: Game) -> SectorMap<S> {
 }
 
 /// Sets off a line as a player can, and returns whether it did anything.
-fn set_off<S: Scalar>(map: &mut SectorMap<S>, line: u32) -> bool {
+pub(crate) fn set_off<S: Scalar>(map: &mut SectorMap<S>, line: u32) -> bool {
     let (level, state, _) = map.parts_mut();
     let ways = [(Trigger::Use, Class::Player), (Trigger::Cross, Class::Player), (Trigger::Bump, Class::Hitscan)];
     ways.iter().any(|&(trigger, class)| {
@@ -52,7 +52,7 @@ fn set_off<S: Scalar>(map: &mut SectorMap<S>, line: u32) -> bool {
 }
 
 /// A sector's floor and ceiling after some more tics.
-fn after<S: Scalar>(map: &mut SectorMap<S>, tics: u32, sector: u32) -> [f64; 2] {
+pub(crate) fn after<S: Scalar>(map: &mut SectorMap<S>, tics: u32, sector: u32) -> [f64; 2] {
     let (level, state, things) = map.parts_mut();
     (0..tics).for_each(|_| state.tic(level, things, |crush| panic!("{crush:?}")));
     [Part::Floor, Part::Ceiling].map(|part| map.world().height(sector, part, [number(0); 2]).unwrap().into())

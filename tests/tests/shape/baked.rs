@@ -9,6 +9,7 @@ use hulltrace::shape::{Pose, PoseError, Shape};
 use hulltrace::{Fixed, Scalar, include_baked};
 use hulltrace_maps::builtin;
 use hulltrace_maps::shape::{Mesh, OwnedShape};
+use hulltrace_tests::data::golden;
 use hulltrace_tests::exercise::Aligned;
 use hulltrace_tests::narrow;
 use hulltrace_tests::shape::reference::Reference;
@@ -57,6 +58,14 @@ fn version_one_still_opens<S: Scalar>() {
     assert!(shape.poses().eq([at::<S>([0.0; 3]), stored()]));
     check_mesh::<S>(&mut Rng::with_seed(6), &Mesh::parse(builtin::FIGURE).unwrap(), &shape, 4, 100, &mut tally);
     assert!(tally.hits > 100);
+}
+
+#[test]
+fn version_two_holds_a_shape_as_version_one_did() {
+    let old = OwnedShape::from_baked(GOLDEN).unwrap();
+    let file = Aligned::new(&golden("baked/figure.v2.baked", || old.bake()));
+    assert_eq!(Baked::new(file.bytes()).unwrap().version(), 2);
+    assert!(OwnedShape::from_baked(file.bytes()).unwrap().bake() == old.bake());
 }
 
 #[test]

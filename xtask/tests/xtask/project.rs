@@ -66,6 +66,13 @@ fn a_bad_budget_is_named() {
 }
 
 #[test]
+fn budgets_of_version_1_are_read() {
+    let (_folder, project) = project(include_str!("../golden/budgets-1.toml"));
+    assert!(faults(&project, &golden()).is_empty());
+    assert_eq!(faults(&project, &changed(|figures| figures.rows[0].worst = Some(5001))).len(), 1);
+}
+
+#[test]
 fn the_example_budgets_are_read() {
     let text = folders::read(&folders::targets().join("examples/measure/budgets.toml")).unwrap();
     assert_eq!(limits::parse(&text).unwrap().against(&golden()).len(), 7);

@@ -3,7 +3,7 @@
 use crate::{arena_of, config};
 use hulltrace_maps::builtin;
 use hulltrace_server::{Arena, Outcome, Player, Recording};
-use hulltrace_tests::data::{fixture, own_map};
+use hulltrace_tests::data::{fixture, golden, own_map};
 use std::collections::HashMap;
 
 /// Where a level's door, lift and teleporter are.
@@ -31,11 +31,7 @@ const YARD: Landmarks = Landmarks {
 
 /// A golden recording. If it is missing and `HULLTRACE_WRITE_GOLDEN` is set, it is first made by `record`.
 pub(crate) fn file(name: &str, record: impl FnOnce() -> Vec<u8>) -> Vec<u8> {
-    let path = fixture("server").join(format!("{name}.rec"));
-    if !path.exists() && std::env::var_os("HULLTRACE_WRITE_GOLDEN").is_some() {
-        std::fs::write(&path, record()).unwrap();
-    }
-    std::fs::read(path).unwrap()
+    golden(&format!("server/{name}.rec"), record)
 }
 
 fn replay(name: &str, arena: &Arena, watch: &mut dyn FnMut(u64, &Player)) -> Outcome {
