@@ -109,6 +109,8 @@ static void the_door(void) {
     Ht(SectorActivation) activation;
     Ht(SectorSettings) sticky;
     int crushes = 0;
+    HtSectorEvent nowhere = {.line = info.line_count, .mover_class = HT_CLASS_PLAYER};
+    EXPECT(NO_SUCH_LINE, ht(sector_activate)(world, &nowhere, &activation));
     OK(ht(sector_activate)(world, &event, &activation));
     OK(ht(sector_settings_default)(&sticky));
     sticky.friction = 0;

@@ -121,6 +121,17 @@ static void a_player_runs_up_the_hill(const HtTileWorld *world, HtTileBox spawn)
     EXPECT(BAD_SETTING, ht_tile_player_frame(world, NULL, &settings, &player, 0));
 }
 
+static void keens_profiles_need_his_tiles(void) {
+    File file = read_file("baked/meadow.v1.baked");
+    /* The first section is INFO, whose second word is the size of a tile. */
+    file.bytes[file.bytes[36] + 4] = 8;
+    HT_WORLD_ALIGNED static unsigned char memory[HT_TILE_WORLD_SIZE(0, 0)];
+    HtTileWorld *world;
+    OK(ht_tile_open_trusted(file.bytes, file.size, memory, sizeof memory, 0, 0, &world));
+    HtTileRules keen = {.profile = HT_TILE_PROFILE_KEEN4};
+    EXPECT(BAD_TILE_SIZE, ht_tile_step(world, &keen, &(HtTileActor){.bounds = {0, 0, 99, 99}}, &(HtTileStep){0}));
+}
+
 int main(void) {
     recorded_steps_match("tiles/hills.csv", HT_TILE_PROFILE_KEEN4, 5000);
     recorded_steps_match("tiles/hills.fullbox.csv", HT_TILE_PROFILE_FULL_BOX, 1000);
@@ -138,6 +149,7 @@ int main(void) {
     shortcuts_change_nothing(world);
     poles_are_climbed(world);
     a_player_runs_up_the_hill(world, spawn);
+    keens_profiles_need_his_tiles();
 
     File hull = read_file(COURSE);
     EXPECT(WRONG_KIND, ht_tile_open(hull.bytes, hull.size, world, HT_TILE_WORLD_SIZE(2, 2), 2, 2, &world));

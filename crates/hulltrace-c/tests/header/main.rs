@@ -1,4 +1,4 @@
-//! Generates `include/hulltrace.h`, and checks that the committed one is current.
+//! Generates `include/hulltrace.h`, and checks that the committed one is current, and that the manual covers it.
 
 use cbindgen::{Builder, Config, DocumentationStyle, Language, RenameRule, Style};
 use std::path::PathBuf;
@@ -41,6 +41,19 @@ fn the_header_is_current() {
     }
     let is_current = fs::read_to_string(path).unwrap().lines().eq(header.lines());
     assert!(is_current, "include/hulltrace.h is stale: run this test with HULLTRACE_WRITE_HEADER=1");
+}
+
+#[test]
+fn the_manual_names_every_call_and_status() {
+    let read = |path| fs::read_to_string(package().join(path)).unwrap();
+    let (header, manual) = (read("include/hulltrace.h"), read("../../docs/c-api.md"));
+    let words = header.split_inclusive(|letter: char| letter != '_' && !letter.is_ascii_alphanumeric());
+    let names = words.filter_map(|word| match word.strip_suffix('(').filter(|call| call.starts_with("ht_")) {
+        Some(call) => call.strip_prefix("ht_f32_").or(call.strip_prefix("ht_fixed_")).or(Some(call)),
+        None => word.strip_prefix("HT_STATUS_")?.strip_suffix(' ').filter(|&status| status != "OK"),
+    });
+    let (listed, missing): (Vec<_>, Vec<_>) = names.partition(|name| manual.contains(&format!("`{name}`")));
+    assert!(listed.len() > 200 && missing.is_empty(), "docs/c-api.md leaves out {missing:?}");
 }
 
 fn package() -> PathBuf {
