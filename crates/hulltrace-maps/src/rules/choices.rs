@@ -122,14 +122,14 @@ impl Named for Edge {
 /// One field of [`Rules`], by name.
 #[derive(Debug)]
 pub struct Choice {
-    /// Its key in a configuration file.
+    /// The choice's key in a configuration file.
     pub key: &'static str,
     /// What help shows in place of a value.
     pub placeholder: &'static str,
     pub help: &'static str,
-    /// The kinds of level in which it does something.
+    /// The kinds of level in which the choice does something.
     pub kinds: &'static [LevelKind],
-    /// Whether it is about this machine's files or memory. It is then never told to a client, or recorded.
+    /// Whether the choice is about this machine's files or memory. It is then never told to a client, or recorded.
     pub is_local: bool,
     field: fn(&Rules) -> &dyn Field,
     field_mut: fn(&mut Rules) -> &mut dyn Field,
@@ -144,7 +144,7 @@ impl Choice {
         Self { is_local: true, ..self }
     }
 
-    /// Its flag, without the two dashes.
+    /// The choice's flag, without the two dashes.
     pub fn flag(&self) -> String {
         self.key.replace('_', "-")
     }
@@ -158,7 +158,7 @@ impl Choice {
         (self.field)(&Rules::default()).possible_names()
     }
 
-    /// Its values in some rules.
+    /// The choice's values in some rules.
     pub fn get(&self, rules: &Rules) -> Vec<String> {
         (self.field)(rules).texts()
     }

@@ -25,12 +25,12 @@ macro_rules! setters {
 }
 
 impl Constants {
-    /// Sets one. The name may be in any letter case, with dashes for underscores.
+    /// Sets one constant. The name may be in any letter case, with dashes for underscores.
     pub fn set(&mut self, name: &str, value: f64) {
         self.bits.insert(name.trim().to_ascii_lowercase().replace('-', "_"), value.to_bits());
     }
 
-    /// Those that have been set, in the order of their names.
+    /// The constants that have been set, in the order of their names.
     pub fn iter(&self) -> impl Iterator<Item = (&str, f64)> {
         self.bits.iter().map(|(name, &bits)| (name.as_str(), f64::from_bits(bits)))
     }

@@ -19,7 +19,7 @@ pub enum Backend {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Profile {
-    /// Ours, in every kind of level.
+    /// hulltrace's own collision, which every kind of level has.
     Robust,
     /// GoldSrc's player trace, in a hull level.
     GoldSrc,

@@ -7,13 +7,13 @@ use std::path::PathBuf;
 /// How many values a choice takes.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Form {
-    /// It is `true` or `false`, and its flag takes no value.
+    /// The choice is `true` or `false`, and its flag takes no value.
     Switch,
-    /// It takes one value.
+    /// The choice takes one value.
     One,
-    /// It takes any number of values.
+    /// The choice takes any number of values.
     List,
-    /// It takes any number of `NAME=VALUE`.
+    /// The choice takes any number of `NAME=VALUE`.
     Table,
 }
 

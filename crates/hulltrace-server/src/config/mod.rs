@@ -42,7 +42,7 @@ pub struct Config {
     pub tick_rate: u32,
     /// The most snapshots a second for each client, from 5 to 1,000; 25 by default.
     pub snapshot_rate: u32,
-    /// From 1 to 1,024; 64 by default.
+    /// The most players at once, from 1 to 1,024; 64 by default.
     pub max_players: u32,
     /// How far back a shot may reach, at most 2,000 ms; 500 by default.
     pub max_rewind_msec: u32,

@@ -111,7 +111,7 @@ kinds! {
     11 "pendulum" spinning::Pendulum,
     /// A wheel or a lever that turns while the use key is held.
     12 "momentary_button" momentary::MomentaryButton,
-    /// A door that follows such a wheel.
+    /// A door that follows a [momentary button](Self::MomentaryButton).
     13 "momentary_door" momentary::MomentaryDoor,
     /// Something solid that can break.
     14 "breakable" breakable::Breakable,
@@ -131,9 +131,9 @@ kinds! {
     21 "trigger" trigger::Trigger,
     /// A volume whose effect is the game's, such as `trigger_hurt`.
     22 "zone" trigger::Zone,
-    /// Passes a use on.
+    /// A relay, which passes a use on to its targets.
     23 "relay" logic::Relay,
-    /// Fires after a number of uses.
+    /// A counter, which fires after a number of uses.
     24 "counter" logic::Counter,
     /// GoldSrc's `multi_manager`, which fires several targets, each after its own delay.
     25 "manager" logic::Manager,
