@@ -19,9 +19,9 @@ foreach(kind hull sector tile)
     target_compile_definitions(${_program} PRIVATE LEVEL="${CMAKE_CURRENT_LIST_DIR}/${kind}.baked")
     target_compile_options(${_program} PRIVATE -O2 -Wall -Wextra -Werror)
     target_link_libraries(${_program} PRIVATE hulltrace::hulltrace)
-    # An SDK brings start-up code and a linker script of its own.
+    # An SDK brings its own start-up code, memcpy and linker script.
     if(CMAKE_CROSSCOMPILING)
-      target_sources(${_program} PRIVATE start.S)
+      target_sources(${_program} PRIVATE start.S memory.c)
       target_link_options(${_program} PRIVATE -T "${CMAKE_CURRENT_LIST_DIR}/${kind}.ld" LINKER:--fatal-warnings)
     endif()
   endforeach()

@@ -6,8 +6,8 @@ CC = @COMPILER@gcc
 CFLAGS = -O2 -Wall -Wextra $(HULLTRACE_ARCH) @FREESTANDING@ $(HULLTRACE_CFLAGS)
 LDFLAGS = @BARE_LINK@ $(HULLTRACE_LDFLAGS)
 
-# An SDK brings start-up code and a linker script of its own, and the host needs neither.
-START = $(wildcard start.S)
+# An SDK brings its own start-up code, memcpy and linker script, and the host needs none of them.
+START = $(wildcard start.S memory.c)
 SCRIPT = $(addprefix -T ,$(wildcard $*.ld))
 
 all: hull.elf sector.elf tile.elf

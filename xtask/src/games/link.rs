@@ -34,7 +34,7 @@ impl<'a> Linker<'a> {
     pub(super) fn link_c(&self) -> Result<Program> {
         let mut gcc = self.compiler()?;
         gcc.arg("-L").arg(self.kit.join("link"));
-        gcc.args([self.game.source, "memory"].map(|name| folders::games().join(format!("c/{name}.c"))));
+        gcc.arg(folders::games().join(format!("c/{}.c", self.game.source))).arg(self.kit.join("example/memory.c"));
         self.finish(gcc.arg(self.kit.join("lib/libhulltrace.a")))
     }
 

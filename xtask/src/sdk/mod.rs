@@ -87,6 +87,7 @@ pub(crate) fn write_texts(machine: Machine, kit: &Path) -> Result<()> {
     }
     if let Some(board) = machine.board {
         folders::replace(&kit.join("example/start.S"), read(&format!("boards/{board}/start.S"))?)?;
+        folders::replace(&kit.join("example/memory.c"), read("example/memory.c")?)?;
         let script = read(&format!("boards/{board}/link.ld"))?;
         for kind in Kind::ALL {
             folders::replace(&kit.join(format!("example/{kind}.ld")), script.replace("@KIND@", &kind.to_string()))?;

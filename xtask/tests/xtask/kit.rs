@@ -33,7 +33,21 @@ impl Kit {
         kit.check_cmake("");
         succeed(Command::new("make").arg("-C").arg(kit.path("example")));
         kit.run(&kit.path("example/tile.elf"));
+        kit.check_copied_structs();
         kit
+    }
+
+    /// A game that starts from an example can copy and clear structs, with no C library.
+    fn check_copied_structs(&self) {
+        fs::copy(folders::root().join("xtask/tests/kit/structs.c"), self.path("example/game.c")).unwrap();
+        for extension in ["baked", "ld"] {
+            let [tile, game] = ["tile", "game"].map(|name| self.path(&format!("example/{name}.{extension}")));
+            if tile.exists() {
+                fs::copy(tile, game).unwrap();
+            }
+        }
+        succeed(Command::new("make").arg("-C").arg(self.path("example")).arg("game.elf"));
+        self.run(&self.path("example/game.elf"));
     }
 
     fn path(&self, name: &str) -> PathBuf {

@@ -1,4 +1,4 @@
-/* What GCC calls to copy or clear a struct, and an SDK's C library would supply. hulltrace has its own. */
+/* What GCC calls when your code copies or clears a struct. Leave this file out if your SDK has a C library. */
 
 #include <stddef.h>
 #include <stdint.h>
