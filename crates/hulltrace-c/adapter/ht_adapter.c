@@ -18,6 +18,7 @@
 #define BOX_FLAGS 0
 #define HULLS 4
 typedef const vec_t *MovePoint;
+typedef vec_t *PlayerPoint;
 #else
 #define SERVER_PROFILE HT_PROFILE_NETQUAKE
 #ifdef HT_ADAPTER_QUAKEWORLD
@@ -25,7 +26,8 @@ typedef const vec_t *MovePoint;
 #endif
 #define BOX_FLAGS HT_TABLES_QUAKE_BOXES
 #define HULLS 3
-typedef vec_t *MovePoint;
+typedef vec3_t MovePoint;
+typedef vec3_t PlayerPoint;
 #endif
 
 /* The nodes and planes of a hull that the engine makes for one check: a box, or a studio model's hit box. */
@@ -99,8 +101,17 @@ static void insert_tree(Tree *trees, size_t *count, Tree tree) {
     trees[place] = tree;
 }
 
+/* Whether an added map lies in this memory. Nothing in it is read, since the engine may have written over it. */
+static int holds_a_map(const void *memory, size_t size) {
+    for (const Map *map = maps; map; map = map->next) {
+        if ((uintptr_t)map - (uintptr_t)memory < size) return 1;
+    }
+    return 0;
+}
+
 HtStatus HT_AddMap(const model_t *source, void *memory, size_t size, size_t *used) {
     if (!source || !memory) return HT_STATUS_NULL_POINTER;
+    if (holds_a_map(memory, size)) Sys_Error("hulltrace: HT_ForgetMaps was not called before a map's memory was reused");
     size_t world_start = padding(memory) + bytes_before_world(source);
     if (size < world_start) return HT_STATUS_MEMORY_TOO_SMALL;
 
@@ -272,7 +283,7 @@ qboolean PM_RecursiveHullCheck(hull_t *hull, int num, float p1f, float p2f, Move
     return (qboolean)(walk.clip_node == HT_NO_INDEX);
 }
 
-int PM_HullPointContents(hull_t *hull, int num, vec_t *p) {
+int PM_HullPointContents(hull_t *hull, int num, PlayerPoint p) {
     return look_up(PLAYER_PROFILE, hull, num, p);
 }
 #endif

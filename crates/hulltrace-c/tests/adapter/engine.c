@@ -11,6 +11,7 @@
 #include "ht_adapter.h"
 
 #include <math.h>
+#include <setjmp.h>
 #include <stdarg.h>
 
 enum { HULL, START, END = 4, FRACTION = 7, AT, NORMAL = 11, DIST = 14, START_SOLID, ALL_SOLID, MODEL, IN_OPEN, IN_WATER };
@@ -22,7 +23,11 @@ static File file;
 static model_t map;
 static int messages;
 
+/* Where Sys_Error returns to, while a check expects it. */
+static jmp_buf *after_error;
+
 void Sys_Error(const char *format, ...) {
+    if (after_error) longjmp(*after_error, 1);
     va_list arguments;
     va_start(arguments, format);
     vfprintf(stderr, format, arguments);
@@ -163,6 +168,17 @@ static void check_boxes(void) {
     }
 }
 
+/* An engine that loads its next map into the same memory without forgetting the last is stopped. */
+static void check_reused_memory(size_t size, unsigned char *memory) {
+    static jmp_buf stopped;
+    after_error = &stopped;
+    if (setjmp(stopped) == 0) {
+        HT_AddMap(&map, memory, size, NULL);
+        CHECK(!"the map was added");
+    }
+    after_error = NULL;
+}
+
 static void check_refusals(size_t size, unsigned char *memory) {
     hull_t world = hull_of(0, 1);
     CHECK(check_hull(&world, (vec3_t){NAN, 0, 0}, (vec3_t){0, 0, 0}, 0).allsolid && messages == 2);
@@ -190,6 +206,7 @@ int main(int count, char **arguments) {
         memset(memory + 1 + used, 0xA5, size + spare - used);
         check_recording(arguments[2], arguments[3]);
         check_boxes();
+        check_reused_memory(size, memory + 1);
         if (spare) check_refusals(size, memory);
         free(memory);
     }

@@ -74,14 +74,16 @@ typedef struct {
 
 #ifdef HT_ADAPTER_GOLDSRC
 #define POINT const vec_t *
+#define PLAYER_POINT vec_t *
 #else
-#define POINT vec_t *
+#define POINT vec3_t
+#define PLAYER_POINT vec3_t
 #endif
 
 qboolean SV_RecursiveHullCheck(hull_t *hull, int num, float p1f, float p2f, POINT p1, POINT p2, trace_t *trace);
 int SV_HullPointContents(hull_t *hull, int num, POINT p);
 qboolean PM_RecursiveHullCheck(hull_t *hull, int num, float p1f, float p2f, POINT p1, POINT p2, pmtrace_t *trace);
-int PM_HullPointContents(hull_t *hull, int num, vec_t *p);
+int PM_HullPointContents(hull_t *hull, int num, PLAYER_POINT p);
 
 __attribute__((noreturn)) void Sys_Error(const char *format, ...);
 void Con_Printf(const char *format, ...);
