@@ -5,7 +5,9 @@ use prometheus_client::metrics::family::Family;
 use prometheus_client::metrics::gauge::Gauge;
 use prometheus_client::metrics::histogram::{Histogram, exponential_buckets};
 use prometheus_client::registry::Registry;
+use std::collections::BTreeMap;
 use std::sync::atomic::AtomicU64;
+use std::sync::{Mutex, MutexGuard, PoisonError};
 use std::time::Duration;
 
 /// Why a datagram, a message or an input was dropped or clamped.
@@ -66,6 +68,8 @@ pub(crate) struct Metrics {
     refusals: [Counter; REFUSALS.len()],
     partings: [Counter; PARTINGS.len()],
     game_events: Family<[(&'static str, &'static str); 1], Counter>,
+    /// The same counts, since a family cannot be listed.
+    game_totals: Mutex<BTreeMap<&'static str, u64>>,
     pings: BySeat,
     losses: BySeat,
     pub(crate) ticks: Counter,
@@ -131,6 +135,7 @@ impl Metrics {
             refusals,
             partings,
             game_events,
+            game_totals: Mutex::default(),
             players,
             tick_seconds,
         }
@@ -146,6 +151,14 @@ impl Metrics {
 
     pub(crate) fn count_for_game(&self, event: &'static str, count: u64) {
         self.game_events.get_or_create(&[("event", event)]).inc_by(count);
+        let mut totals = self.game_totals();
+        let total = totals.entry(event).or_default();
+        *total = total.saturating_add(count);
+    }
+
+    /// What the game has counted, over all maps.
+    pub(crate) fn game_totals(&self) -> MutexGuard<'_, BTreeMap<&'static str, u64>> {
+        self.game_totals.lock().unwrap_or_else(PoisonError::into_inner)
     }
 
     /// Sets a seat's ping and loss, or takes them away.

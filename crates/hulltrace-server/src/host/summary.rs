@@ -4,6 +4,7 @@ use crate::Server;
 use crate::metrics::{Metrics, Parting};
 use hdrhistogram::Histogram;
 use serde_json::json;
+use std::collections::BTreeMap;
 use std::fmt;
 use std::time::Duration;
 
@@ -44,6 +45,8 @@ pub struct Summary {
     pub crushes: u64,
     /// How often a player had to wait for room.
     pub waits: u64,
+    /// How often the game [counted](crate::game::Counts) each of its own events, other than shots and hits.
+    pub game_events: BTreeMap<&'static str, u64>,
 }
 
 impl Summary {
@@ -65,6 +68,7 @@ impl Summary {
             "sticks": self.sticks,
             "crushes": self.crushes,
             "waits": self.waits,
+            "game_events": self.game_events,
         });
         format!("{object:#}")
     }
@@ -78,6 +82,10 @@ impl fmt::Display for Summary {
         writeln!(f, "ticks       {ticks}, taking {median:.3} ms (median) and {p99:.3} ms (p99)")?;
         writeln!(f, "players     at most {most_players}, and {dropped} dropped")?;
         writeln!(f, "shots       {shots}, of which {hits} hit")?;
+        if !self.game_events.is_empty() {
+            let counts = Vec::from_iter(self.game_events.iter().map(|(event, count)| format!("{event} {count}")));
+            writeln!(f, "game        {}", counts.join(", "))?;
+        }
         writeln!(f, "traffic     {sent_rate:.0} bytes a second to each player, and {received_rate:.0} from each")?;
         writeln!(f, "incidents   falls {falls}, sticks {sticks}, crushes {crushes}, waits for room {waits}")?;
         write!(f, "state hash  {hash:016x}")
@@ -126,6 +134,7 @@ impl Tally {
             sticks: metrics.sticks.get(),
             crushes: metrics.crushes.get(),
             waits: metrics.waits.get(),
+            game_events: metrics.game_totals().clone(),
         }
     }
 }

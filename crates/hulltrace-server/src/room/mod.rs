@@ -9,7 +9,7 @@ mod session;
 
 pub(crate) use map::Map;
 
-use crate::game::{Counts, Letter};
+use crate::game::{Counts, Letter, Plugin};
 use crate::metrics::{Metrics, Parting, Refusal};
 use crate::protocol::{self, Channel, Notice};
 use crate::recording::Recorder;
@@ -69,9 +69,10 @@ impl Room {
         &self.map.setup
     }
 
-    /// What the server would need for a client of version 1, if such a client cannot play.
+    /// What the server would need for a client of version 1, if such a client cannot play. Those clients know only
+    /// the built-in game, so there is nothing to say of any other.
     pub(crate) fn flags_for_version_1(&self) -> Option<&String> {
-        self.map.setup_v1.as_ref().err()
+        self.map.setup_v1.as_ref().err().filter(|_| self.setup().game == Plugin::default().id())
     }
 
     /// The number of ticks that have run in this map.

@@ -8,11 +8,12 @@ mod capture_the_flag;
 mod surf_timer;
 
 use crate::{BAD_LINK, Net, START, Script, arena_of, config, walking};
+use bevy_ecs::prelude::{ResMut, World};
 use capture_the_flag::{CaptureTheFlag, Command, Health, News, Rocket, Team};
-use hulltrace_ecs::Input;
-use hulltrace_server::bots::{Impairment, rehearse};
-use hulltrace_server::game::Game;
-use hulltrace_server::{Action, Arena, Client, Recording, Server, Status};
+use hulltrace_ecs::{Input, TickSet};
+use hulltrace_server::bots::{Impairment, Wanderer, rehearse};
+use hulltrace_server::game::{self, Counts, Game};
+use hulltrace_server::{Action, Arena, Client, Error, Recording, Server, Status};
 use hulltrace_tests::works::works_with;
 use std::time::Duration;
 use surf_timer::{Best, Request, SurfTimer, Timer};
@@ -73,6 +74,34 @@ fn a_rehearsal_plays_a_game_on_real_sockets() {
     let (summary, report) =
         rehearse::<CaptureTheFlag>(&config, &Arena::builtin(), capture_the_flag::raider, link, patience).unwrap();
     assert_eq!((summary.ticks, summary.most_players, report.played), (90, 2, 2));
+}
+
+#[test]
+fn a_summary_has_the_games_own_counts() {
+    struct Metronome;
+
+    impl Game for Metronome {
+        const NAME: &str = "metronome";
+        const VERSION: u32 = 1;
+        type Command = ();
+        type ToServer = ();
+        type ToClient = ();
+
+        fn server(world: &mut World) -> Result<(), Error> {
+            game::add_systems(world, TickSet::React, |mut counts: ResMut<Counts>| counts.add("beats", 2));
+            Ok(())
+        }
+    }
+
+    let config = config("max_players = 1\nseconds = 1\ntick_rate = 30");
+    let brain = |seed| Box::new(Wanderer::new(seed)) as _;
+    let patience = Duration::from_secs(60);
+    let (summary, _) =
+        rehearse::<Metronome>(&config, &Arena::builtin(), brain, Impairment::default(), patience).unwrap();
+    let beats = 2 * summary.ticks;
+    assert_eq!(summary.game_events, [("beats", beats)].into());
+    assert!(summary.to_string().contains(&format!("\ngame        beats {beats}\n")), "{summary}");
+    assert!(summary.to_json().contains(&format!("\"beats\": {beats}")));
 }
 
 #[test]
