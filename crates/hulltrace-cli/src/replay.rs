@@ -1,7 +1,6 @@
 //! Replay tables: a start, then a player's input and state for each frame.
 
 use crate::output::exact;
-use crate::rows;
 use crate::table::Table;
 use anyhow::Result;
 use hulltrace::Scalar;
@@ -20,7 +19,7 @@ pub(crate) fn open(path: &Path, extra: &[&'static str]) -> Result<Table> {
 
 /// Reads the first row: the player at the start, and the row's inputs, which are not played.
 pub(crate) fn start<S: Scalar>(table: &mut Table) -> Result<(Player<S>, Command<S>)> {
-    rows::start(table)?;
+    table.start()?;
     if table.whole("msec", 0..=Command::<S>::MAX_MSEC.into())? != 0 {
         return Err(table.error("column msec: the first row gives the start and is not a frame, so it must be 0"));
     }

@@ -15,11 +15,6 @@ pub(crate) fn output(header: &str, has_picture: bool) -> Result<Out> {
     Ok(out)
 }
 
-/// Moves to the first row of a table of inputs, which gives the player's start.
-pub(crate) fn start(table: &mut Table) -> Result<()> {
-    if table.advance()? { Ok(()) } else { Err(table.error("the table has no rows; the first gives the start")) }
-}
-
 /// Has `answer` print what it has to say about each row that is left. From a pipe, each answer is out before the next
 /// row is read.
 pub(crate) fn answer_each(

@@ -34,6 +34,23 @@ export async function serve(...args) {
 }
 
 /**
+ * Starts a game's server on a free loopback port. `type` gives its console a command.
+ * @param {string} level
+ */
+export async function host(level) {
+  const args = ["serve", level, "--listen", "127.0.0.1:0", "--log", "warn"];
+  const child = spawn(BINARY, args, { stdio: ["pipe", "pipe", "inherit"], timeout: 3 * PATIENCE });
+  /** @param {string} command */
+  const type = (command) => child.stdin.write(`${command}\n`);
+  type("status");
+  for await (const line of createInterface(child.stdout)) {
+    const [name, address] = line.split(/ +/);
+    if (name === "address") return { address, type, stop: () => child.kill() };
+  }
+  throw new Error(`hulltrace ${args.join(" ")} printed no address`);
+}
+
+/**
  * A new tab, and the list to which the errors of its console are added.
  * @param {Browser} browser
  */

@@ -9,7 +9,7 @@ import { tmpdir } from "node:os";
 import { join } from "node:path";
 import { after, test } from "node:test";
 import { pathToFileURL } from "node:url";
-import { BINARY, launch, newTab, ROOT, serve, show } from "./harness.mjs";
+import { BINARY, host, launch, newTab, ROOT, serve, show } from "./harness.mjs";
 
 const ASSETS = join(ROOT, "crates/hulltrace-maps/assets");
 const FIXTURES = join(ROOT, "tests/fixtures");
@@ -189,6 +189,35 @@ test("a person plays against a bot", async (context) => {
   await page.keyboard.down("KeyW");
   await told(page, "status", /Speed\s*[1-9]\d\d/);
   await picture(page, "match");
+});
+
+test("a player follows the server to its next map, and is told if it lacks the file", async (context) => {
+  const { address, type, stop } = await host(PIXELWALK);
+  context.after(stop);
+  const { page } = await visit(context, "play", PIXELWALK, "--server", address);
+  await told(page, "status", "Score");
+  type("map works.bsp");
+  await told(page, "title", "works.bsp");
+  await page.waitForSelector("body[data-state=shown]");
+  await told(page, "status", "Score");
+  await page.keyboard.down("KeyW");
+  await told(page, "status", /Speed\s*[1-9]/);
+  type(`map ${join(ASSETS, "yard.wad")}`);
+  await told(page, "message", "yard.wad");
+});
+
+test("the camera stays where it is when the page is reloaded", async (context) => {
+  const { page } = await visit(context, "view", join(ASSETS, "meadow.tmx"));
+  const overview = await told(page, "status", "Camera");
+  await page.mouse.move(500, 200);
+  await page.mouse.down();
+  await page.mouse.move(600, 250);
+  await page.mouse.up();
+  await picture(page, "moved");
+  const moved = await told(page, "status", "Camera");
+  assert.notEqual(moved, overview);
+  await show(page, page.url());
+  assert.equal(await told(page, "status", "Camera"), moved);
 });
 
 test("a name stays text, and a bad file and a lost connection are each told", async (context) => {

@@ -16,10 +16,10 @@ export function setUpComparison(scene) {
     scene.set("differences", null);
     showChoices("places", [], () => {});
     /** @type {Differences} */
-    const { geometry, places } = await load(`differences-${hull}`);
+    const { geometry, places, isListFull } = await load(`differences-${hull}`);
     if (scene.hull !== hull) return;
     scene.set("differences", Geometry.unpack(geometry));
-    const count = places.length === 1 ? "1 place" : `${places.length} places`;
+    const count = places.length === 1 ? "1 place" : `${places.length} places${isListFull ? " or more" : ""}`;
     const verdict = places.length === 0 ? "is the same as in" : `differs in ${count} from`;
     note.textContent = `Hull ${hull} ${verdict} ${scene.level.other}.`;
     const lines = places.map(({ paint, bounds }) => {

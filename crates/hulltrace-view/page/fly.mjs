@@ -54,10 +54,12 @@ export function setUpFlying(scene, input) {
   /** @type {[number, number]} */
   const overview = scene.isFlat ? [0, 90] : [56, 68];
   [camera.pitch, camera.yaw] = overview;
-  const showAll = () => {
-    camera.position = camera.placeToSee(outlineOf(scene));
+  const placeCamera = () => {
+    scene.overview = camera.placeToSee(outlineOf(scene));
+    camera.position = scene.overview;
+    if (scene.level.isServed && !scene.level.isMatch) keepOverReloads(scene);
   };
-  scene.addEventListener("hull", showAll, { once: true });
+  scene.addEventListener("hull", placeCamera, { once: true });
   input.bind("KeyO", () => scene.isWalking || scene.flyTo(outlineOf(scene), ...overview));
 
   /** @param {Pixel} by */
@@ -81,6 +83,24 @@ export function setUpFlying(scene, input) {
     const [x, , z] = camera.position;
     const view = `pitch ${rounded([camera.pitch], 0)}, yaw ${rounded([camera.yaw], 0)}`;
     showFacts("status", [["Camera", scene.isFlat ? rounded([x, -z], 0) : `${rounded(camera.position, 0)}; ${view}`]]);
+  });
+}
+
+/**
+ * Puts the camera back where it was before the page was reloaded, unless that was the overview.
+ * @param {Scene} scene
+ */
+function keepOverReloads({ camera, overview }) {
+  const key = `camera ${location.pathname}`;
+  try {
+    Object.assign(camera, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
+  } catch {
+    // The browser allows no storage.
+    return;
+  }
+  addEventListener("pagehide", () => {
+    const { position, pitch, yaw } = camera;
+    sessionStorage.setItem(key, JSON.stringify(distance(position, overview) > 1 ? { position, pitch, yaw } : {}));
   });
 }
 

@@ -74,6 +74,10 @@ export class Link {
     await this.#settled;
     if (this.#socket.readyState !== WebSocket.OPEN) throw new Error(LOST);
     this.#socket.send(JSON.stringify({ ask, ...details }));
-    return parse(await new Promise((resolve, reject) => this.#waiting.push({ resolve, reject })), ask);
+    const answer = parse(await new Promise((resolve, reject) => this.#waiting.push({ resolve, reject })), ask);
+    if (!answer.isMapOver) return answer;
+    // The next load of the page shows the match's new map, and this request is never answered.
+    location.reload();
+    return new Promise(() => {});
   }
 }

@@ -20,6 +20,11 @@ const MAX_LABELS = 80;
 export class Scene extends EventTarget {
   camera = new Camera();
   /**
+   * Where the camera sees the whole level from.
+   * @type {Vector}
+   */
+  overview = [0, 0, 0];
+  /**
    * What is drawn, by name. The level's own faces are `level`.
    * @type {Map<string, Geometry | Marks>}
    */

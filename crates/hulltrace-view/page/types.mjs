@@ -80,6 +80,6 @@
  * @property {string[]} notes
  */
 
-/** @typedef {{geometry: PackedGeometry, places: {paint: string, bounds: Bounds}[]}} Differences */
+/** @typedef {{geometry: PackedGeometry, places: {paint: string, bounds: Bounds}[], isListFull: boolean}} Differences */
 
 export {};

@@ -45,10 +45,9 @@ export class Walk {
     this.#input = input;
     this.#link = link;
     const { level, camera } = scene;
-    const overview = camera.position;
     const toggle = () => {
       if (scene.isWalking) this.#stop();
-      else this.start(distance(camera.position, overview) > 1);
+      else this.start(distance(camera.position, scene.overview) > 1);
     };
     section("walk").hidden = false;
     button("walk").onclick = toggle;

@@ -19,15 +19,15 @@ const SAME_END: f64 = 1.5;
 pub(crate) fn differences(only_here: &[Patch], only_there: &[Patch]) -> Value {
     let mut geometry = Geometry::default();
     let mut places = Vec::new();
+    let mut is_list_full = false;
     for (patches, paint) in [(only_here, "only_here"), (only_there, "only_there")] {
         patches.iter().for_each(|patch| geometry.add_patch(&patch.corners, patch.normal, paint));
-        places.extend(
-            clusters(patches)
-                .into_iter()
-                .map(|bounds| json!({"paint": paint, "bounds": bounds.map(|corner| corner.to_array())})),
-        );
+        let clusters = clusters(patches);
+        is_list_full |= clusters.len() == MAX_PLACES;
+        let place = |bounds: [DVec3; 2]| json!({"paint": paint, "bounds": bounds.map(|corner| corner.to_array())});
+        places.extend(clusters.into_iter().map(place));
     }
-    json!({"geometry": geometry.to_json(), "places": places})
+    json!({"geometry": geometry.to_json(), "places": places, "isListFull": is_list_full})
 }
 
 /// A box around each group of patches.

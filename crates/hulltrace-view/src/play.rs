@@ -30,6 +30,9 @@ const DATAGRAM_BYTES: usize = 2048;
 #[derive(Debug)]
 pub struct Connection {
     seat: Arc<Mutex<Seat>>,
+    server: SocketAddr,
+    /// The map that the match was in when this was made.
+    map_number: u32,
     pub(crate) arena: Arena,
     pub(crate) rules: Rules,
 }
@@ -63,12 +66,22 @@ impl Connection {
         let seat = Arc::new(Mutex::new(seat));
         let ticked = Arc::downgrade(&seat);
         std::thread::spawn(move || keep_ticking(&ticked));
+        Self::once_playing(&seat, server, stop)
+    }
+
+    /// The same connection in the map that the server is in now. It waits until the player is in that map.
+    pub(crate) fn in_current_map(&self, stop: &AtomicBool) -> Result<Self, Error> {
+        Self::once_playing(&self.seat, self.server, stop)
+    }
+
+    fn once_playing(seat: &Arc<Mutex<Seat>>, server: SocketAddr, stop: &AtomicBool) -> Result<Self, Error> {
         loop {
             std::thread::sleep(Duration::from_millis(10));
-            let client = &lock(&seat).client;
+            let client = &lock(seat).client;
             match (client.status(), client.rules()) {
                 (Status::Playing, Some(rules)) => {
-                    return Ok(Self { rules: rules.clone(), arena: arena.clone(), seat: seat.clone() });
+                    let (map_number, arena, rules) = (client.map_number(), client.arena().clone(), rules.clone());
+                    return Ok(Self { seat: seat.clone(), server, map_number, arena, rules });
                 }
                 (Status::Connecting, _) if !stop.load(Ordering::Relaxed) => {}
                 (status, _) => return Err(Error::refused(format_args!("{server}: {}", why_out(status)))),
@@ -76,14 +89,23 @@ impl Connection {
         }
     }
 
+    /// Whether the server has gone on to another map since this was made.
+    pub(crate) fn is_map_over(&self) -> bool {
+        lock(&self.seat).has_left_map(self.map_number)
+    }
+
     /// Hands the keys to the client, and tells how the match stands. `told` has the poses that the page knows.
+    /// There is nothing to tell once the map is over.
     pub(crate) fn advance(
         &self,
         controls: &Controls,
         stage: &dyn Stage,
         told: &mut Vec<Pose>,
-    ) -> Result<Moment, Error> {
+    ) -> Result<Option<Moment>, Error> {
         let mut seat = lock(&self.seat);
+        if seat.has_left_map(self.map_number) {
+            return Ok(None);
+        }
         let is_side_view = seat.client.level().is_some_and(|level| level.kind() == LevelKind::Tile);
         let [forward, side, up] = controls.moves.map(|share| share as f32);
         let input = if is_side_view {
@@ -100,9 +122,6 @@ impl Connection {
         let (Status::Playing, Some(mover), Some(world)) = (client.status(), client.mover(), client.world()) else {
             return Err(Error::refused(why_out(client.status())));
         };
-        if client.map_number() != 0 {
-            return Err(Error::refused("the server has gone on to another map; join again with that one"));
-        }
         let mut walker = walker(mover);
         let share = seat.ticked.elapsed().div_duration_f64(client.tick_length());
         walker.eye = client.eye_at(share).unwrap_or(walker.eye);
@@ -116,17 +135,16 @@ impl Connection {
         let stats = client.stats();
         let corrections = format!("{} of {} snapshots", stats.mispredictions, stats.snapshots);
         let facts = vec![("Score", stats.score.to_string()), ("Corrected", corrections)];
-        Ok(Moment { walker, yaw, poses: moved, others: others.collect(), facts })
+        Ok(Some(Moment { walker, yaw, poses: moved, others: others.collect(), facts }))
     }
 
     /// Says goodbye to the server.
     pub(crate) fn leave(&self) {
-        let Seat { client, socket, .. } = &mut *lock(&self.seat);
-        client.leave(&mut |datagram| _ = socket.send(datagram));
+        lock(&self.seat).leave();
     }
 }
 
-impl Drop for Connection {
+impl Drop for Seat {
     fn drop(&mut self) {
         self.leave();
     }
@@ -180,6 +198,14 @@ fn keep_ticking(seat: &Weak<Mutex<Seat>>) {
 }
 
 impl Seat {
+    fn has_left_map(&self, map_number: u32) -> bool {
+        self.client.map_number() != map_number || self.client.status() == Status::Connecting
+    }
+
+    fn leave(&mut self) {
+        self.client.leave(&mut |datagram| _ = self.socket.send(datagram));
+    }
+
     /// Returns the time until the next tick.
     fn tick(&mut self) -> Duration {
         let mut buffer = [0; DATAGRAM_BYTES];

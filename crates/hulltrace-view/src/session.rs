@@ -2,7 +2,7 @@
 
 use crate::protocol::{AdvanceRequest, Controls, Pose, Request, TraceRequest, WALK_CHOICES, WalkRequest};
 use crate::walk::{Outing, Start};
-use crate::{Error, Viewer, stage};
+use crate::{Connection, Error, Viewer, stage};
 use hulltrace::hull::Hull;
 use serde_json::{Value, json};
 use std::io::ErrorKind;
@@ -53,10 +53,10 @@ impl Session<'_> {
         Ok(match (Request::parse(request).map_err(Error::refused)?, connection) {
             (Request::Walk(_), Some(connection)) => {
                 self.told.clear();
-                json!(connection.advance(&Controls::default(), &**stage, &mut self.told)?)
+                self.play(connection, &Controls::default())?
             }
             (Request::Advance(AdvanceRequest { controls, .. }), Some(connection)) => {
-                json!(connection.advance(&controls, &**stage, &mut self.told)?)
+                self.play(connection, &controls)?
             }
             (Request::Walk(WalkRequest { near, spawn, choices }), None) => {
                 let mut rules = rules.clone();
@@ -78,5 +78,10 @@ impl Session<'_> {
                 stage.trace(hull, [start, end])?
             }
         })
+    }
+
+    fn play(&mut self, connection: &Connection, controls: &Controls) -> Result<Value, Error> {
+        let moment = connection.advance(controls, &*self.viewer.stage, &mut self.told)?;
+        Ok(moment.map_or_else(|| json!({"isMapOver": true}), |moment| json!(moment)))
     }
 }

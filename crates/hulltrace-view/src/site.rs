@@ -67,7 +67,8 @@ impl Site {
         format!("http://{}/{}/", self.shared.address, self.shared.secret)
     }
 
-    /// Serves until `stop` is set. A page that is loaded after its level's file has changed shows the new level.
+    /// Serves until `stop` is set. A page that is loaded after its level's file has changed, or after its match
+    /// has changed map, shows the new level.
     pub fn run(self, stop: &AtomicBool) {
         while !stop.load(Ordering::Relaxed) {
             match self.listener.accept() {
@@ -129,6 +130,10 @@ impl Shared {
                 let stamps = stamps(&edition.viewer);
                 if stamps != edition.stamps {
                     *edition = Arc::new(Edition::new(stamps, edition.viewer.reopened()?));
+                }
+                if let Some(connection) = edition.viewer.connection.as_ref().filter(|joined| joined.is_map_over()) {
+                    let viewer = Viewer::of_match(connection.in_current_map(&self.is_closed)?, &edition.viewer.rules)?;
+                    *edition = Arc::new(Edition::new(Vec::new(), viewer));
                 }
             }
             edition.clone()

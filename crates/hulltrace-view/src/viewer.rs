@@ -89,9 +89,12 @@ impl Viewer {
 
     /// The files that it shows as they stand on disk, and that may change there.
     pub(crate) fn level_paths(&self) -> Vec<&Path> {
-        let is_fixed = self.connection.is_some() || self.recording.is_some();
+        if self.connection.is_some() || self.recording.is_some() {
+            return Vec::new();
+        }
         let files = [&self.file].into_iter().chain(self.other.as_ref().map(|other| &other.0));
-        files.map(LevelFile::path).filter(|path| !is_fixed && is_on_disk(path)).collect()
+        let referred_to = self.stage.other_files().iter().map(PathBuf::as_path);
+        files.map(LevelFile::path).chain(referred_to).filter(|path| is_on_disk(path)).collect()
     }
 
     /// The same viewer, with its levels read from disk again.

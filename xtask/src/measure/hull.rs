@@ -1,6 +1,6 @@
 //! Scenes in a hull level.
 
-use super::scene::{Bits, Rows, Scene, Work, first_row, is_set, open, or_zero};
+use super::scene::{Bits, Rows, Scene, Work, is_set, open, or_zero};
 use super::seeded;
 use super::source::{self, OWN};
 use crate::cli::table::Table;
@@ -81,7 +81,7 @@ fn frames<S: Bits>(LoadedHull { map, profile, movement, .. }: &mut LoadedHull<S>
     let mut scene = map.scene().with_profile(*profile);
     let world = scene.world();
     let mut table = open(path, &INPUT, &[&VELOCITY[..], &PUSH, &BELT, &PLAYER].concat(), ADVICE)?;
-    first_row(&mut table)?;
+    table.start()?;
     if table.whole("msec", 0..=Command::<S>::MAX_MSEC.into())? != 0 {
         return Err(table.error("column msec: the first row gives the start and is not a frame, so it must be 0"));
     }
@@ -141,12 +141,8 @@ fn as_the_row_says<S: Bits>(mut player: Player<S>, table: &Table) -> Result<Play
     Ok(unless_zero(BELT)?.map_or(player, |belt| player.conveyed(belt)))
 }
 
-/// The first spawn point that is free, lifted by one unit as the engines do.
-fn start<S: Bits>(level: &LoadedHull<S>) -> Result<[f64; 3]> {
-    let lifted = level.map.spawn_points().iter().map(|spawn| {
-        let [x, y, z] = spawn.origin;
-        [x, y, z + S::from_int(1)]
-    });
-    let mut free = lifted.filter(|&origin| level.world().test_position(Hull::Standing, origin) == Ok(None));
-    Ok(free.next().context(seeded::NO_START)?.map(Into::into))
+/// The place at the first spawn point that has room.
+fn start<S: Bits>(LoadedHull { map, .. }: &LoadedHull<S>) -> Result<[f64; 3]> {
+    let origin = map.spawn_points().iter().find_map(|point| map.room_at(point));
+    Ok(origin.context(seeded::NO_START)?.map(Into::into))
 }

@@ -8,7 +8,7 @@ pub(super) use checksum::Bits;
 
 use crate::cli::table::Table;
 use crate::target::Target;
-use anyhow::{Context, Result, bail};
+use anyhow::{Result, bail};
 use checksum::Checksum;
 use hulltrace::saved::{Save, State};
 use std::path::{Path, PathBuf};
@@ -144,11 +144,6 @@ pub(super) fn open(path: &Path, required: &[&'static str], optional: &[&'static 
         Err(error) if error.downcast_ref::<std::io::Error>().is_none() => bail!("{error:#}; {advice}"),
         outcome => outcome,
     }
-}
-
-/// Moves to the first row of a table of inputs, which gives the player's start.
-pub(super) fn first_row(table: &mut Table) -> Result<()> {
-    table.advance()?.then_some(()).with_context(|| table.error("the table has no rows; the first gives the start"))
 }
 
 /// The numbers in these columns, of which a blank one is 0.

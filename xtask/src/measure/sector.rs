@@ -1,6 +1,6 @@
 //! Scenes in a Doom level.
 
-use super::scene::{Bits, Rows, Scene, Work, first_row, is_set, open, or_zero};
+use super::scene::{Bits, Rows, Scene, Work, is_set, open, or_zero};
 use super::seeded;
 use super::source::{self, OWN};
 use anyhow::{Context, Result};
@@ -61,7 +61,7 @@ fn sweeps<S: Bits>(world: &World<'_, S>, path: &Path) -> Result<Rows> {
 
 fn tics<S: Bits>(LoadedSector { map, movement, .. }: &mut LoadedSector<S>, path: &Path) -> Result<Rows> {
     let mut table = open(path, &INPUT, &OPTIONAL, ADVICE)?;
-    first_row(&mut table)?;
+    table.start()?;
     let start = Mover::new(table.vector(["x", "y", "z"])?).with_velocity(or_zero(&table, ["vx", "vy", "vz"])?);
     let geometry = map.world().with_filter(Filter::WORLD_ONLY);
     if geometry.test_position(start.size(), start.origin()).map_err(|cause| table.error(cause))?.is_some() {

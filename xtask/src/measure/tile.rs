@@ -1,25 +1,19 @@
 //! Scenes in a tile level.
 
-use super::scene::{Rows, Scene, Work, first_row, is_set, open};
+use super::scene::{Rows, Scene, Work, is_set, open};
 use super::seeded;
 use super::source::{self, OWN};
-use crate::cli::table::Table;
+use crate::cli::table::tile::{BUTTONS, MOST, OPTIONAL, buttons, first_player, units, whole_or};
 use anyhow::{Context, Result};
-use hulltrace::tile::{Actor, Command, Faces, Facing, Hits, PIXEL, Player, RANGE, Rect, Step, World};
+use hulltrace::tile::{Actor, Faces, Facing, Hits, PIXEL, Player, Rect, Step, World};
 use hulltrace::{Fixed, Scalar};
 use hulltrace_maps::rules::{LoadedTiles, Rules};
-use std::ops::RangeInclusive;
 use std::path::Path;
 
 const STEP: [&str; 6] = ["left", "top", "right", "bottom", "dx", "dy"];
 const STEP_OPTIONS: [&str; 5] = ["stick", "player", "drop", "nudge", "riding"];
-const BUTTONS: [&str; 3] = ["left", "right", "jump"];
-const OPTIONAL: [&str; 8] = ["up", "down", "x", "y", "vx", "vy", "width", "height"];
 
 const ADVICE: &str = "in a tile level, give --inputs a table of `hulltrace move`, or --queries one of `hulltrace clip`";
-
-/// The most that a size, a speed or a nudge may be, in units.
-const MOST: i64 = u16::MAX as i64;
 
 pub(super) fn scene(level: &LoadedTiles, rules: &Rules, work: &Work) -> Result<Scene> {
     let world =
@@ -57,33 +51,21 @@ fn steps(world: &World<'_>, path: &Path) -> Result<Rows> {
 fn frames(level: &LoadedTiles, path: &Path) -> Result<Rows> {
     let world = level.world();
     let mut table = open(path, &BUTTONS, &OPTIONAL, ADVICE)?;
-    first_row(&mut table)?;
-    let mut player = first_player(level, &table)?;
+    table.start()?;
+    let mut player = first_player(&table, &level.map)?;
+    // The first row's buttons are not played, but a row that holds something else is no start.
+    buttons(&table)?;
 
     let mut rows = Rows::new(path);
     rows.push_state(&player);
     rows.read_each(&mut table, |table, rows| {
-        let [left, right, up, down, jump] = ["left", "right", "up", "down", "jump"].map(|column| is_set(table, column));
-        let command = Command::NONE.running(left?, right?).climbing(up?, down?).jumping(jump?);
+        let command = buttons(table)?;
         rows.push_flags([command.left, command.right, command.up, command.down].map(u8::from));
         rows.push([command.jump.into()]);
         level.movement.frame(&world, &mut player, &command).map_err(|cause| table.error(cause))?;
         rows.checksum.add_all(player.actor().bounds().feet().map(|units| units as u32));
         Ok(())
     })
-}
-
-/// The player of the first row, which may leave anything to the level.
-fn first_player(level: &LoadedTiles, table: &Table) -> Result<Player> {
-    let feet = match (table.is_blank("x") && table.is_blank("y"), level.map.spawn_points().first()) {
-        (false, _) => [units(table, "x")?, units(table, "y")?],
-        (true, Some(&feet)) => feet,
-        (true, None) => return Err(table.error("the level has no place to start; give the columns x and y")),
-    };
-    let [width, height] = Player::standing(level.map.level(), feet).actor().bounds().size();
-    let size = [whole_or(table, "width", 1..=MOST, width)?, whole_or(table, "height", 1..=MOST, height)?];
-    let velocity = [whole_or(table, "vx", -MOST..=MOST, 0)?, whole_or(table, "vy", -MOST..=MOST, 0)?];
-    Ok(Player::new(Rect::standing(feet, size)).with_velocity(velocity))
 }
 
 /// The feet of a player at a spawn point that is free, or else on the floor that is nearest to the level's middle.
@@ -101,14 +83,4 @@ fn start(level: &LoadedTiles) -> Result<[i32; 2]> {
     floors
         .min_by_key(|[x, y]| x.abs_diff(left.midpoint(right)) + y.abs_diff(top.midpoint(bottom)))
         .context(seeded::NO_START)
-}
-
-/// A position or a distance.
-fn units(table: &Table, column: &str) -> Result<i32> {
-    let range = i64::from(RANGE);
-    Ok(table.whole(column, -range..=range - 1)? as i32)
-}
-
-fn whole_or(table: &Table, column: &str, range: RangeInclusive<i64>, default: i32) -> Result<i32> {
-    Ok(if table.is_blank(column) { default } else { table.whole(column, range)? as i32 })
 }

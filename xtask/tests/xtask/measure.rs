@@ -94,6 +94,9 @@ fn a_bad_row_is_named() {
     check("--queries", format!("{TRACES}1,0,0,0,1,1,1\n7,0,0,0,1,1,1\n"), "t.csv: line 3: column hull");
     check("--scalar fixed --queries", format!("{TRACES}1,20000,0,0,1,1,1\n"), "line 2: column x0");
     check("--inputs", format!("{MOVES}0,0,0,0,0,0,0,0,0,0,-20\n"), "line 2: the start is inside solid");
+    Scratch::new()
+        .with("t.csv", "left,right,jump\n-,-,-\n0,0,0\n0,1,0\n")
+        .check_refused(&format!("measure --level {MEADOW} --inputs @/t.csv"), "t.csv: line 2: column left");
 }
 
 #[test]

@@ -2,7 +2,8 @@
 
 use crate::level::LevelArgs;
 use crate::table::Table;
-use crate::tiles::{draw, units};
+use crate::table::tile::units;
+use crate::tiles::draw;
 use crate::{output, rows};
 use anyhow::Result;
 use hulltrace::tile::{Actor, Faces, Facing, Hits, Rect, Step};

@@ -2,6 +2,7 @@
 
 mod number;
 mod rows;
+pub(crate) mod tile;
 
 use anyhow::{Context, Result, anyhow};
 use hulltrace::Scalar;
@@ -48,6 +49,11 @@ impl Table {
     /// Whether the writer of the table may be waiting for an answer to each row.
     pub(crate) fn is_interactive(&self) -> bool {
         self.interactive
+    }
+
+    /// Moves to the first row of a table of inputs, which gives the player's start.
+    pub(crate) fn start(&mut self) -> Result<()> {
+        if self.advance()? { Ok(()) } else { Err(self.error("the table has no rows; the first gives the start")) }
     }
 
     /// Moves to the next row that is not blank. Returns whether there is one.

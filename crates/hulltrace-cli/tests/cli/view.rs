@@ -123,6 +123,43 @@ fn a_page_that_is_loaded_again_shows_the_file_as_it_is_now() {
 }
 
 #[test]
+fn a_page_that_is_loaded_again_shows_a_change_to_a_tileset() {
+    let sandbox = Sandbox::new();
+    let tileset = |class| {
+        format!(
+            r#"<tileset name="ground" tilewidth="16" tileheight="16" tilecount="1"><tile id="0" type="{class}"/></tileset>"#
+        )
+    };
+    sandbox.write("ground.tsx", tileset("solid"));
+    sandbox.write(
+        "level.tmx",
+        r#"<map orientation="orthogonal" width="1" height="2" tilewidth="16" tileheight="16">
+           <tileset firstgid="1" source="ground.tsx"/>
+           <layer name="Tiles" width="1" height="2"><data encoding="csv">0,1</data></layer></map>"#,
+    );
+    let served = Served::start(&sandbox, "view level.tmx");
+    let load = || (served.data("level")["error"].clone(), served.data("geometry-0"));
+    let (_, solid) = load();
+    sandbox.write("ground.tsx", tileset("one_way"));
+    let (error, one_way) = load();
+    assert_eq!(error, Value::Null);
+    assert_ne!(one_way, solid);
+}
+
+#[test]
+fn a_walk_starts_above_a_spawn_point_that_is_sunk_in_the_floor() {
+    let sandbox = Sandbox::new();
+    let mut map = own_map("pixelwalk");
+    let origin = b"-224 -64 137";
+    let at = map.windows(origin.len()).position(|bytes| bytes == origin).unwrap();
+    map[at..at + origin.len()].copy_from_slice(b"-224 -64 120");
+    sandbox.write("sunk.bsp", map);
+    let start = Served::start(&sandbox, "view sunk.bsp").socket()(json!({"ask": "walk", "spawn": 0, "choices": []}));
+    let height = start["walker"]["origin"][2].as_f64().unwrap_or_else(|| panic!("{start}"));
+    assert!((136.0..=137.0).contains(&height), "{start}");
+}
+
+#[test]
 fn a_comparison_tells_which_seams_came_and_went() {
     let sandbox = Sandbox::new();
     sandbox.write("a.bsp", own_map("pixelwalk"));

@@ -9,7 +9,7 @@ use hulltrace::Scalar;
 use hulltrace::baked::SpawnPoint;
 use hulltrace::baked::raw::{self, EntityRecord, ShapeRecord, SpawnRecord};
 use hulltrace::hull::raw::{Word, words};
-use hulltrace::hull::{Body, Entities, Level, Slot, Tags, World};
+use hulltrace::hull::{Body, Entities, Hull, Level, Slot, Tags, World};
 use hulltrace::mechanism::{Mechanisms, Scene, State};
 use hulltrace::objects::Objects;
 use zerocopy::IntoBytes;
@@ -184,6 +184,17 @@ impl<S: Scalar> HullMap<S> {
     /// Where players may start.
     pub fn spawn_points(&self) -> &[SpawnPoint<S>] {
         &self.spawn_points
+    }
+
+    /// Where a standing player has room at a spawn point. That is 1 unit above it, as in the engines, unless the point is
+    /// sunk in the floor: it is then lifted by as little as it takes, up to half a player's height more.
+    #[doc(hidden)]
+    pub fn room_at(&self, point: &SpawnPoint<S>) -> Option<[S; 3]> {
+        const MOST_LIFT: u8 = 1 + 36;
+        let [x, y, z] = point.origin;
+        let height: f64 = z.into();
+        let mut origins = (1..=MOST_LIFT).filter_map(|lift| Some([x, y, S::from_f64(height + f64::from(lift))?]));
+        origins.find(|&origin| self.world().test_position(Hull::Standing, origin) == Ok(None))
     }
 
     /// Every entity of the map with its keys, whether or not it collides. This costs nothing.

@@ -15,6 +15,7 @@ use hulltrace_maps::{LevelFile, LevelKind};
 use serde::Serialize;
 use serde_json::Value;
 use std::any::Any;
+use std::path::PathBuf;
 
 /// What the page must know of a level besides its faces.
 #[derive(Serialize)]
@@ -39,6 +40,11 @@ pub(crate) struct Spawn {
 
 pub(crate) trait Stage: Any + Send + Sync {
     fn describe(&self) -> Description;
+
+    /// The files that the level refers to, such as tilesets.
+    fn other_files(&self) -> &[PathBuf] {
+        &[]
+    }
 
     fn geometry(&self, hull: Hull) -> Result<Geometry, Error>;
 

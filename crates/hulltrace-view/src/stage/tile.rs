@@ -9,6 +9,7 @@ use hulltrace::hull::Hull;
 use hulltrace::tile::{PIXEL, Player, Rect};
 use hulltrace_inspect::mesh::Mesh;
 use hulltrace_maps::rules::LoadedTiles;
+use std::path::PathBuf;
 
 pub(crate) struct TileStage(pub(crate) LoadedTiles);
 
@@ -39,6 +40,10 @@ impl Stage for TileStage {
             poses: vec![Pose::WORLD],
             warnings: self.0.warnings.iter().map(ToString::to_string).collect(),
         }
+    }
+
+    fn other_files(&self) -> &[PathBuf] {
+        self.0.map.other_files()
     }
 
     fn geometry(&self, _: Hull) -> Result<Geometry, Error> {

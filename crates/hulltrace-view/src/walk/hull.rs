@@ -35,9 +35,8 @@ impl<S: Scalar> HullWalk<S> {
         };
         let eye_height: f64 = Player::new([S::default(); 3]).eye_height().into();
         let here = start.near.map(|eye| (raised(eye, -eye_height), None));
-        // The engines lift a player by 1 unit when it spawns.
         let spawns = start.spawns(stage.0.map.spawn_points());
-        let spawns = spawns.map(|point| (raised(widen(point.origin), 1.0), Some(point.yaw.into())));
+        let spawns = spawns.filter_map(|point| Some((widen(stage.0.map.room_at(point)?), Some(point.yaw.into()))));
         let found = here.into_iter().chain(spawns).find_map(|(origin, yaw)| Some((stand(origin)?, yaw)));
         let (player, yaw) = found.ok_or_else(Start::no_room)?;
         Ok(Self {

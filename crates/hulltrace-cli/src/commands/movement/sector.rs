@@ -26,7 +26,7 @@ const TIC_MSEC: u16 = 29;
 pub(super) fn play<S: Scalar>(args: &Args) -> Result<()> {
     let LoadedSector { mut map, source, movement, .. } = args.level.load_sector::<S>(None)?;
     let mut table = Table::open(&args.inputs, &REQUIRED, &[&OPTIONAL[..], &recorded::COLUMNS].concat())?;
-    rows::start(&mut table)?;
+    table.start()?;
     let unplayed = command::<S>(&table, or_zero)?;
     let start = Mover::new(table.vector(["x", "y", "z"])?);
     let start = start.with_velocity([or_zero(&table, "vx")?, or_zero(&table, "vy")?, or_zero(&table, "vz")?]);

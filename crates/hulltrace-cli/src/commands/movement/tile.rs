@@ -3,16 +3,15 @@
 use super::args::Args;
 use super::recorded;
 use crate::table::Table;
-use crate::tiles::{draw, units};
+use crate::table::tile::{BUTTONS, OPTIONAL, buttons, first_player};
+use crate::tiles::draw;
 use crate::{output, rows};
 use anyhow::Result;
-use hulltrace::tile::{Command, Footing, Hits, Player, Rect};
+use hulltrace::tile::{Command, Footing, Hits, Player};
 use hulltrace_inspect::picture::tile::Path;
 use hulltrace_maps::rules::LoadedTiles;
 use std::io::{self, Write};
 
-const BUTTONS: [&str; 3] = ["left", "right", "jump"];
-const OPTIONAL: [&str; 8] = ["up", "down", "x", "y", "vx", "vy", "width", "height"];
 const HEADER: &str =
     "left,right,up,down,jump,x,y,vx,vy,width,height,on_ground,on_pole,hit_north,hit_east,hit_south,hit_west";
 
@@ -21,7 +20,7 @@ pub(super) fn play(args: &Args) -> Result<()> {
     let world = loaded.world();
     let mut table = Table::open(&args.inputs, &BUTTONS, &[&OPTIONAL[..], &recorded::COLUMNS].concat())?;
     if args.svg.is_none() {
-        rows::start(&mut table)?;
+        table.start()?;
     } else if !table.advance()? {
         // A table with only its header asks for a picture of the whole level.
         rows::output(HEADER, true)?.flush()?;
@@ -48,39 +47,17 @@ pub(super) fn play(args: &Args) -> Result<()> {
     draw(&args.level, &loaded.map, &path, args.svg.as_deref())
 }
 
-/// The player of the first row, which may leave anything to the level.
+/// The player of the first row, with a warning if it is inside a wall.
 fn start(table: &Table, loaded: &LoadedTiles) -> Result<Player> {
-    let feet = match (table.is_blank("x") && table.is_blank("y"), loaded.map.spawn_points().first()) {
-        (false, _) => [units(table, "x")?, units(table, "y")?],
-        (true, Some(&feet)) => feet,
-        (true, None) => return Err(table.error("the level has no place to start; give the columns x and y")),
-    };
-    let [width, height] = Player::standing(loaded.map.level(), feet).actor().bounds().size();
-    let limit = i64::from(u16::MAX);
-    let or = |column, least, default| {
-        Ok::<_, anyhow::Error>(if table.is_blank(column) {
-            default
-        } else {
-            table.whole(column, least..=limit)? as i32
-        })
-    };
-    let size = [or("width", 1, width)?, or("height", 1, height)?];
-    let velocity = [or("vx", -limit, 0)?, or("vy", -limit, 0)?];
-    let bounds = Rect::standing(feet, size);
+    let player = first_player(table, &loaded.map)?;
+    let bounds = player.actor().bounds();
     if !loaded.world().is_free(&bounds).map_err(|cause| table.error(cause))? {
         output::note(
             "warning",
             table.error("the start is inside a wall; x, y is the middle of the box's bottom edge, in units"),
         );
     }
-    Ok(Player::new(bounds).with_velocity(velocity))
-}
-
-/// A blank button is not held.
-fn buttons(table: &Table) -> Result<Command> {
-    let [left, right, up, down, jump] = ["left", "right", "up", "down", "jump"]
-        .map(|column| if table.is_blank(column) { Ok(false) } else { table.flag(column) });
-    Ok(Command::NONE.running(left?, right?).climbing(up?, down?).jumping(jump?))
+    Ok(player)
 }
 
 fn write_row(out: &mut impl Write, command: &Command, player: &Player) -> io::Result<()> {
