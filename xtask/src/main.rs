@@ -2,10 +2,10 @@
 
 use anyhow::Result;
 use clap::{Args, Parser};
+use hulltrace_maps::text::printable_lines;
 use std::path::PathBuf;
 use std::process::ExitCode;
 use xtask::figures::project::Findings;
-use xtask::figures::table::printable;
 use xtask::target::Target;
 use xtask::{api, compare, corpus, cross, cycles, firmware, functions, measure, report, rom, sdk, tools};
 
@@ -89,6 +89,6 @@ fn main() -> ExitCode {
     // The jobs that take a user's files exit as the `hulltrace` command does.
     let takes_files = matches!(job, Job::Sdk(_) | Job::Measure(_) | Job::Profile(_) | Job::Compare(_));
     let Err(error) = run(job) else { return ExitCode::SUCCESS };
-    eprintln!("error: {}", printable(&format!("{error:#}")));
+    eprintln!("error: {}", printable_lines(&format!("{error:#}")));
     if takes_files && !error.is::<Findings>() { ExitCode::from(BAD_INPUT) } else { ExitCode::FAILURE }
 }

@@ -6,7 +6,7 @@ use std::fmt::Display;
 use std::io::{self, IsTerminal, Write};
 use std::path::Path;
 
-pub(crate) use hulltrace_maps::text::exact;
+pub(crate) use hulltrace_maps::text::{exact, printable, steers};
 
 /// Prints one line to standard error. If that is closed there is nobody to tell.
 pub(crate) fn note(kind: &str, message: impl Display) {
@@ -61,16 +61,6 @@ impl Write for Stdout {
         let outcome = self.lock.flush();
         self.forgive(outcome, ())
     }
-}
-
-/// Text with every character escaped that could steer a terminal.
-pub(crate) fn printable(text: &str) -> String {
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
-}
-
-/// Whether a character could steer a terminal.
-pub(crate) fn steers(c: char) -> bool {
-    c.is_control() || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
 }
 
 pub(crate) fn is_closed_pipe(error: &anyhow::Error) -> bool {

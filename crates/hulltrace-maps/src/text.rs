@@ -20,9 +20,31 @@ pub fn decode_stream(bytes: impl Read) -> impl Read {
     DecodeReaderBytesBuilder::new().encoding(Some(UTF_8)).bom_override(true).build(bytes)
 }
 
+/// Whether a character could steer a terminal: a control character, or one that changes the direction of text.
+pub fn steers(character: char) -> bool {
+    character.is_control() || matches!(character, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}')
+}
+
+/// Text as one line, with every character escaped that could steer a terminal.
+pub fn printable(text: &str) -> String {
+    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
+}
+
+/// Text with each of its lines made [`printable`].
+pub fn printable_lines(text: &str) -> String {
+    Vec::from_iter(text.split('\n').map(printable)).join("\n")
+}
+
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn what_could_steer_a_terminal_is_escaped() {
+        let text = "é\x1b[2J\n\u{202E}\r";
+        assert_eq!(printable(text), r"é\u{1b}[2J\n\u{202e}\r");
+        assert_eq!(printable_lines(text), "é\\u{1b}[2J\n\\u{202e}\\r");
+    }
 
     #[test]
     fn bytes_and_streams_give_the_same_text() {

@@ -5,8 +5,8 @@ use crate::{Error, files, protocol};
 use data_encoding::{BASE64, HEXLOWER_PERMISSIVE};
 use renetcode::{ConnectToken, NETCODE_KEY_BYTES, NETCODE_USER_DATA_BYTES};
 use std::fmt;
-use std::io::Read;
-use std::net::SocketAddr;
+use std::io::{self, Read};
+use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
 use std::path::Path;
 use std::time::Duration;
 
@@ -185,6 +185,20 @@ impl Token {
     /// The address of the server that the token is for.
     pub fn server(&self) -> SocketAddr {
         self.0.server_addresses[0].expect("a token is checked for an address")
+    }
+
+    /// Opens a non-blocking UDP socket that talks only to the token's server. It is on loopback if that server is.
+    pub fn open_socket(&self) -> io::Result<UdpSocket> {
+        let server = self.server();
+        let local: IpAddr = match server.ip() {
+            address if address.is_loopback() => address,
+            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
+            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
+        };
+        let socket = UdpSocket::bind((local, 0))?;
+        socket.connect(server)?;
+        socket.set_nonblocking(true)?;
+        Ok(socket)
     }
 }
 

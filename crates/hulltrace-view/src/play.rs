@@ -9,7 +9,7 @@ use hulltrace_ecs::{Input, MechanismEvent, Mover};
 use hulltrace_maps::LevelKind;
 use hulltrace_maps::rules::Rules;
 use hulltrace_server::{Action, Arena, Client, Status, Token};
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::{SocketAddr, UdpSocket};
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::sync::{Arc, Mutex, MutexGuard, PoisonError, Weak};
 use std::time::{Duration, Instant};
@@ -54,7 +54,7 @@ impl Connection {
     /// server's. Setting `stop` gives up.
     pub fn join(token: &Token, arena: &Arena, stop: &AtomicBool) -> Result<Self, Error> {
         let server = token.server();
-        let socket = open_socket(server).map_err(|cause| Error::Socket(server, cause))?;
+        let socket = token.open_socket().map_err(|cause| Error::Socket(server, cause))?;
         let now = Instant::now();
         let seat = Seat {
             client: Client::new(token, arena),
@@ -172,19 +172,6 @@ fn walker(mover: &Mover) -> Walker {
         footing: if mover.on_ground() { "on the ground" } else { "in the air" },
         touches: Vec::new(),
     }
-}
-
-/// A socket that talks to the server alone. It is on loopback if the server is.
-fn open_socket(server: SocketAddr) -> std::io::Result<UdpSocket> {
-    let local: IpAddr = match server.ip() {
-        address if address.is_loopback() => address,
-        IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-        IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-    };
-    let socket = UdpSocket::bind((local, 0))?;
-    socket.connect(server)?;
-    socket.set_nonblocking(true)?;
-    Ok(socket)
 }
 
 /// Ticks a client at its own rate, for as long as anyone holds it.

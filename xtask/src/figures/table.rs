@@ -3,6 +3,7 @@
 use super::budgets::{self, Budget};
 use super::{Figures, Row};
 use crate::profile::Share;
+use hulltrace_maps::text::printable_lines;
 
 /// How many of the dearest functions a table lists.
 const FUNCTIONS: usize = 15;
@@ -93,15 +94,10 @@ pub(crate) fn functions(shares: &[Share], count: u64, each: &str) -> String {
     render(["Function", "Share", each], 1, lines)
 }
 
-/// Text with no character that a terminal would obey, but for the ends of lines.
-pub fn printable(text: &str) -> String {
-    text.replace(|character: char| character.is_control() && character != '\n', "\u{FFFD}")
-}
-
 /// A name from a file, as a cell that Markdown shows as it is. An underscore means nothing inside a word.
 pub(crate) fn text(name: &str) -> String {
     let mut cell = String::new();
-    for character in printable(name).replace('\n', " ").chars() {
+    for character in printable_lines(name).replace('\n', " ").chars() {
         if "\\`*[]<>|&~".contains(character) {
             cell.push('\\');
         }

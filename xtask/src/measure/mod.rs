@@ -18,6 +18,7 @@ use anyhow::{Context, Result, ensure};
 use hulltrace::Fixed;
 use hulltrace::baked::BakedError;
 use hulltrace_maps::rules::{Backend, Loaded, Rules};
+use hulltrace_maps::text::printable;
 use hulltrace_maps::{Error, LevelFile, LevelKind};
 use results::Measured;
 use scene::{Bits, Scene, Work};
@@ -127,7 +128,7 @@ fn scenes(options: &Options, targets: &[Target]) -> Result<Vec<Scene>> {
         (Err(fixed), Err(float)) => Err(if is_of_other_backend(&fixed) { float } else { fixed }),
         (Ok(scene), Err(error)) | (Err(error), Ok(scene)) => {
             if !is_of_other_backend(&error) {
-                eprintln!("warning: only {} is measured: {}", scene.scalar, table::printable(&format!("{error:#}")));
+                eprintln!("warning: only {} is measured: {}", scene.scalar, printable(&format!("{error:#}")));
             }
             Ok(vec![warned(scene)])
         }
@@ -149,7 +150,7 @@ fn is_of_other_backend(error: &anyhow::Error) -> bool {
 }
 
 fn warned(scene: Scene) -> Scene {
-    scene.warnings.iter().for_each(|warning| eprintln!("warning: {}", table::printable(warning)));
+    scene.warnings.iter().for_each(|warning| eprintln!("warning: {}", printable(warning)));
     scene
 }
 

@@ -4,13 +4,13 @@ use super::results::Measured;
 use super::scene::Scene;
 use super::source::OWN;
 use crate::emulate::{self, Run};
-use crate::figures::table::printable;
 use crate::figures::{Row, mean};
 use crate::process::output;
 use crate::program::Program;
 use crate::target::{Target, Unit};
 use crate::{firmware, folders, placement};
 use anyhow::{Context, Result, ensure};
+use hulltrace_maps::text::printable;
 use std::time::Duration;
 
 /// The program of targets/firmware that runs a scene.

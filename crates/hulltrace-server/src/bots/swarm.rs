@@ -8,7 +8,7 @@ use crate::{Arena, Client, Error, Game, Status, Token};
 use hulltrace_maps::LevelKind;
 use renetcode::NETCODE_MAX_PACKET_BYTES;
 use std::fmt;
-use std::net::{IpAddr, Ipv4Addr, Ipv6Addr, SocketAddr, UdpSocket};
+use std::net::UdpSocket;
 use std::sync::atomic::{AtomicBool, Ordering};
 use std::time::{Duration, Instant};
 
@@ -84,14 +84,7 @@ impl Swarm {
     pub fn add(&mut self, token: &Token, brain: Box<dyn Brain>) -> Result<(), Error> {
         let server = token.server();
         let seed = 2 * self.bots.len() as u64;
-        let local: IpAddr = match server.ip() {
-            address if address.is_loopback() => address,
-            IpAddr::V4(_) => Ipv4Addr::UNSPECIFIED.into(),
-            IpAddr::V6(_) => Ipv6Addr::UNSPECIFIED.into(),
-        };
-        let socket = UdpSocket::bind(SocketAddr::new(local, 0))
-            .and_then(|socket| socket.connect(server).and_then(|()| socket.set_nonblocking(true)).map(|()| socket))
-            .map_err(Error::io(format_args!("opening a socket to {server}")))?;
+        let socket = token.open_socket().map_err(Error::io(format_args!("opening a socket to {server}")))?;
         let [up, down] = [seed, seed + 1].map(|seed| Link::new(self.impairment, seed));
         let client = Client::with_plugin(self.plugin, token, &self.arena);
         self.bots.push(Bot { client, brain, socket, up, down, last_played: None });

@@ -3,6 +3,7 @@
 use super::signals;
 use crate::spool::Spool;
 use crate::{Console, Error};
+use hulltrace_maps::text::printable_lines;
 use std::fmt::Display;
 use std::io::{self, BufRead, BufReader, IsTerminal, Read, Write};
 use std::time::Duration;
@@ -55,17 +56,10 @@ fn obey(console: &Console, input: &mut impl BufRead, out: &mut impl Write) -> io
         // Commands are still obeyed when nobody reads the answers.
         _ = match answer {
             Ok(text) if text.is_empty() => Ok(()),
-            Ok(text) => writeln!(out, "{}", printable(&text)),
-            Err(error) => writeln!(out, "error: {}", printable(&error.to_string())),
+            Ok(text) => writeln!(out, "{}", printable_lines(&text)),
+            Err(error) => writeln!(out, "error: {}", printable_lines(&error.to_string())),
         };
         line.clear();
     }
     Ok(())
-}
-
-/// An answer can quote a file, which must not steer the terminal.
-fn printable(text: &str) -> String {
-    let steers =
-        |c: char| c.is_control() && c != '\n' || matches!(c, '\u{202A}'..='\u{202E}' | '\u{2066}'..='\u{2069}');
-    text.chars().map(|c| if steers(c) { c.escape_default().to_string() } else { c.to_string() }).collect()
 }
