@@ -17,6 +17,9 @@ pub(crate) const STEP_HEIGHT: i32 = 18;
 const LEAD_FRAMES: i32 = 8;
 const MAX_LEAD: i32 = 32;
 
+/// No game has a player's eye further above its origin than this, in units.
+const HIGHEST_EYE: i32 = 28;
+
 /// A player probes for a ledge this far ahead.
 pub(crate) const LEDGE_AHEAD: i16 = 16;
 
@@ -85,6 +88,17 @@ impl<S: Scalar> Neighbourhood<S> {
         Self { source: None, area: Bounds::EMPTY, body: Patch::new(), below: Patch::new(), feet: Patch::new() }
     }
 
+    /// Visits the addresses that nearly every frame reads, so that a caller with many players can prefetch them.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn visit_first_reads(&self, mut visit: impl FnMut(*const u8)) {
+        visit((&raw const self.source).cast());
+        visit((&raw const self.area).cast());
+        self.body.visit_start(6, &mut visit);
+        self.below.visit_start(2, &mut visit);
+        self.feet.visit_start(2, &mut visit);
+    }
+
     /// The world for a mover that stays within `area`, and goes `travel` in each frame.
     #[inline(always)]
     pub(crate) fn follow<'a, const DEPTH: usize>(
@@ -133,6 +147,11 @@ impl<S: Scalar> Neighbourhood<S> {
         let soles = world.level().hull_box(hull).min[2].whole();
         let feet = self.area.moved([0, 0, soles + 1]);
         self.feet.cut(nodes, root_for(Hull::Point, feet), feet, Contents::EMPTY);
+        // A player with wet feet also asks about its waist and its eyes. A small CPU has no time for a second cut.
+        if !cfg!(small) && self.feet(world).root != Contents::EMPTY.0 {
+            let up_to_eyes = feet.union(self.area.moved([0, 0, HIGHEST_EYE]));
+            self.feet.cut(nodes, root_for(Hull::Point, up_to_eyes), up_to_eyes, Contents::EMPTY);
+        }
 
         if on_ground {
             let ahead = i32::from(LEDGE_AHEAD);

@@ -88,6 +88,16 @@ impl<S: Scalar, const NODES: usize> Patch<S, NODES> {
         Self { region: nowhere(), root: Contents::SOLID.0, is_copied: true, nodes: FromZeros::new_zeroed() }
     }
 
+    /// Visits the addresses of its region, its root and the first `count` of its nodes.
+    #[inline(always)]
+    pub(super) fn visit_start(&self, count: usize, visit: &mut impl FnMut(*const u8)) {
+        visit((&raw const self.region).cast());
+        visit((&raw const self.root).cast());
+        visit((&raw const self.is_copied).cast());
+        // Two nodes fill a line of a processor's cache.
+        self.nodes.iter().take(count).step_by(2).for_each(|node| visit((&raw const *node).cast()));
+    }
+
     /// Makes it answer for nothing.
     #[inline(always)]
     pub(super) fn clear(&mut self) {

@@ -15,22 +15,32 @@ use crate::scalar::{Number, Scalar};
 const MAX_RECHECKS: usize = 4;
 
 impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
-    /// For a valid query. A stop is itself the end of a move that must be clear: rounding could have put
-    /// it in solid, or it could lie right against a second surface.
+    /// For a valid query.
     #[inline(never)]
     pub(super) fn trace_robustly(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        let mut best = self.first_obstruction(query)?;
-        for _ in 0..MAX_RECHECKS {
-            if best.hit().is_none() || best.fraction == S::Unit::ZERO {
-                return Ok(best);
+        rechecked(query, |query| self.first_obstruction(query))
+    }
+
+    /// [`Self::trace_robustly`], given a `part` of the world model that serves the move from `root`.
+    #[inline(never)]
+    pub(super) fn trace_robustly_in(
+        &self,
+        part: &Placed<'_, S, DEPTH>,
+        root: i32,
+        is_near_entities: bool,
+        query: &Query<S>,
+    ) -> Result<Trace<S>, QueryError> {
+        rechecked(query, |query| {
+            let mut best = Trace::clear(query.end);
+            let mut first = When::NEVER;
+            self.obstruct_from(part, root, (query.start, query.end), query, &mut best, &mut first);
+            if is_near_entities && !best.start_solid() {
+                for found in self.obstacles(query, first.reach()) {
+                    self.obstruct(Some(found), query, &mut best, &mut first)?;
+                }
             }
-            let sooner = self.first_obstruction(&Query::new(query.hull, query.start, best.end))?;
-            if sooner.hit().is_none() {
-                return Ok(best);
-            }
-            best = Trace { fraction: S::mul_unit(best.fraction, sooner.fraction), ..sooner };
-        }
-        Ok(Trace { fraction: S::Unit::ZERO, end: query.start, ..best })
+            Ok(best)
+        })
     }
 
     /// Bodies compete by when the move would really touch them, not by where it stops.
@@ -93,4 +103,25 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
             *first = found.when;
         }
     }
+}
+
+/// The trace of a move, given a way to find the first obstruction of any part of it. A stop is itself the end of a move
+/// that must be clear: rounding could have put it in solid, or it could lie right against a second surface.
+#[inline(always)]
+fn rechecked<S: Scalar>(
+    query: &Query<S>,
+    first_obstruction: impl Fn(&Query<S>) -> Result<Trace<S>, QueryError>,
+) -> Result<Trace<S>, QueryError> {
+    let mut best = first_obstruction(query)?;
+    for _ in 0..MAX_RECHECKS {
+        if best.hit().is_none() || best.fraction == S::Unit::ZERO {
+            return Ok(best);
+        }
+        let sooner = first_obstruction(&Query::new(query.hull, query.start, best.end))?;
+        if sooner.hit().is_none() {
+            return Ok(best);
+        }
+        best = Trace { fraction: S::mul_unit(best.fraction, sooner.fraction), ..sooner };
+    }
+    Ok(Trace { fraction: S::Unit::ZERO, end: query.start, ..best })
 }
