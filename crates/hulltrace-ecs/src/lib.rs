@@ -33,6 +33,7 @@ mod modifiers;
 mod mover;
 mod mover_state;
 mod object;
+mod prefetch;
 mod prop;
 #[doc(hidden)]
 pub mod raw;

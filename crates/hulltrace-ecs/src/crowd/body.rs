@@ -25,7 +25,7 @@ pub(crate) struct Body {
 
 impl Body {
     #[inline]
-    pub(super) fn new(entity: Entity, (turn, layers): (Option<&Turn>, Option<&Layers>), bounds: Bounds) -> Self {
+    pub(crate) fn new(entity: Entity, (turn, layers): (Option<&Turn>, Option<&Layers>), bounds: Bounds) -> Self {
         Self { entity, turn: Turn::of(entity, turn), layers: layers.copied().unwrap_or_default(), bounds, prop: None }
     }
 
@@ -46,8 +46,8 @@ impl Body {
 /// The bodies that one mover may meet during a tick.
 #[derive(Clone, Copy, Debug)]
 pub(crate) struct Near<'a> {
-    pub(super) bodies: &'a [Body],
-    pub(super) places: &'a [u32],
+    pub(crate) bodies: &'a [Body],
+    pub(crate) places: &'a [u32],
 }
 
 impl Near<'_> {
@@ -76,16 +76,10 @@ impl Near<'_> {
     }
 
     /// The first body that stops a box.
-    #[inline]
+    #[inline(never)]
     pub(crate) fn sweep(&self, space: &Bounds, travel: DVec3) -> Option<(Impact, u32)> {
         let path = space.union(space.moved(travel)).grown(DVec3::splat(MARGIN));
-        // Most moves come near nobody.
-        self.iter().any(|(_, body)| body.bounds.overlaps(&path)).then(|| self.first_on(&path, space, travel))?
-    }
-
-    #[inline(never)]
-    fn first_on(&self, path: &Bounds, space: &Bounds, travel: DVec3) -> Option<(Impact, u32)> {
-        earliest(self.iter().filter(|(_, body)| body.bounds.overlaps(path)).filter_map(|(place, body)| {
+        earliest(self.iter().filter(|(_, body)| body.bounds.overlaps(&path)).filter_map(|(place, body)| {
             let impact = body.sweep(space, travel)?;
             let stop = if impact.starts_inside() { Stop::Inside } else { Stop::At(impact.fraction) };
             Some((stop, (impact, place)))

@@ -4,6 +4,7 @@
 //! so a search reads one run of bodies for each row.
 
 use crate::bounds::Bounds;
+use crate::prefetch::prefetch;
 use std::ops::Range;
 
 /// Cells are 2 to this power units wide: a little more than a mover.
@@ -12,8 +13,11 @@ const CELL_BITS: u32 = 6;
 /// A box wider than this is kept in a list that every search reads, in units.
 const WIDEST: i32 = 192;
 
-/// So are boxes that have changed since the sorting, until there are more than this many.
+/// A box that has changed since the sorting joins that list. With more than this many, the grid is sorted again.
 const MAX_CHANGED: usize = 16;
+
+/// A search gathers this many bodies before it reports them.
+const HITS: usize = 16;
 
 /// A box in whole units, with the grid's two axes first.
 #[derive(Clone, Copy)]
@@ -125,28 +129,52 @@ impl Grid {
 
     /// Calls `found` once for each body whose box touches `bounds`, and for some that are within two units.
     #[inline]
-    pub(super) fn search(&self, bounds: &Bounds, mut found: impl FnMut(u32)) {
-        let area = self.area(bounds);
+    pub(super) fn search(&self, bounds: &Bounds, found: impl FnMut(u32)) {
+        self.search_area(&self.area(bounds), found);
+    }
+
+    /// Starts loading what [`Grid::search_around`] reads first.
+    #[inline]
+    pub(super) fn prefetch(&self, body: u32) {
+        prefetch(&self.bodies[body as usize]);
+    }
+
+    /// [`Grid::search`] in the box that a body was last given, which finds that body too.
+    #[inline]
+    pub(super) fn search_around(&self, body: u32, found: impl FnMut(u32)) {
+        self.search_area(&self.bodies[body as usize].0, found);
+    }
+
+    #[inline]
+    fn search_area(&self, area: &Area, mut found: impl FnMut(u32)) {
         let side = self.side;
         let [columns, rows] = [0, 1].map(|axis| {
             let [low, high] = [area.min[axis].saturating_sub(self.widest), area.max[axis]].map(|at| at >> CELL_BITS);
             let first = low as usize & (side - 1);
             first..first + ((high - low + 1).max(0) as usize).min(side)
         });
-        let mut read = |cells: Range<usize>| {
-            for (other, body) in &self.sorted[self.starts[cells.start] as usize..self.starts[cells.end] as usize] {
-                if other.touches(&area) {
-                    found(*body);
-                }
+        let run =
+            |cells: Range<usize>| &self.sorted[self.starts[cells.start] as usize..self.starts[cells.end] as usize];
+
+        // Each body is written down, and counted only if it touches: a branch on that would often be mispredicted.
+        let mut hits = [0; HITS];
+        let mut count = 0;
+        let mut read = |other: &Area, body: u32| {
+            hits[count % HITS] = body;
+            count += usize::from(other.touches(area));
+            if count == HITS {
+                report(&hits, &mut found);
+                count = 0;
             }
         };
         for row in rows.map(|row| (row & (side - 1)) * side) {
-            read(row + columns.start..row + columns.end.min(side));
+            run(row + columns.start..row + columns.end.min(side)).iter().for_each(|(other, body)| read(other, *body));
             if columns.end > side {
-                read(row..row + columns.end - side);
+                run(row..row + columns.end - side).iter().for_each(|(other, body)| read(other, *body));
             }
         }
-        self.loose.iter().copied().filter(|&body| self.bodies[body as usize].0.touches(&area)).for_each(found);
+        self.loose.iter().for_each(|&body| read(&self.bodies[body as usize].0, body));
+        hits[..count].iter().copied().for_each(found);
     }
 
     #[inline]
@@ -155,6 +183,13 @@ impl Grid {
         let whole = |[x, y, z]: [f64; 3]| if self.axes[1] == 1 { [x, y, z] } else { [x, z, y] }.map(|n| n as i32);
         Area { min: whole(bounds.min.into()), max: whole(bounds.max.into()) }
     }
+}
+
+/// Reports the hits of a search that has run out of room for them.
+#[cold]
+#[inline(never)]
+fn report(hits: &[u32; HITS], found: &mut dyn FnMut(u32)) {
+    hits.iter().copied().for_each(found);
 }
 
 #[cfg(test)]

@@ -17,7 +17,7 @@ pub(crate) use body::{Body, Near, Standing};
 pub(crate) use sensing::Visit;
 
 use crate::bounds::Bounds;
-use crate::level::{PendingEvent, Properties};
+use crate::level::{PendingEvent, PlaneCache, Properties};
 use crate::messages::Outbox;
 use crate::prop::Props;
 use crate::turn::Turn;
@@ -85,6 +85,12 @@ pub(crate) struct Crowd {
     /// Each mover's turn with its number in the query, sorted; and the place of each, in the order of the query.
     turns: Vec<(Turn, Entity, u32)>,
     places: Vec<u32>,
+    /// What the level keeps about each mover from tick to tick, by place, and room to list those anew.
+    caches: Vec<(Turn, PlaneCache)>,
+    earlier_caches: Vec<(Turn, PlaneCache)>,
+    /// The most inputs that any mover has in this tick, and whether any presses its use key or has yet to let go of it.
+    most_inputs: usize,
+    has_users: bool,
     /// The places of the movers that are to change size or mode, that may have to be placed, and that take no space.
     changing: Vec<usize>,
     waiting: Vec<usize>,
@@ -150,7 +156,7 @@ pub(crate) fn advance(
     crowd.leave_props(&level);
 
     // Mechanisms answer each command before the next is played. Without them, a mover plays all of its inputs at once.
-    let most_inputs = crowd.members.iter().map(|member| member.inputs.inputs().len()).max().unwrap_or(0).max(1);
+    let most_inputs = crowd.most_inputs.max(1);
     let round_length = if level.simulation.machinery().is_some() { 1 } else { most_inputs };
     for first in (0..most_inputs).step_by(round_length) {
         crowd.begin_round(first..first + round_length);
@@ -174,6 +180,7 @@ impl Crowd {
         self.flood.iter_mut().for_each(walking::Flood::forget);
         self.has_teleports = !components.teleports.is_empty();
         self.find_places(components);
+        self.match_caches();
         self.clear_bodies();
         let movers = self.places.len();
         self.bodies
@@ -205,11 +212,27 @@ impl Crowd {
         }
     }
 
+    /// Has each cache follow its mover to its new place, if movers have come or gone.
+    fn match_caches(&mut self) {
+        let turns = self.turns.iter().map(|&(turn, ..)| turn);
+        if turns.clone().eq(self.caches.iter().map(|&(turn, _)| turn)) {
+            return;
+        }
+        std::mem::swap(&mut self.caches, &mut self.earlier_caches);
+        let mut earlier = self.earlier_caches.drain(..).peekable();
+        for turn in turns {
+            while earlier.next_if(|&(other, _)| other < turn).is_some() {}
+            self.caches.push(earlier.next_if(|&(other, _)| other == turn).unwrap_or((turn, PlaneCache::default())));
+        }
+    }
+
     fn gather_members(&mut self, properties: &Properties, components: &mut Components, faults: &mut Faults) {
         self.members.resize_with(self.places.len(), Member::vacant);
         self.waiting.clear();
         self.waiting.reserve(self.members.len());
         self.ghosts.clear();
+        self.most_inputs = 0;
+        self.has_users = false;
         let mut places = self.places.iter();
         components.movers.iter_mut().for_each(|(_, mover, (_, layers), (input, queue), (mode, pace, size))| {
             let Some(place) = places.next().map(|&place| place as usize) else { return };
@@ -220,6 +243,8 @@ impl Crowd {
                 None => member.inputs.hold(input.copied().unwrap_or_default()),
             }
             faults.inputs += member.inputs.clamp();
+            self.most_inputs = self.most_inputs.max(member.inputs.inputs().len());
+            self.has_users |= mover.use_held || member.inputs.inputs().iter().any(|input| input.using);
             member.mode = mode.copied().unwrap_or_default();
             member.pace = pace.copied().unwrap_or_default();
             member.size = size.copied();

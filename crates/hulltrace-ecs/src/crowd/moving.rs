@@ -5,15 +5,20 @@
 
 use super::placing::home_of;
 use super::riding::Move;
-use super::{Crowd, Near};
-use crate::level::{Event, LineEvent, Log, Step, Surface};
+use super::{Crowd, Member, Near};
+use crate::bounds::Bounds;
+use crate::level::{Event, LineEvent, Log, PlaneCache, Step, Surface};
 use crate::messages::Outbox;
+use crate::prefetch::prefetch;
 use crate::{Crossed, Fell, IncidentKind, Jumped, Landed, Level, Mode, Mover, Touched};
 use bevy_ecs::entity::Entity;
 use std::ops::Range;
 
 /// Movers in a batch.
 const BATCH: usize = 32;
+
+/// Keeping a move is so quick that a mover must be prefetched this many turns before its own.
+const PREFETCH_DISTANCE: usize = 4;
 
 /// Room for each mover's neighbours and events. More is allocated if a batch needs it.
 const USUAL_NEIGHBOURS: usize = 12;
@@ -24,6 +29,8 @@ const USUAL_EVENTS: usize = 6;
 pub(super) struct Batch {
     trials: Vec<Trial>,
     neighbours: Vec<u32>,
+    /// The caches of its movers, which it borrows while they move.
+    caches: Vec<PlaneCache>,
     pub(super) log: Log,
 }
 
@@ -31,10 +38,20 @@ struct Trial {
     place: usize,
     /// `None` if it fell out of the level.
     mover: Option<Mover>,
+    /// Whether it is placed, and ends within its reach.
+    is_within_reach: bool,
     neighbours: Range<usize>,
     events: Range<usize>,
     /// The place in the log of its last frame, if the mechanisms are to hear of it.
     frame: Option<usize>,
+}
+
+impl Trial {
+    /// The space that the mover ends in, if it is placed.
+    #[inline]
+    fn space(&self) -> Option<Bounds> {
+        self.mover.as_ref().filter(|mover| mover.is_placed()).map(Mover::space)
+    }
 }
 
 impl Batch {
@@ -59,22 +76,14 @@ impl Crowd {
         // Neighbours one after another walk the same parts of the level, which the caches then hold.
         self.order.clear();
         self.order.reserve(self.members.len());
-        let takes_part =
-            |&place: &u32| self.members.get(place as usize).is_some_and(|own| own.inputs_in(&self.round).is_some());
+        let has_input = |member: &Member| self.round.start == 0 || member.inputs_in(&self.round).is_some();
+        let takes_part = |&place: &u32| self.members.get(place as usize).is_some_and(has_input);
         self.order.extend(self.grid.bodies().chain(self.ghosts.iter().copied()).filter(takes_part));
         let mut all = std::mem::take(&mut self.batches);
         all.resize_with(self.members.len().div_ceil(BATCH) + 1, Batch::default);
+        // The last batch is for the moves that are made again.
         let Some((again, batches)) = all.split_last_mut() else { return };
-        let run = |first: usize, batch: &mut Batch| {
-            batch.clear();
-            for &place in self.order.iter().skip(first).take(BATCH) {
-                self.try_move(level, tick_rate, place as usize, batch);
-            }
-        };
-        match &self.pool {
-            Some(pool) if batches.len() > 2 => pool.install(|| share(0, batches, &run)),
-            _ => batches.iter_mut().enumerate().for_each(|(number, batch)| run(number * BATCH, batch)),
-        }
+        self.try_moves(level, tick_rate, batches);
 
         // Once a mover has left its reach, the lists of neighbours may lack it.
         let mut trust_lists = true;
@@ -83,12 +92,18 @@ impl Crowd {
             .enumerate()
             .flat_map(|(number, batch)| batch.trials.iter().map(move |trial| (number, batch, trial)));
         again.clear();
-        for (mut number, mut batch, mut trial) in trials {
+        for (index, (mut number, mut batch, mut trial)) in trials.enumerate() {
+            if let Some(&later) = self.order.get(index + PREFETCH_DISTANCE) {
+                prefetch(&self.members[later as usize].mover);
+                prefetch(&self.bodies[later as usize]);
+            }
             let place = trial.place;
             let mut fits = self.fits(place, batch, trial, trust_lists);
             if !fits {
                 again.clear_trials();
-                self.try_move(level, tick_rate, place, again);
+                let mut cache = std::mem::take(&mut self.caches[place].1);
+                self.try_move(level, tick_rate, place, &mut cache, again);
+                self.caches[place].1 = cache;
                 number = batches.len();
                 batch = &*again;
                 trial = &again.trials[0];
@@ -96,7 +111,7 @@ impl Crowd {
             }
             match &trial.mover {
                 Some(_) if !fits => continue,
-                Some(mover) if mover.is_placed() && self.members[place].reach.contains(&mover.space()) => {
+                Some(mover) if trial.is_within_reach => {
                     self.members[place].mover = *mover;
                     self.bodies[place].bounds = mover.space();
                 }
@@ -117,16 +132,51 @@ impl Crowd {
         self.batches = all;
     }
 
+    /// Fills the batches with a trial of each mover in the order.
+    fn try_moves(&mut self, level: &Level, tick_rate: u32, batches: &mut [Batch]) {
+        for (batch, places) in batches.iter_mut().zip(self.order.chunks(BATCH)) {
+            batch.caches.reserve(BATCH);
+            batch.caches.extend(places.iter().map(|&place| std::mem::take(&mut self.caches[place as usize].1)));
+        }
+        let run = |first: usize, batch: &mut Batch| {
+            batch.clear();
+            let mut caches = std::mem::take(&mut batch.caches);
+            for number in 0..caches.len() {
+                if let Some(cache) = caches.get(number + 1) {
+                    self.prefetch(self.order[first + number + 1]);
+                    cache.prefetch();
+                }
+                self.try_move(level, tick_rate, self.order[first + number] as usize, &mut caches[number], batch);
+            }
+            batch.caches = caches;
+        };
+        match &self.pool {
+            Some(pool) if batches.len() > 2 => pool.install(|| share(0, batches, &run)),
+            _ => batches.iter_mut().enumerate().for_each(|(number, batch)| run(number * BATCH, batch)),
+        }
+        for (cache, &place) in batches.iter_mut().flat_map(|batch| batch.caches.drain(..)).zip(&self.order) {
+            self.caches[place as usize].1 = cache;
+        }
+    }
+
+    /// Starts loading what the trial of the mover at `place` reads.
+    #[inline]
+    fn prefetch(&self, place: u32) {
+        prefetch(&self.members[place as usize]);
+        prefetch(&self.bodies[place as usize]);
+        self.grid.prefetch(place);
+    }
+
     /// Moves a copy of one mover among the bodies as they stand.
-    fn try_move(&self, level: &Level, tick_rate: u32, place: usize, batch: &mut Batch) {
-        let Batch { trials, neighbours, log } = batch;
+    fn try_move(&self, level: &Level, tick_rate: u32, place: usize, cache: &mut PlaneCache, batch: &mut Batch) {
+        let Batch { trials, neighbours, log, .. } = batch;
         let member = &self.members[place];
         let space = &self.bodies[place].bounds;
         let first_neighbour = neighbours.len();
         let first_event = log.events.len();
         let first_frame = log.frames.len();
         let mut is_displaced = false;
-        self.grid.search(&member.reach, |other| match other as usize {
+        self.grid.search_around(place as u32, |other| match other as usize {
             other if !self.meet(place, other) => {}
             // Only a copied component or a change of layers gets two movers here. The later of them finds new room.
             other if self.bodies[other].overlaps(space) => is_displaced |= other < place,
@@ -136,6 +186,7 @@ impl Crowd {
         let trial = trials.push_mut(Trial {
             place,
             mover: Some(member.mover),
+            is_within_reach: false,
             neighbours: first_neighbour..neighbours.len(),
             events: first_event..first_event,
             frame: None,
@@ -155,22 +206,31 @@ impl Crowd {
                 may_teleport: self.has_teleports,
                 is_version_1: level.is_version_1,
             };
-            let is_in_range = step.count == 0 || self.play(level, mover, member.mode, &step, log).is_some();
+            let is_in_range = step.count == 0 || self.play(level, mover, member.mode, &step, cache, log).is_some();
             if !is_in_range || (mover.origin.z < level.properties.lowest && !mover.is_noclip) {
                 trial.mover = None;
             }
         }
+        trial.is_within_reach = trial.space().is_some_and(|space| member.reach.contains(&space));
         trial.events.end = log.events.len();
         trial.frame = (first_frame..log.frames.len()).next_back().filter(|_| trial.mover.is_some());
     }
 
     /// Plays one input. Returns `None` if the mover has left the range.
     #[inline]
-    fn play(&self, level: &Level, mover: &mut Mover, mode: Mode, step: &Step<'_>, log: &mut Log) -> Option<()> {
+    fn play(
+        &self,
+        level: &Level,
+        mover: &mut Mover,
+        mode: Mode,
+        step: &Step<'_>,
+        cache: &mut PlaneCache,
+        log: &mut Log,
+    ) -> Option<()> {
         let feet = mover.feet();
         match mode {
             Mode::Walk => {
-                level.simulation.step(mover, step, log)?;
+                level.simulation.step(mover, step, cache, log)?;
                 mover.trail.ground = log.ground.and_then(|ground| self.entity_of(level, ground));
             }
             Mode::Fly | Mode::Noclip => level.fly(mover, step, log),
@@ -192,10 +252,8 @@ impl Crowd {
     /// Whether a trial ends clear of every body as it stands now.
     #[inline]
     fn fits(&self, place: usize, batch: &Batch, trial: &Trial, trust_list: bool) -> bool {
-        let Some(space) = trial.mover.as_ref().filter(|mover| mover.is_placed()).map(Mover::space) else {
-            return true;
-        };
-        if trust_list && self.members[place].reach.contains(&space) {
+        let Some(space) = trial.space() else { return true };
+        if trust_list && trial.is_within_reach {
             !Near { bodies: &self.bodies, places: &batch.neighbours[trial.neighbours.clone()] }.overlaps(&space)
         } else {
             self.has_room(place, &space)

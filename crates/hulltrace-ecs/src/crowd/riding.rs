@@ -99,14 +99,23 @@ impl Crowd {
         }
         let places = &mut self.riding.places;
         places.fill(None);
+        let mut are_all_numbered = true;
         let limit = MAX_RIDER.max(self.members.len());
         for (place, member) in (0..).zip(&mut self.members) {
             let number = member.mover.rider as usize;
             places.resize(places.len().max(number.min(limit) + 1), None);
             match places.get_mut(number) {
                 Some(slot @ None) if number > 0 => *slot = Some(place),
-                _ => member.mover.rider = 0,
+                _ => {
+                    member.mover.rider = 0;
+                    are_all_numbered = false;
+                }
             }
+        }
+        self.mechanism_events.reserve(USUAL_EVENTS + self.members.len());
+        self.riding.moves.reserve(self.members.len());
+        if are_all_numbered {
+            return;
         }
         places.resize(places.len().max(self.members.len() + 1), None);
         let free = (0..).zip(places).skip(1).filter(|(_, slot)| slot.is_none());
@@ -115,8 +124,6 @@ impl Crowd {
             member.mover.rider = number;
             *slot = Some(place);
         }
-        self.mechanism_events.reserve(USUAL_EVENTS + self.members.len());
-        self.riding.moves.reserve(self.members.len());
     }
 
     /// Does what the game has asked of the mechanisms, and lets the tick's time pass for them.
@@ -129,7 +136,7 @@ impl Crowd {
     }
 
     pub(super) fn press_use_keys(&mut self, level: &mut Level, tick_rate: u32) {
-        let Some(machinery) = level.simulation.machinery() else { return };
+        let Some(machinery) = level.simulation.machinery().filter(|_| self.has_users) else { return };
         for place in 0..self.members.len() {
             let member = &self.members[place];
             if let Some(&[input]) = member.inputs_in(&self.round)

@@ -11,6 +11,7 @@ mod tile;
 
 pub(crate) use brushes::sync_brushes;
 pub(crate) use fixtures::{Fixtures, MechanismFixture, Spawned};
+pub(crate) use hull::PlaneCache;
 pub use load::LevelError;
 pub(crate) use simulation::{
     Change, Destination, Event, LineEvent, Log, Machinery, PendingEvent, Properties, Shift, Simulation, Step, Surface,

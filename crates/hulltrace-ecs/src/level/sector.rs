@@ -1,6 +1,8 @@
 //! Sector levels: Doom's movement at 35 tics a second, with the level's own doors, lifts and teleporters.
 
-use super::{Destination, Event, Fixtures, Level, LineEvent, Log, Properties, Shift, Simulation, Step, Surface};
+use super::{
+    Destination, Event, Fixtures, Level, LineEvent, Log, PlaneCache, Properties, Shift, Simulation, Step, Surface,
+};
 use crate::bounds::{Bounds, Impact, narrow, widen};
 use crate::crowd::{Body, Near};
 use crate::mover::{Form, STATE_WORDS};
@@ -188,7 +190,7 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
         (thing_of(&mover.size).zip(narrow(mover.origin)).map(test) != Some(Ok(None))).then_some(Surface::Level)
     }
 
-    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()> {
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, _: &mut PlaneCache, log: &mut Log) -> Option<()> {
         let Step { input, near, .. } = *step;
         let mut player = Self::player(&mover.state)?;
         let movement = self.paced(step.pace)?;

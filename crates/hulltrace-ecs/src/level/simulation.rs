@@ -1,7 +1,7 @@
 //! What a kind of level provides to a tick.
 
 use super::fixtures::Fixtures;
-use super::hull::Frames;
+use super::hull::{Frames, PlaneCache};
 use crate::bounds::{Bounds, Impact};
 use crate::crowd::{Body, Crowd, Near};
 use crate::mechanism::Request;
@@ -195,8 +195,8 @@ pub(crate) trait Simulation: Any + Send + Sync {
     /// What the mover is inside: the level, or a brush model.
     fn holder(&self, mover: &Mover) -> Option<Surface>;
 
-    /// Moves a mover by the level's rules. Returns `None` if it has left the range.
-    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()>;
+    /// Moves a mover by the level's rules. The cache is that mover's own. Returns `None` if it has left the range.
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, cache: &mut PlaneCache, log: &mut Log) -> Option<()>;
 
     /// What stops the move of a point or a box, and the brush model if it is one.
     fn trace(

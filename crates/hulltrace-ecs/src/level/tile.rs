@@ -1,6 +1,6 @@
 //! Tile levels, seen from the side: the platformer's movement, at 60 frames a second.
 
-use super::{Event, Fixtures, Level, Log, Properties, Simulation, Step, Surface};
+use super::{Event, Fixtures, Level, Log, PlaneCache, Properties, Simulation, Step, Surface};
 use crate::bounds::{Bounds, Impact};
 use crate::crowd::Near;
 use crate::mover::{Form, STATE_WORDS};
@@ -239,7 +239,7 @@ impl Simulation for TileSimulation {
         (self.world().is_free(&rect_of(&mover.pose().space())) != Ok(true)).then_some(Surface::Level)
     }
 
-    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()> {
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, _: &mut PlaneCache, log: &mut Log) -> Option<()> {
         let Step { input, near, .. } = *step;
         let movement = self.paced(step.pace)?;
         let mut player = Self::player(&mover.state)?;

@@ -4,7 +4,7 @@ use crate::BrushModel;
 use crate::bounds::{Bounds, narrow, widen};
 use crate::solid::{Course, Place};
 use hulltrace::Scalar;
-use hulltrace::hull::{Contents, Entities, Entity, EntityId, Level, Slot};
+use hulltrace::hull::{Entities, Entity, EntityId, Level, Slot};
 use hulltrace_maps::HullMap;
 
 pub(super) struct Brushes<S: Scalar> {
@@ -17,8 +17,6 @@ pub(super) struct Brushes<S: Scalar> {
     /// The id of each brush model that could be placed, and the brush model of each id.
     ids: Vec<Option<EntityId>>,
     indices: Vec<Option<usize>>,
-    /// Whether any may be filled with liquid.
-    pub(super) has_pools: bool,
 }
 
 impl<S: Scalar> Brushes<S> {
@@ -27,7 +25,7 @@ impl<S: Scalar> Brushes<S> {
         let entities = map.entities().clone();
         let own_count = entities.iter().last().map_or(0, |(id, _)| id.index() + 1);
         let own_ids = entities.iter().filter(|(_, entity)| entity.model().is_some()).map(|(id, _)| id).collect();
-        Self { entities, own_count, own_ids, ids: Vec::new(), indices: Vec::new(), has_pools: true }
+        Self { entities, own_count, own_ids, ids: Vec::new(), indices: Vec::new() }
     }
 
     pub(super) fn id_of(&self, index: usize) -> Option<EntityId> {
@@ -76,7 +74,6 @@ impl<S: Scalar> Brushes<S> {
         for (index, id) in self.ids.iter().enumerate() {
             id.inspect(|id| self.indices[id.index()] = Some(index));
         }
-        self.has_pools = self.entities.iter().any(|(_, entity)| is_liquid(entity.contents()));
         self.ids.iter().filter(|id| id.is_none()).count() as u64
     }
 
@@ -88,10 +85,6 @@ impl<S: Scalar> Brushes<S> {
         self.entities.set(level, id, entity).ok()?;
         Some(bounds)
     }
-}
-
-pub(super) fn is_liquid(contents: Contents) -> bool {
-    ![Contents::SOLID, Contents::LADDER, Contents::EMPTY].contains(&contents)
 }
 
 fn component_of<S: Scalar>(entity: &Entity<S>) -> Option<BrushModel> {

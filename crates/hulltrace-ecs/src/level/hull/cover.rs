@@ -28,6 +28,10 @@ pub(super) struct Cover {
 impl Cover {
     /// For the box `size`, which is given about an origin. `None` if it is too large.
     pub(super) fn new<S: Scalar>(level: &Level<'_, S>, size: &Bounds) -> Option<Self> {
+        let standing = Bounds::of(level.hull_box(Hull::Standing));
+        if *size == standing && level.has_hull(Hull::Standing) {
+            return Some(Self { hull: Hull::Standing, first: DVec3::ZERO, spacing: DVec3::ZERO, counts: UVec3::ONE });
+        }
         let extent = Some(size.max - size.min).filter(|extent| extent.max_element() <= LONGEST_SIDE)?;
         let with = |hull: Hull| {
             let own = Bounds::of(level.hull_box(hull));

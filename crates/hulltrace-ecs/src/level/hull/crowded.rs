@@ -1,7 +1,7 @@
 //! What one mover moves among.
 
-use super::coarse::CoarseMap;
 use super::cover::Cover;
+use super::neighbour_boxes::NeighbourBoxes;
 use crate::bounds::{Bounds, narrow, widen};
 use crate::crowd::Near;
 use hulltrace::hull::{Body, Contents, Hull, Ladder, QueryError, World};
@@ -14,14 +14,14 @@ pub(super) struct Crowded<'a, S: Scalar, W> {
     /// The same world, in whatever form is quickest for a player's own hulls.
     pub(super) level: &'a W,
     pub(super) near: Near<'a>,
+    /// Rules out most moves before they are swept against those bodies.
+    pub(super) neighbour_boxes: NeighbourBoxes,
     /// Its box, standing and crouched.
     pub(super) sizes: &'a [Bounds; 2],
     /// What stands for the box of a mover that has a size of its own.
     pub(super) cover: Option<&'a Cover>,
     /// The box with which [`Hull::Point`] meets bodies.
     pub(super) point: &'a Bounds,
-    /// Where there is no liquid, unless brush models hold some.
-    pub(super) dry: Option<&'a CoarseMap>,
 }
 
 impl<S: Scalar, W: Surroundings<S>> Crowded<'_, S, W> {
@@ -33,6 +33,17 @@ impl<S: Scalar, W: Surroundings<S>> Crowded<'_, S, W> {
     #[inline]
     fn cover_for(&self, hull: Hull) -> Option<&Cover> {
         self.cover.filter(|_| hull != Hull::Point)
+    }
+
+    #[inline]
+    fn may_meet_a_body(&self, start: [S; 3], end: [S; 3]) -> bool {
+        !self.near.is_empty() && self.neighbour_boxes.may_meet(start, end)
+    }
+
+    #[inline(never)]
+    fn sweep_among_bodies(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Surface>, QueryError> {
+        let surface = |body| (Body::Foreign(body), None);
+        self.near.sweep_with(&self.space(hull, start), start, end, surface, |end| self.sweep_level(hull, start, end))
     }
 
     #[inline]
@@ -61,11 +72,11 @@ impl<S: Scalar, W: Surroundings<S>> Surroundings<S> for Crowded<'_, S, W> {
 
     #[inline]
     fn sweep(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Surface>, QueryError> {
-        if self.near.is_empty() {
-            return self.sweep_level(hull, start, end);
+        if self.may_meet_a_body(start, end) {
+            self.sweep_among_bodies(hull, start, end)
+        } else {
+            self.sweep_level(hull, start, end)
         }
-        let surface = |body| (Body::Foreign(body), None);
-        self.near.sweep_with(&self.space(hull, start), start, end, surface, |end| self.sweep_level(hull, start, end))
     }
 
     #[inline]
@@ -74,13 +85,14 @@ impl<S: Scalar, W: Surroundings<S>> Surroundings<S> for Crowded<'_, S, W> {
             None => self.level.is_clear(hull, start, end)?,
             Some(cover) => matches!(cover.sweep(self.world, start, end)?, Sweep::Clear),
         };
-        Ok(is_clear && self.near.sweep(&self.space(hull, start), widen(end) - widen(start)).is_none())
+        let meets_a_body = || self.near.sweep(&self.space(hull, start), widen(end) - widen(start)).is_some();
+        Ok(is_clear && !(self.may_meet_a_body(start, end) && meets_a_body()))
     }
 
     #[inline]
     fn is_free(&self, hull: Hull, origin: [S; 3]) -> Result<bool, QueryError> {
         match self.cover_for(hull) {
-            _ if !self.near.is_empty() && self.near.overlaps(&self.space(hull, origin)) => Ok(false),
+            _ if self.may_meet_a_body(origin, origin) && self.near.overlaps(&self.space(hull, origin)) => Ok(false),
             None => self.level.is_free(hull, origin),
             Some(cover) => Ok(cover.holder(self.world, origin)?.is_none()),
         }
@@ -93,11 +105,7 @@ impl<S: Scalar, W: Surroundings<S>> Surroundings<S> for Crowded<'_, S, W> {
 
     #[inline]
     fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
-        if self.dry.is_some_and(|map| map.is_clear(widen(point))) {
-            Ok(Contents::EMPTY)
-        } else {
-            self.level.liquid(point)
-        }
+        self.level.liquid(point)
     }
 
     #[inline]

@@ -1,6 +1,5 @@
 //! Drives the core's mechanisms, and notes what they change.
 
-use super::brushes::is_liquid;
 use super::riders::{Cache, CrowdRiders};
 use super::{Frames, HullSimulation};
 use crate::Input;
@@ -149,7 +148,6 @@ impl<S: Scalar> Machinery for HullSimulation<S> {
         while let Some(id) = changed.pop() {
             let entity = mechanisms.entity(id);
             let brush = entity.and_then(|entity| self.brushes.index_of(entity).zip(self.brushes.component(entity)));
-            self.brushes.has_pools |= brush.is_some_and(|(_, brush)| is_liquid(brush.contents));
             visit(Change { id, brush, openness: openness(mechanisms, state, id) });
         }
     }

@@ -1,14 +1,17 @@
 //! Hull levels: the movement of GoldSrc's games and of QuakeWorld, among brush models and the core's mechanisms.
 
 mod brushes;
+mod cache;
 mod coarse;
 mod cover;
 mod crowded;
 mod frames;
 mod machinery;
+mod neighbour_boxes;
 mod riders;
 mod start;
 
+pub(crate) use cache::PlaneCache;
 pub(crate) use frames::Frames;
 pub(super) use start::Moving;
 
@@ -30,6 +33,7 @@ use hulltrace::mechanism::{NameId, State, Target};
 use hulltrace::movement::{Command, Movement, Player, Report, Sweep};
 use hulltrace_maps::HullMap;
 use machinery::Running;
+use neighbour_boxes::NeighbourBoxes;
 use std::any::Any;
 use std::sync::Arc;
 use zerocopy::IntoBytes;
@@ -42,8 +46,7 @@ struct HullSimulation<S: Scalar> {
     profile: Profile,
     movement: Movement<S>,
     sizes: [Bounds; 2],
-    /// Where there is no liquid, and where a player is in no trigger.
-    dry: Arc<CoarseMap>,
+    /// Where a player is in no trigger.
     untriggered: Arc<CoarseMap>,
     brushes: Brushes<S>,
     /// `None` if the core has no mechanisms to run.
@@ -149,7 +152,6 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
     fn fork(&self) -> Box<dyn Simulation> {
         Box::new(Self {
             map: self.map.clone(),
-            dry: self.dry.clone(),
             untriggered: self.untriggered.clone(),
             brushes: Brushes::new(&self.map),
             running: self.running.as_ref().map(|_| Running::new(&self.map)),
@@ -225,7 +227,7 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         }
     }
 
-    fn step(&self, mover: &mut Mover, step: &Step<'_>, log: &mut Log) -> Option<()> {
+    fn step(&self, mover: &mut Mover, step: &Step<'_>, cache: &mut PlaneCache, log: &mut Log) -> Option<()> {
         let before = Self::player(&mover.state)?;
         let mut player = before;
         let mut input = *step.input;
@@ -242,14 +244,22 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
         let command = self.command(&player, &input, step.count)?;
         let own = mover.own_size.and_then(|_| Some((Cover::new(self.map.level(), &mover.size)?, [mover.size; 2])));
         let world = self.world();
+        // A neighbourhood holds the planes of a player's hull, which a mover with a size of its own does not use.
+        let level = if own.is_none() {
+            cache.neighbourhood()?.around(&world, &player, &command)
+        } else {
+            world.around(&player, &command)
+        };
+        let sizes = own.as_ref().map_or(&self.sizes, |(_, sizes)| sizes);
+        let point = if step.is_version_1 { &self.sizes[0] } else { &Bounds::POINT };
         let crowded = Crowded {
             world: &world,
-            level: &world.around(&player, &command),
+            level: &level,
             near: step.near,
-            sizes: own.as_ref().map_or(&self.sizes, |(_, sizes)| sizes),
+            neighbour_boxes: NeighbourBoxes::new(&step.near, &sizes[0].union(sizes[1]).union(*point)),
+            sizes,
             cover: own.as_ref().map(|(cover, _)| cover),
-            point: if step.is_version_1 { &self.sizes[0] } else { &Bounds::POINT },
-            dry: (!self.brushes.has_pools).then_some(&*self.dry),
+            point,
         };
         let mut report = Report::default();
         movement.frame_into(&crowded, &mut player, &command, &mut report).ok()?;

@@ -11,9 +11,16 @@ use hulltrace::{Aabb, Scalar};
 
 /// The riders that the core has asked for during one call. It is empty between calls.
 pub(super) struct Cache<S> {
-    /// By place in the crowd: the rider, and its player when the crowd was last told of it.
-    riders: Vec<Option<(Rider<S>, Player<S>)>>,
-    filled: Vec<usize>,
+    /// For each place in the crowd, where its rider is in `entries`.
+    indices: Vec<Option<u32>>,
+    entries: Vec<Entry<S>>,
+}
+
+struct Entry<S> {
+    place: usize,
+    rider: Rider<S>,
+    /// Its player when the crowd was last told of it.
+    known: Player<S>,
 }
 
 pub(super) struct CrowdRiders<'a, S: Scalar> {
@@ -24,44 +31,45 @@ pub(super) struct CrowdRiders<'a, S: Scalar> {
 
 impl<S> Default for Cache<S> {
     fn default() -> Self {
-        Self { riders: Vec::new(), filled: Vec::new() }
+        Self { indices: Vec::new(), entries: Vec::new() }
     }
 }
 
 impl<S: Scalar> Cache<S> {
     fn rider(&mut self, crowd: &Crowd, properties: &Properties, place: usize) -> Option<&mut Rider<S>> {
-        let slot = self.riders.get_mut(place)?;
-        if slot.is_none() {
-            let mover = Some(crowd.mover(place)).filter(|mover| mover.is_placed() && !mover.is_noclip)?;
-            let mut rider = Rider::new(lifted(player_of(&mover.state)?, rider_lift(mover, &properties.sizes)));
-            rider.yaw = S::from_f64(crowd.yaw(place).into())?;
-            rider.use_held = mover.use_held;
-            rider.layers = crowd.layers(place).member;
-            rider.blocked_by = crowd.layers(place).blocked_by;
-            *slot = Some((rider, rider.player));
-            self.filled.push(place);
+        if let Some(index) = *self.indices.get(place)? {
+            return Some(&mut self.entries[index as usize].rider);
         }
-        slot.as_mut().map(|(rider, _)| rider)
+        let mover = Some(crowd.mover(place)).filter(|mover| mover.is_placed() && !mover.is_noclip)?;
+        let mut rider = Rider::new(lifted(player_of(&mover.state)?, rider_lift(mover, &properties.sizes)));
+        rider.yaw = S::from_f64(crowd.yaw(place).into())?;
+        rider.use_held = mover.use_held;
+        rider.layers = crowd.layers(place).member;
+        rider.blocked_by = crowd.layers(place).blocked_by;
+        self.indices[place] = Some(self.entries.len() as u32);
+        Some(&mut self.entries.push_mut(Entry { place, rider, known: rider.player }).rider)
     }
 }
 
 impl<'a, S: Scalar> CrowdRiders<'a, S> {
     pub(super) fn new(crowd: &'a mut Crowd, properties: &'a Properties, cache: &'a mut Cache<S>) -> Self {
-        cache.riders.resize(crowd.mover_count(), None);
-        cache.filled.reserve(crowd.mover_count());
+        cache.indices.resize(crowd.mover_count(), None);
+        cache.entries.reserve(crowd.mover_count());
         Self { crowd, properties, cache }
     }
 
     /// Gives the crowd all that has become of the riders.
     pub(super) fn finish(mut self) {
-        while let Some(place) = self.cache.filled.pop() {
+        while let Some(&Entry { place, .. }) = self.cache.entries.last() {
             self.write_back(place);
-            self.cache.riders[place] = None;
+            self.cache.indices[place] = None;
+            self.cache.entries.pop();
         }
     }
 
     fn write_back(&mut self, place: usize) {
-        let Some((rider, known)) = &mut self.cache.riders[place] else { return };
+        let Some(index) = self.cache.indices[place] else { return };
+        let Entry { rider, known, .. } = &mut self.cache.entries[index as usize];
         let old = self.crowd.mover(place);
         if rider.player != *known || rider.use_held != old.use_held {
             let mut player = rider.player;

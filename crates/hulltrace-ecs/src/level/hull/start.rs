@@ -85,10 +85,8 @@ impl Level {
             spawn_yaws: map.spawn_points().iter().map(|point| point.yaw.into()).collect(),
             fixtures,
         };
-        let dry = Arc::new(CoarseMap::of_liquids(level).unwrap_or_default());
         let untriggered = Arc::new(CoarseMap::of_triggers(level, map.mechanisms()).unwrap_or_default());
-        let simulation =
-            HullSimulation { map: Arc::new(map), profile, movement, sizes, dry, untriggered, brushes, running };
+        let simulation = HullSimulation { map: Arc::new(map), profile, movement, sizes, untriggered, brushes, running };
         Self::new(Box::new(simulation), Arc::new(properties))
     }
 }
