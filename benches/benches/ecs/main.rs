@@ -60,9 +60,14 @@ impl Match {
     }
 
     fn medians(&mut self) -> [f64; 2] {
+        self.percentiles(50)
+    }
+
+    /// The CPU time and the clock time that this many ticks in a hundred stay within.
+    fn percentiles(&mut self, percent: usize) -> [f64; 2] {
         [0, 1].map(|which| {
             self.times.sort_by(|a, b| a[which].total_cmp(&b[which]));
-            self.times[self.times.len() / 2][which]
+            self.times[self.times.len() * percent / 100][which]
         })
     }
 }
@@ -114,9 +119,9 @@ fn main() {
     let throng: Vec<_> = seeded::standing_room(&Scene::new(&hall), 10_000).into_iter().map(widen).collect();
     let hall = Bsp::parse(&hall).unwrap();
     println!(
-        "| Rules | 100 players | 1,000 | Ratio | 1,000 on two threads | Gain | 10,000 in the hall | Bumps a tick | Mean speed | Hash |"
+        "| Rules | 100 players | 1,000 | Ratio | 1,000 on two threads | Gain | 10,000 in the hall | Bumps a tick | Mean speed | Hash | 1,000, worst |"
     );
-    println!("|---|---|---|---|---|---|---|---|---|---|");
+    println!("|---|---|---|---|---|---|---|---|---|---|---|");
     for (profile, backend) in
         [Profile::GoldSrc, Profile::Robust].map(|p| [(p, Backend::F32), (p, Backend::Fixed)]).concat()
     {
@@ -135,11 +140,12 @@ fn main() {
         let [[few, _], [many, alone], [_, shared]] = matches.each_mut().map(Match::medians);
         let [_, hash, shared_hash] = matches.each_mut().map(|each| Snapshot::take(&mut each.world).hash());
         assert_eq!(hash, shared_hash, "the hash depends on the threads");
+        let [worst, _] = matches[1].percentiles(99);
         let large = in_the_hall(&hall, &throng, &rules);
         let (ticks, ratio, gain) = (ROUNDS * TICKS_IN_A_ROUND, many / few, alone / shared);
         let (bumps, speed) = (matches[1].bumps / ticks, matches[1].speeds / (ticks * origins.len()) as f64);
         println!(
-            "| {profile}, {backend} | {few:.3} ms | {many:.3} ms | {ratio:.1} | {shared:.3} ms | {gain:.2} | {large:.2} ms | {bumps} | {speed:.0} | {hash:016x} |"
+            "| {profile}, {backend} | {few:.3} ms | {many:.3} ms | {ratio:.1} | {shared:.3} ms | {gain:.2} | {large:.2} ms | {bumps} | {speed:.0} | {hash:016x} | {worst:.3} ms |"
         );
     }
 }
