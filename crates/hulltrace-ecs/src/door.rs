@@ -31,12 +31,12 @@ pub struct Door {
 #[derive(Component)]
 pub(crate) struct Mirrored;
 
-/// Such a door counts its way in this many parts.
+/// A door that shows a mechanism has no time of its own, so it counts its way in this many parts.
 const MIRROR_PARTS: u32 = 1 << 20;
 
 impl Door {
-    /// A shut door whose origin travels between two points in world space, and that stays open for
-    /// `wait_msec`, or for ever.
+    /// A shut door whose origin travels between two points in world space, which takes `travel_msec`. Once open it
+    /// waits for `wait_msec` and then shuts. With `None` it stays open.
     pub fn new(shut: [f64; 3], open: [f64; 3], travel_msec: u32, wait_msec: Option<u32>) -> Self {
         let ends = [shut, open].map(|origin| Place::new(origin, [0.0; 3]));
         let wait_msec = wait_msec.map(|wait| wait.min(u32::MAX - 1));
@@ -51,7 +51,7 @@ impl Door {
         }
     }
 
-    /// Has a brush model turn as well: its pitch, yaw and roll at each end, in degrees.
+    /// Makes the door turn its brush model as it travels, between this pitch, yaw and roll at each end, in degrees.
     #[must_use]
     pub fn with_angles(mut self, shut: [f64; 3], open: [f64; 3]) -> Self {
         self.ends[0].angles = shut.into();
@@ -59,19 +59,19 @@ impl Door {
         self
     }
 
-    /// Starts it opening, or keeps it open for another whole wait.
+    /// Starts opening the door. If it is open already, its wait starts again.
     pub fn open(&mut self) {
         self.hold_msec = Some(self.wait_msec.unwrap_or_default());
         self.wants_open = Some(true);
     }
 
-    /// Starts it shutting.
+    /// Starts shutting the door.
     pub fn shut(&mut self) {
         self.hold_msec = None;
         self.wants_open = Some(false);
     }
 
-    /// How far open it is, from 0 to 1.
+    /// How far open the door is, from 0 (shut) to 1.
     pub fn openness(&self) -> f64 {
         f64::from(self.at_msec) / f64::from(self.travel_msec)
     }

@@ -26,33 +26,33 @@ pub struct Pose {
 }
 
 impl Pose {
-    /// The box `size`, given about `origin`, which is in world space.
+    /// A pose with its origin at a point in world space. The box `size` is relative to that origin.
     pub fn new(origin: [f64; 3], size: Aabb<f64>, crouched: bool) -> Self {
         Self { origin: origin.into(), size: Bounds::of(size), crouched }
     }
 
-    /// The same stance and size at another origin.
+    /// A pose with the same stance and size at another origin, in world space.
     #[must_use]
     pub fn moved_to(&self, origin: [f64; 3]) -> Self {
         Self { origin: origin.into(), ..*self }
     }
 
-    /// Its box, about its origin.
+    /// The body's box, relative to its origin.
     pub fn size(&self) -> Aabb<f64> {
         self.size.aabb()
     }
 
-    /// In world space.
+    /// The body's origin, in world space.
     pub fn origin(&self) -> [f64; 3] {
         self.origin.into()
     }
 
-    /// Its box, in world space.
+    /// The body's box, in world space.
     pub fn bounds(&self) -> Aabb<f64> {
         self.space().aabb()
     }
 
-    /// Whether it is fully crouched.
+    /// Whether the body is fully crouched.
     pub fn is_crouched(&self) -> bool {
         self.crouched
     }
@@ -90,7 +90,7 @@ impl Moment {
     }
 }
 
-/// The end of this tick.
+/// The moment at the end of the tick with this number.
 impl From<u64> for Moment {
     fn from(tick: u64) -> Self {
         Self::between(tick, tick, 0.0)

@@ -14,19 +14,19 @@ pub enum IncidentKind {
     NoRoom,
     /// The mover asked to be put inside a wall or out of range, or the level has no spawn point. It waits.
     InSolid,
-    /// It fell out of the level.
+    /// The mover fell out of the level.
     Fell,
-    /// It is inside the level or a brush model, and its rules could not free it.
+    /// The mover is inside a wall or a brush model, and the rules of movement could not free it.
     Stuck,
-    /// Something that moves had no room to push it.
+    /// A door, a platform or the like had no room to push the mover.
     Crushed,
 }
 
 impl IncidentKind {
-    /// Every kind.
+    /// Every kind of incident.
     pub const ALL: &[Self] = &[Self::NoRoom, Self::InSolid, Self::Fell, Self::Stuck, Self::Crushed];
 
-    /// A word for a log or a metric's label.
+    /// The kind's name in snake case, for a log or a metric's label.
     pub fn name(self) -> &'static str {
         match self {
             Self::NoRoom => "no_room",
@@ -49,11 +49,11 @@ impl fmt::Display for IncidentKind {
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Incident {
-    /// The mover.
+    /// The mover that is in trouble.
     pub mover: Entity,
-    /// What went wrong.
+    /// What went wrong for the mover.
     pub kind: IncidentKind,
-    /// Where it was, or where it wanted to be, in world space.
+    /// Where the mover was, or where it wanted to be, in world space.
     pub origin: [f64; 3],
 }
 
@@ -71,7 +71,7 @@ pub struct Incidents {
 }
 
 impl Incidents {
-    /// How many of one kind there have been.
+    /// How many incidents of one kind there have been.
     pub fn count(&self, kind: IncidentKind) -> u64 {
         self.counts[kind as usize]
     }

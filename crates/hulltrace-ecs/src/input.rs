@@ -18,9 +18,9 @@ pub struct Input {
     pub side: f32,
     /// The share of full speed wanted upwards, from -1 to 1: swimming, or climbing a pole.
     pub up: f32,
-    /// In degrees from -90 to 90; positive looks down.
+    /// The view's pitch, in degrees from -90 to 90. A positive one looks down.
     pub pitch: f32,
-    /// In degrees from -360 to 360; 0 faces +x and 90 faces +y.
+    /// The view's yaw, in degrees from -360 to 360. A yaw of 0 faces +x, and one of 90 faces +y.
     pub yaw: f32,
     /// Whether jump is held.
     pub jump: bool,
@@ -31,13 +31,13 @@ pub struct Input {
 }
 
 impl Input {
-    /// Sets the view angles.
+    /// Sets the view's pitch and yaw, in degrees.
     #[must_use]
     pub const fn looking(self, pitch: f32, yaw: f32) -> Self {
         Self { pitch, yaw, ..self }
     }
 
-    /// Sets the wanted shares of full speed.
+    /// Sets the shares of full speed that are wanted ahead, to the right and upwards, each from -1 to 1.
     #[must_use]
     pub const fn moving(self, forward: f32, side: f32, up: f32) -> Self {
         Self { forward, side, up, ..self }
@@ -61,7 +61,7 @@ impl Input {
         Self { using, ..self }
     }
 
-    /// The input as a tick would run it.
+    /// The input as a tick would run it: with each number brought into its range, and 0 for one that is not finite.
     #[must_use]
     pub fn clamped(self) -> Self {
         let within = |value: f32, limit: f32| if value.is_finite() { value.clamp(-limit, limit) } else { 0.0 };
@@ -99,7 +99,7 @@ pub struct InputQueue {
 }
 
 impl InputQueue {
-    /// The most inputs in one tick.
+    /// The most inputs that a queue holds, and so that a mover runs in one tick.
     pub const CAPACITY: usize = 3;
 
     /// Adds an input, or hands it back if the queue is full.

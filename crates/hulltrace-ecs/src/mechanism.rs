@@ -22,17 +22,17 @@ impl Mechanism {
         Self { id, kind, name: name.map(Into::into) }
     }
 
-    /// What [`Level::fire`] and its like know this one by, whether or not it has a name.
+    /// The id that picks just this mechanism as the target of [`Level::fire`] and its like, even if it has no name.
     pub fn id(&self) -> MechanismId {
         self.id
     }
 
-    /// What it is.
+    /// The mechanism's kind, such as a door or a train.
     pub fn kind(&self) -> Kind {
         self.kind
     }
 
-    /// Its `targetname`. It comes from the map: escape it before showing it.
+    /// The mechanism's `targetname`. It comes from the map: escape it before showing it.
     pub fn name(&self) -> Option<&str> {
         self.name.as_deref()
     }
@@ -67,28 +67,32 @@ impl Request {
 /// A target is a name, which stands for every mechanism that has it, or a [`Mechanism::id`]. Each of these methods returns
 /// how many mechanisms that is. They take effect in order, at the start of the next [`Move`](crate::TickSet::Move).
 impl Level {
-    /// Uses a target, as a trigger would.
+    /// Sets off the mechanisms with a name, or the one with a [`Mechanism::id`], as a trigger would. Returns how many
+    /// those are. It takes effect in the next [`Move`](crate::TickSet::Move).
     pub fn fire<'t>(&mut self, target: impl Into<Target<'t>>) -> usize {
         self.request(target.into(), Action::Fire, None)
     }
 
-    /// Uses a target on behalf of a mover, from whom a turning door then swings away. This is the answer to
-    /// [`EventKind::NeedsKey`] if the mover has the key.
+    /// As [`Level::fire`], but on behalf of a mover, from whom a turning door then swings away. Answer
+    /// [`EventKind::NeedsKey`] with this if the mover has the key.
     pub fn fire_by<'t>(&mut self, target: impl Into<Target<'t>>, mover: Entity) -> usize {
         self.request(target.into(), Action::Fire, Some(mover))
     }
 
-    /// Has a target ignore every use, touch and hit, or stop doing so. A move that is under way goes on.
+    /// Locks or unlocks mechanisms, and returns how many the target names. A locked one ignores every use, touch and
+    /// hit, but finishes a move that is under way.
     pub fn lock<'t>(&mut self, target: impl Into<Target<'t>>, is_locked: bool) -> usize {
         self.request(target.into(), Action::Lock(is_locked), None)
     }
 
-    /// Breaks a target, even if it is locked. A breakable fires its own targets, and anything else is removed.
+    /// Breaks mechanisms, even locked ones, and returns how many the target names. A breakable fires its own targets,
+    /// and anything else is removed.
     pub fn destroy<'t>(&mut self, target: impl Into<Target<'t>>) -> usize {
         self.request(target.into(), Action::Destroy, None)
     }
 
-    /// Deals damage to a target. One that has lost its health breaks, or is set off, as its class is.
+    /// Deals damage to mechanisms, and returns how many the target names. One that has lost all its health breaks or is
+    /// set off, depending on its class.
     pub fn damage<'t>(&mut self, target: impl Into<Target<'t>>, amount: u32, attacker: Option<Entity>) -> usize {
         self.request(target.into(), Action::Damage(amount), attacker)
     }

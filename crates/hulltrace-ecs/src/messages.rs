@@ -10,11 +10,11 @@ use hulltrace::mechanism::EventKind;
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Touched {
-    /// The mover.
+    /// The mover that ran into something.
     pub mover: Entity,
-    /// A mover, a solid or a brush model; `None` for the level itself.
+    /// What the mover ran into: another mover, a solid, a prop or a brush model. It is `None` for the level itself.
     pub other: Option<Entity>,
-    /// Out of the surface, in world space. A sector level does not give it.
+    /// The normal of the surface that was hit, in world space. A sector level does not give it.
     pub normal: Option<[f64; 3]>,
 }
 
@@ -25,18 +25,20 @@ pub struct Touched {
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Triggered {
-    /// The mover.
+    /// The mover that was in the trigger.
     pub mover: Entity,
-    /// The trigger.
+    /// The entity that has the trigger.
     pub trigger: Entity,
-    /// Whether the mover was outside until now.
+    /// Whether the mover entered the trigger in this tick.
     pub entered: bool,
-    /// Whether it is outside now.
+    /// Whether the mover left the trigger in this tick.
     pub left: bool,
-    /// When it entered, as a share of the tick from 0 to 1. With an [`InputQueue`](crate::InputQueue) it is counted in
-    /// inputs: 1.5 is halfway through the second. If the mover was inside already, it is the start of its move.
+    /// When the mover entered, as a share of the tick from 0 to 1. With an [`InputQueue`](crate::InputQueue) it is
+    /// counted in inputs: 1.5 is halfway through the second. If the mover was inside already, it is the start of its
+    /// move.
     pub enter_fraction: f64,
-    /// When it left, in the same way. If it is still inside, it is the end of its move.
+    /// When the mover left, counted as [`Triggered::enter_fraction`] is. If it is still inside, this is the end of its
+    /// move.
     pub leave_fraction: f64,
 }
 
@@ -47,11 +49,11 @@ impl Eq for Triggered {}
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Landed {
-    /// The mover.
+    /// The mover that landed.
     pub mover: Entity,
-    /// How fast it was falling, in units a second.
+    /// How fast the mover was falling, in units a second.
     pub speed: f64,
-    /// A mover, a solid, a prop or a brush model; `None` for the level itself.
+    /// What the mover landed on: another mover, a solid, a prop or a brush model. It is `None` for the level itself.
     pub ground: Option<Entity>,
 }
 
@@ -59,7 +61,7 @@ pub struct Landed {
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Jumped {
-    /// The mover.
+    /// The mover that jumped.
     pub mover: Entity,
 }
 
@@ -67,11 +69,11 @@ pub struct Jumped {
 #[derive(Message, Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Teleported {
-    /// The mover.
+    /// The mover that was teleported.
     pub mover: Entity,
-    /// Its origin before, in world space.
+    /// The mover's origin before the teleport, in world space.
     pub from: [f64; 3],
-    /// Its origin now, which is beside the far end if that was taken.
+    /// The mover's origin now, in world space. It is beside the teleporter's far end if that was taken.
     pub to: [f64; 3],
     /// The way that the far end faces, in degrees, if the map says.
     pub yaw: Option<f64>,
@@ -82,21 +84,21 @@ pub struct Teleported {
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Returned {
-    /// What it is called in the snapshot.
+    /// The entity as the snapshot has it.
     pub was: Entity,
-    /// What it is called now.
+    /// The entity that stands for it from now on.
     pub now: Entity,
 }
 
-/// How a mover met a line.
+/// How a mover met a special line of a sector level.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[non_exhaustive]
 pub enum Contact {
-    /// It passed over the line.
+    /// The mover passed over the line.
     Crossed,
-    /// It ran into the line.
+    /// The mover ran into the line.
     Bumped,
-    /// It pressed use at the line.
+    /// The mover pressed use at the line.
     Used,
 }
 
@@ -104,13 +106,13 @@ pub enum Contact {
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Crossed {
-    /// The mover.
+    /// The mover that met the line.
     pub mover: Entity,
     /// The line's number in the map.
     pub line: u32,
     /// Whether the mover came from the line's front.
     pub from_front: bool,
-    /// What the mover did.
+    /// Whether the mover crossed the line, bumped it or used it.
     pub contact: Contact,
 }
 
@@ -118,9 +120,9 @@ pub struct Crossed {
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Crushed {
-    /// The mover.
+    /// The mover that was in the way.
     pub mover: Entity,
-    /// A solid or a brush model; `None` for a part of a sector level.
+    /// The solid or the brush model that could not move. It is `None` for a part of a sector level.
     pub by: Option<Entity>,
 }
 
@@ -129,7 +131,7 @@ pub struct Crushed {
 #[derive(Message, Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Fell {
-    /// The mover.
+    /// The mover that fell.
     pub mover: Entity,
 }
 
@@ -164,6 +166,7 @@ pub(crate) struct Outbox<'w> {
 }
 
 impl Outbox<'_> {
+    /// Adds each kind of message to a world, with room for as many as a tick usually sends.
     pub(crate) fn install(world: &mut World) {
         fn add<M: Message + Copy>(world: &mut World, sample: M, room: usize) {
             // Filling both buffers once is the only way to reserve their memory.
@@ -177,12 +180,9 @@ impl Outbox<'_> {
         }
         let mover = Entity::PLACEHOLDER;
         add(world, Touched { mover, other: None, normal: None }, 64);
-        let [enter_fraction, leave_fraction] = [0.0; 2];
-        add(
-            world,
-            Triggered { mover, trigger: mover, entered: false, left: false, enter_fraction, leave_fraction },
-            64,
-        );
+        let triggered =
+            Triggered { mover, trigger: mover, entered: false, left: false, enter_fraction: 0.0, leave_fraction: 0.0 };
+        add(world, triggered, 64);
         add(world, Crossed { mover, line: 0, from_front: false, contact: Contact::Used }, 32);
         add(world, Crushed { mover, by: None }, 32);
         add(world, Fell { mover }, 32);

@@ -10,11 +10,11 @@ pub struct Modifiers {
     pub gravity_scale: f64,
     /// What friction and acceleration are multiplied by, from 0 to 64. QuakeWorld's rules ignore it.
     pub friction_scale: f64,
-    /// The speed that it asks for at most, up to 4,096 units a second, in place of that of the rules.
+    /// The mover's own top running speed, up to 4,096 units a second. With `None` it has that of the rules.
     pub speed_limit: Option<f64>,
-    /// The velocity of what carries it, in units a second. Once nothing does, it is added to the mover's own.
+    /// The velocity of what carries the mover, in units a second. Once nothing does, it is added to the mover's own.
     pub base_velocity: [f64; 3],
-    /// Whether it has Half-Life's long jump module.
+    /// Whether the mover has Half-Life's long jump module.
     pub long_jump: bool,
 }
 

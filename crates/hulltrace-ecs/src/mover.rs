@@ -116,37 +116,37 @@ impl Mover {
         Self { waiting: Some(Waiting { spawn_point: None, ticks: 0 }), origin: origin.into(), ..Self::BLANK }
     }
 
-    /// A mover at one of the level's spawn points, counting round them. If there is no room it tries the next.
+    /// A mover at the level's spawn point with this number, modulo their count. If there is no room it tries the next.
     pub fn at_spawn_point(number: u32) -> Self {
         Self { waiting: Some(Waiting { spawn_point: Some(number), ticks: 0 }), ..Self::BLANK }
     }
 
-    /// Whether a tick has found room for it.
+    /// Whether a tick has found room for the mover. Until then it neither moves nor blocks.
     pub fn is_placed(&self) -> bool {
         self.waiting.is_none()
     }
 
-    /// In world space.
+    /// The mover's origin, in world space: the middle of its box in a hull level, and of its underside in the others.
     pub fn origin(&self) -> [f64; 3] {
         self.origin.into()
     }
 
-    /// In units a second.
+    /// The mover's velocity, in units a second.
     pub fn velocity(&self) -> [f64; 3] {
         self.velocity.into()
     }
 
-    /// Its box, in world space.
+    /// The mover's box, in world space.
     pub fn bounds(&self) -> Aabb<f64> {
         self.pose().bounds()
     }
 
-    /// Its eye, in world space.
+    /// The mover's eye, in world space.
     pub fn eye(&self) -> [f64; 3] {
         (self.origin + DVec3::Z * self.eye).into()
     }
 
-    /// Whether it stands on something.
+    /// Whether the mover stands on something.
     pub fn on_ground(&self) -> bool {
         self.on_ground
     }
@@ -157,13 +157,13 @@ impl Mover {
         self.trail.ground.filter(|_| self.on_ground)
     }
 
-    /// How deep it is in a liquid: 0 dry, 1 to the feet, 2 to the waist, 3 over the eyes. Only a hull level has liquids.
-    /// [`Level::liquid`](crate::Level::liquid) says which.
+    /// How deep the mover is in a liquid: 0 dry, 1 to the feet, 2 to the waist, 3 over the eyes. Only a hull level has
+    /// liquids, and [`Level::liquid`](crate::Level::liquid) says which this is.
     pub fn water_level(&self) -> u8 {
         self.water_level
     }
 
-    /// Its position, stance and size.
+    /// The mover's position, stance and size.
     pub fn pose(&self) -> Pose {
         Pose { origin: self.origin, size: self.size, crouched: self.crouched }
     }

@@ -9,7 +9,7 @@ use serde::{Deserialize, Serialize};
 /// How many of a player's words version 1 of the protocol and of the state hash has.
 const VERSION_1_STATE_WORDS: usize = 19;
 
-/// The words of a whole mover.
+/// How many words hold a whole mover.
 pub const MOVER_WORDS: usize = STATE_WORDS + 2;
 /// How many of the first [`MOVER_WORDS`] version 1 has.
 pub const VERSION_1_MOVER_WORDS: usize = VERSION_1_STATE_WORDS + 1;
@@ -75,7 +75,7 @@ impl MoverState {
 }
 
 impl Mover {
-    /// Its whole state, in a form that can be sent or stored.
+    /// The mover's whole state, in a form that can be sent or stored. [`Level::mover`] makes a mover of it again.
     pub fn state(&self) -> MoverState {
         let origin = self.origin.to_array().map(f64::to_bits);
         let wish = self.waiting.map(|Waiting { spawn_point, ticks }| Wish { spawn_point, ticks, origin });

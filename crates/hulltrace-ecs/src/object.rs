@@ -33,9 +33,9 @@ struct Description {
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct SpawnPoint<'a> {
-    /// The mover's origin, in world space.
+    /// The origin of a mover that starts here, in world space.
     pub origin: [f64; 3],
-    /// The way that it faces, in degrees, as for [`Input::yaw`](crate::Input::yaw).
+    /// The way that a mover faces here, in degrees, as for [`Input::yaw`](crate::Input::yaw).
     pub yaw: f64,
     /// The [class](MapObject::class) of the object that marks it. It is empty if there is none.
     pub class: &'a str,
@@ -68,23 +68,23 @@ impl MapObject {
         self.0.id
     }
 
-    /// What it is: an entity's `classname`, a Doom thing's type number in decimal, a Tiled object's class or an LDtk
-    /// entity's identifier. It may be empty.
+    /// The object's class: an entity's `classname`, a Doom thing's type number in decimal, a Tiled object's class or an
+    /// LDtk entity's identifier. It may be empty.
     pub fn class(&self) -> &str {
         &self.0.class
     }
 
-    /// What others call it by, such as an entity's `targetname`. It may be empty, and several objects may share it.
+    /// The object's name, such as an entity's `targetname`. It may be empty, and several objects may share it.
     pub fn name(&self) -> &str {
         &self.0.name
     }
 
-    /// Where the map has it, in world space: an entity's `origin`, and in the other formats its feet.
+    /// Where the map puts the object, in world space: an entity's `origin`, and in the other formats its feet.
     pub fn origin(&self) -> [f64; 3] {
         self.0.origin.into()
     }
 
-    /// Its pitch, yaw and roll, in degrees. A yaw of 0 faces +x and one of 90 faces +y.
+    /// The object's pitch, yaw and roll, in degrees. A yaw of 0 faces +x and one of 90 faces +y.
     pub fn angles(&self) -> [f64; 3] {
         self.0.angles.into()
     }
@@ -100,12 +100,12 @@ impl MapObject {
         self.0.model
     }
 
-    /// Whether it marks one of the level's [spawn points](crate::Level::spawn_point).
+    /// Whether the object marks one of the level's [spawn points](crate::Level::spawn_point).
     pub fn is_spawn_point(&self) -> bool {
         self.0.is_spawn_point
     }
 
-    /// Whether its game has it in the mode or skill that the level was loaded for.
+    /// Whether the object exists in the game mode or skill that the level was loaded for.
     pub fn is_in_mode(&self) -> bool {
         self.0.is_in_mode
     }

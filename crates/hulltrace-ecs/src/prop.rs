@@ -49,24 +49,25 @@ impl Prop {
         Ok(prop)
     }
 
-    /// Its shape.
+    /// The shape that the prop is an instance of.
     pub fn shape(&self) -> &Arc<OwnedShape> {
         &self.shape
     }
 
-    /// Its place, turn, scale and frame.
+    /// The prop's origin, angles, scale and frame of animation.
     pub fn pose(&self) -> Pose<f32> {
         self.pose
     }
 
-    /// Changes those, from the next [`TickSet::Move`](crate::TickSet::Move). After an error nothing has changed.
+    /// Gives the prop another pose, from the next [`TickSet::Move`](crate::TickSet::Move). After an error nothing has
+    /// changed.
     pub fn set_pose(&mut self, pose: Pose<f32>) -> Result<(), PoseError> {
         self.space = Bounds::of(self.shape.view().place(pose)?.bounds());
         self.pose = pose;
         Ok(())
     }
 
-    /// A box around it, in world space.
+    /// A box around the prop, in world space.
     pub fn bounds(&self) -> Aabb<f64> {
         self.space.aabb()
     }

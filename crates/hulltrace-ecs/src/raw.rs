@@ -8,11 +8,12 @@ use bevy_ecs::prelude::*;
 pub use crate::level::tile_command;
 pub use crate::mover_state::{MOVER_WORDS, VERSION_1_MOVER_WORDS};
 
-/// `None` until the mover is placed.
+/// A mover's whole state as words, or `None` until it is placed.
 pub fn mover_words(mover: &Mover) -> Option<[u32; MOVER_WORDS]> {
     mover.is_placed().then(|| mover.to_words())
 }
 
+/// The mover that [`mover_words`] took apart, if the words are sound.
 pub fn mover_from_words(level: &Level, words: &[u32; MOVER_WORDS]) -> Option<Mover> {
     level.mover_from_words(words)
 }

@@ -10,7 +10,7 @@ use hulltrace::hull::Contents;
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(crate) struct Place {
     pub(crate) origin: DVec3,
-    /// Pitch, yaw and roll, in degrees.
+    /// The model's pitch, yaw and roll, in degrees.
     pub(crate) angles: DVec3,
 }
 
@@ -51,18 +51,18 @@ pub struct Solid {
 }
 
 impl Solid {
-    /// The box `size`, given about `origin`, which is in world space. It does not block a mover that it is
-    /// put down on until that has walked out.
+    /// A solid with its origin at a point in world space. The box `size` is relative to that origin. If the solid is
+    /// put down on a mover, it blocks that mover only once it has walked out.
     pub fn new(size: Aabb<f64>, origin: [f64; 3]) -> Self {
         Self { size: Bounds::of(size), course: Course::resting(Place::new(origin, [0.0; 3])) }
     }
 
-    /// In world space.
+    /// The solid's origin, in world space.
     pub fn origin(&self) -> [f64; 3] {
         self.course.now.origin.into()
     }
 
-    /// Has the next tick move it, pushing and carrying movers. If that would crush one, it stays.
+    /// Makes the next tick move the solid to this origin, pushing and carrying movers. It stops short of crushing one.
     pub fn move_to(&mut self, origin: [f64; 3]) {
         self.course.goal.origin = origin.into();
     }
@@ -90,23 +90,23 @@ impl BrushModel {
         Self { model, contents: Contents::SOLID, course: Course::resting(Place::new(origin, [0.0; 3])) }
     }
 
-    /// Fills it with water, a ladder or the like. Unless it is solid, it blocks and pushes nothing.
+    /// Fills the model with water, a ladder or the like. Unless it is solid, it blocks and pushes nothing.
     #[must_use]
     pub fn with_contents(self, contents: Contents) -> Self {
         Self { contents, ..self }
     }
 
-    /// Its number in the map file.
+    /// The model's number in the map file.
     pub fn model(&self) -> u32 {
         self.model
     }
 
-    /// What fills it. It is [`Contents::EMPTY`] while its mechanism is broken or switched off.
+    /// What fills the model. It is [`Contents::EMPTY`] while its mechanism is broken or switched off.
     pub fn contents(&self) -> Contents {
         self.contents
     }
 
-    /// In world space.
+    /// The model's origin, in world space.
     pub fn origin(&self) -> [f64; 3] {
         self.course.now.origin.into()
     }
@@ -116,7 +116,7 @@ impl BrushModel {
         self.course.now.angles.into()
     }
 
-    /// Has the next tick move and turn it, pushing and carrying movers. If that would crush one, it stays.
+    /// Makes the next tick move and turn the model, pushing and carrying movers. It stops short of crushing one.
     pub fn move_to(&mut self, origin: [f64; 3], angles: [f64; 3]) {
         self.course.goal = Place::new(origin, angles);
     }

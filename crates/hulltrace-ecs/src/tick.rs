@@ -25,7 +25,7 @@ pub enum TickSet {
     React,
 }
 
-/// How a world ticks.
+/// The settings of a world's ticks, for [`install`].
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[non_exhaustive]
 pub struct Settings {
@@ -55,7 +55,7 @@ pub enum SettingsError {
     Threads(String),
 }
 
-/// The time of the world.
+/// The resource that counts a world's ticks.
 #[derive(Resource, Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Clock {
     pub(crate) tick: u64,
@@ -73,7 +73,7 @@ impl Clock {
         self.tick = tick;
     }
 
-    /// Ticks a second.
+    /// How many ticks make a second.
     pub fn rate(&self) -> u32 {
         self.rate
     }

@@ -52,8 +52,8 @@ impl Probe {
         self
     }
 
-    /// Has it hit only the movers, solids and props that a body with these layers would meet. By default it hits each
-    /// that is in any layer.
+    /// Makes the probe hit only the movers, solids and props that a body with these layers would meet. By default it
+    /// hits each that is in any layer.
     #[must_use]
     pub fn with_layers(self, layers: Layers) -> Self {
         Self { layers, ..self }
@@ -71,11 +71,11 @@ impl Probe {
 pub struct Hit {
     /// The part of the move that was made, from 0 to 1.
     pub fraction: f64,
-    /// Where it stopped, in world space: just short of the surface.
+    /// Where the probe stopped, in world space: just short of the surface.
     pub end: [f64; 3],
-    /// Out of the surface, in world space; `None` if the move started inside.
+    /// The normal of the surface that was hit, in world space. It is `None` if the move started inside something.
     pub normal: Option<[f64; 3]>,
-    /// A mover, a solid, a prop or a brush model; `None` for the level itself.
+    /// The mover, solid, prop or brush model that was hit. It is `None` for the level itself.
     pub entity: Option<Entity>,
 }
 

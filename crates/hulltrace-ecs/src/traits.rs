@@ -28,22 +28,22 @@ pub struct Layers {
 }
 
 impl Layers {
-    /// In the first layer, and blocked by that.
+    /// The layers of a body that is in the first layer, and is blocked by that one.
     pub const DEFAULT: Self = Self::new(1, 1);
-    /// Meets no body. The level and its brush models still block it.
+    /// The layers of a body that meets no other. The level and its brush models still block it.
     pub const NONE: Self = Self::new(0, 0);
 
-    /// In the layers `member`, and blocked by the bodies that are in any of `blocked_by`.
+    /// Puts a body in the layers `member`, and lets the bodies in any of `blocked_by` block it. Each bit is a layer.
     pub const fn new(member: u32, blocked_by: u32) -> Self {
         Self { member, blocked_by }
     }
 
-    /// The layers that it is in.
+    /// The layers that the body is in, a bit for each.
     pub const fn member(self) -> u32 {
         self.member
     }
 
-    /// The layers that block it.
+    /// The layers that block the body, a bit for each.
     pub const fn blocked_by(self) -> u32 {
         self.blocked_by
     }
@@ -65,15 +65,16 @@ impl Default for Layers {
 #[derive(Component, Clone, Copy, Debug, Default, PartialEq, Eq, Hash, Serialize, Deserialize)]
 #[non_exhaustive]
 pub enum Mode {
-    /// By the level's own rules.
+    /// The mover walks, jumps and swims by the level's own rules.
     #[default]
     Walk,
-    /// Where it looks, at the speed of a run and with no gravity. It slides along what it meets.
+    /// The mover flies where it looks, at the speed of a run and with no gravity. It slides along what it meets.
     Fly,
-    /// As `Fly`, but through everything, and nothing meets or notices it. If it is in a wall or a body when it changes to
-    /// another mode, it finds room as a new mover does.
+    /// The mover flies through everything, and nothing meets or notices it. If it is in a wall or a body when it
+    /// changes to another mode, it finds room as a new mover does.
     Noclip,
-    /// Not at all, even in the air. It still blocks and can be pushed, and it keeps its velocity for when it moves again.
+    /// The mover stays where it is, even in the air. It still blocks and can be pushed, and it keeps its velocity for
+    /// when it moves again.
     Frozen,
 }
 
@@ -86,21 +87,21 @@ pub struct Pace {
 }
 
 impl Pace {
-    /// The level's own speed and gravity.
+    /// The pace that leaves the level's own speed and gravity as they are.
     pub const NORMAL: Self = Self { speed: 1.0, gravity: 1.0 };
 
-    /// Each factor is clamped to the range from 0 to 16, and one that is not a number counts as 1.
+    /// A pace with these factors of speed and gravity. Each is clamped to the range from 0 to 16, and NaN counts as 1.
     pub fn new(speed: f64, gravity: f64) -> Self {
         let within = |factor: f64| if factor.is_nan() { 1.0 } else { factor.clamp(0.0, 16.0) };
         Self { speed: within(speed), gravity: within(gravity) }
     }
 
-    /// The factor of its speed.
+    /// What the mover's running speed is multiplied by.
     pub fn speed(self) -> f64 {
         self.speed
     }
 
-    /// The factor of its gravity.
+    /// What the mover's gravity is multiplied by.
     pub fn gravity(self) -> f64 {
         self.gravity
     }
@@ -144,12 +145,12 @@ impl Size {
         Self::from_quarters([width, height].map(|side| (side * 4.0).round() as u16))
     }
 
-    /// In units.
+    /// The length of each side of the box's square base, in units.
     pub fn width(self) -> f64 {
         f64::from(self.quarters[0]) / 4.0
     }
 
-    /// In units.
+    /// The box's height, in units.
     pub fn height(self) -> f64 {
         f64::from(self.quarters[1]) / 4.0
     }

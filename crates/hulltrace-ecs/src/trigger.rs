@@ -22,23 +22,23 @@ impl Trigger {
         Self { bounds: Bounds::of(bounds), needs_use: false }
     }
 
-    /// Has it notice only movers that hold [`Input::using`](crate::Input::using).
+    /// Sets whether the trigger notices only movers that hold [`Input::using`](crate::Input::using).
     #[must_use]
     pub fn needing_use(self, needs_use: bool) -> Self {
         Self { needs_use, ..self }
     }
 
-    /// Its box, in world space.
+    /// The trigger's box, in world space.
     pub fn bounds(&self) -> Aabb<f64> {
         self.bounds.aabb()
     }
 }
 
-/// Has the entity's [`Trigger`] open the [`Door`]s of these entities.
+/// Makes the entity's [`Trigger`] open the [`Door`]s of these entities when it notices a mover.
 #[derive(Component, Clone, Debug, PartialEq)]
 pub struct Opens(pub Vec<Entity>);
 
-/// Has the entity's [`Trigger`] send a mover's origin to this point in world space, or to the nearest room.
+/// Makes the entity's [`Trigger`] teleport movers to this origin in world space, or to the nearest room if it is taken.
 #[derive(Component, Clone, Copy, Debug, PartialEq)]
 pub struct Teleport(pub [f64; 3]);
 

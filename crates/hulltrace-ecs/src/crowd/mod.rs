@@ -1,6 +1,7 @@
 //! The movers and solids of one tick, copied out of the world into flat arrays with a broad phase.
 //!
-//! Every step keeps one rule: a mover's box changes only to one that overlaps no other mover's that it meets.
+//! A body's index in those arrays is called its place. Every stage of a tick keeps one rule: a mover's box never changes
+//! to one that overlaps another mover that blocks it.
 
 mod body;
 mod grid;
@@ -80,29 +81,33 @@ impl Member {
 pub(crate) struct Crowd {
     /// The movers in the order of their turns, and then the solids and props.
     bodies: Vec<Body>,
-    /// The first bodies.
+    /// The rest of what is known about each mover, by its place.
     members: Vec<Member>,
-    /// Each mover's turn with its number in the query, sorted; and the place of each, in the order of the query.
+    /// Each mover's turn, its entity and its number in the query, sorted by turn.
     turns: Vec<(Turn, Entity, u32)>,
+    /// The place of each mover, in the order of the query.
     places: Vec<u32>,
     /// What the level keeps about each mover from tick to tick, by place, and room to list those anew.
     caches: Vec<(Turn, PlaneCache)>,
     earlier_caches: Vec<(Turn, PlaneCache)>,
-    /// The most inputs that any mover has in this tick, and whether any presses its use key or has yet to let go of it.
+    /// The most inputs that any mover has in this tick.
     most_inputs: usize,
-    has_users: bool,
-    /// The places of the movers that are to change size or mode, that may have to be placed, and that take no space.
+    /// Whether any mover presses its use key in this tick, or held it in the last.
+    is_use_held: bool,
+    /// The places of the movers that are to change their size or their mode.
     changing: Vec<usize>,
+    /// The places of the movers that may have to find room.
     waiting: Vec<usize>,
+    /// The places of the movers that pass through everything, and so are not in the grid.
     ghosts: Vec<u32>,
     /// Whether any entity has a [`Teleport`].
     has_teleports: bool,
-    /// It is taken out during a search.
+    /// The memory of the search for room. It is taken out of here while a search runs.
     flood: Option<walking::Flood>,
     /// Holds each mover's reach, and each solid's box.
     grid: Grid,
     /// The length of a tick, in seconds.
-    time: f64,
+    tick_seconds: f64,
     pool: Option<ThreadPool>,
     /// The places, among each mover's inputs, of those that are being played.
     round: Range<usize>,
@@ -113,8 +118,9 @@ pub(crate) struct Crowd {
     pushing: pushing::Scratch,
     riding: riding::Scratch,
     sensing: sensing::Scratch,
-    /// The triggers that a mover set off, and the bodies that could not move.
+    /// The triggers that a mover has set off in this tick.
     pub(crate) fired: Vec<Entity>,
+    /// The solids and brush models that could not move in this tick.
     pub(crate) blocked: Vec<Entity>,
     /// What the mechanisms have done in this tick.
     pub(crate) mechanism_events: Vec<PendingEvent>,
@@ -175,8 +181,9 @@ impl Crowd {
         Ok(Self { pool, flood: Some(walking::Flood::default()), ..Self::default() })
     }
 
+    /// Copies the movers, solids and props out of the world, and sorts them into the grid.
     fn gather(&mut self, properties: &Properties, clock: &Clock, components: &mut Components, faults: &mut Faults) {
-        self.time = 1.0 / f64::from(clock.rate);
+        self.tick_seconds = 1.0 / f64::from(clock.rate);
         self.flood.iter_mut().for_each(walking::Flood::forget);
         self.has_teleports = !components.teleports.is_empty();
         self.find_places(components);
@@ -232,7 +239,7 @@ impl Crowd {
         self.waiting.reserve(self.members.len());
         self.ghosts.clear();
         self.most_inputs = 0;
-        self.has_users = false;
+        self.is_use_held = false;
         let mut places = self.places.iter();
         components.movers.iter_mut().for_each(|(_, mover, (_, layers), (input, queue), (mode, pace, size))| {
             let Some(place) = places.next().map(|&place| place as usize) else { return };
@@ -244,12 +251,12 @@ impl Crowd {
             }
             faults.inputs += member.inputs.clamp();
             self.most_inputs = self.most_inputs.max(member.inputs.inputs().len());
-            self.has_users |= mover.use_held || member.inputs.inputs().iter().any(|input| input.using);
+            self.is_use_held |= mover.use_held || member.inputs.inputs().iter().any(|input| input.using);
             member.mode = mode.copied().unwrap_or_default();
             member.pace = pace.copied().unwrap_or_default();
             member.size = size.copied();
             member.began = mover.space();
-            member.find_reach(properties, self.time);
+            member.find_reach(properties, self.tick_seconds);
             self.bodies[place].bounds = member.began;
             self.bodies[place].layers = layers.copied().unwrap_or_default();
             self.grid.set(place as u32, &member.reach);
@@ -314,7 +321,7 @@ impl Crowd {
     fn relocate(&mut self, properties: &Properties, place: usize, mover: Mover) {
         let member = &mut self.members[place];
         member.mover = mover;
-        member.find_reach(properties, self.time);
+        member.find_reach(properties, self.tick_seconds);
         self.bodies[place].bounds = mover.space();
         self.grid.set(place as u32, &member.reach);
     }

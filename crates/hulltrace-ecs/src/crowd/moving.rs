@@ -34,12 +34,14 @@ pub(super) struct Batch {
     pub(super) log: Log,
 }
 
+/// One mover's move among the bodies as they stood, which is yet to be kept.
 struct Trial {
     place: usize,
     /// `None` if it fell out of the level.
     mover: Option<Mover>,
     /// Whether it is placed, and ends within its reach.
     is_within_reach: bool,
+    /// Where its neighbours and its events are in the batch's lists.
     neighbours: Range<usize>,
     events: Range<usize>,
     /// The place in the log of its last frame, if the mechanisms are to hear of it.
@@ -72,6 +74,7 @@ impl Batch {
 }
 
 impl Crowd {
+    /// Plays this round's inputs of every mover, and reports what happens to each.
     pub(super) fn move_members(&mut self, level: &mut Level, tick_rate: u32, outbox: &mut Outbox) {
         // Neighbours one after another walk the same parts of the level, which the caches then hold.
         self.order.clear();
@@ -260,6 +263,7 @@ impl Crowd {
         }
     }
 
+    /// Sends the messages of a move that has been kept, and sets off the special lines that it has met.
     fn report(&mut self, level: &mut Level, place: usize, events: &[Event], outbox: &mut Outbox) {
         let mover = self.bodies[place].entity;
         let mut has_lines = false;

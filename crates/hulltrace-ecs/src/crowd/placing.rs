@@ -47,6 +47,7 @@ impl Crowd {
         }
     }
 
+    /// Seeks room for each mover that has none, if its time to try has come.
     pub(super) fn place_waiting(&mut self, level: &Level, outbox: &mut Outbox) {
         let points = level.spawn_points();
         let mut effort = 0;
@@ -54,9 +55,10 @@ impl Crowd {
             let place = self.waiting[index];
             let Mover { waiting: Some(mut waiting), origin, .. } = self.members[place].mover else { continue };
             if waiting.ticks % RETRY_TICKS == 0 {
+                // Each retry goes on to the next spawn point.
+                let retries = waiting.ticks / RETRY_TICKS;
                 let number =
-                    |first: u32| first.wrapping_add(waiting.ticks / RETRY_TICKS) as usize % points.len().max(1);
-                let number = waiting.spawn_point.map(number);
+                    waiting.spawn_point.map(|first| first.wrapping_add(retries) as usize % points.len().max(1));
                 let point = number.map_or(Some(origin), |number| points.get(number).map(|&point| point.into()));
                 // The rest wait for the next tick, unless they need no search.
                 if effort >= MAX_EFFORT

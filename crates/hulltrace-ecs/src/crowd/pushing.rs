@@ -22,6 +22,7 @@ pub(super) struct Scratch {
 }
 
 impl Crowd {
+    /// Moves each brush model and solid that has been told to move.
     pub(super) fn move_bodies(
         &mut self,
         level: &mut Level,
@@ -64,11 +65,10 @@ impl Crowd {
         for (place, shift) in shifts.drain(..) {
             let mover = self.members[place].mover;
             match shift {
-                Shift::To(origin) => self.relocate(
-                    &level.properties,
-                    place,
-                    level.simulation.put(&mover, origin, mover.velocity).unwrap_or(mover),
-                ),
+                Shift::To(origin) => {
+                    let shifted = level.simulation.put(&mover, origin, mover.velocity).unwrap_or(mover);
+                    self.relocate(&level.properties, place, shifted);
+                }
                 Shift::Crushed => outbox.crush(self.bodies[place].entity, None, mover.origin),
             }
         }

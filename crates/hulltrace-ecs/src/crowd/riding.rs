@@ -135,8 +135,9 @@ impl Crowd {
         machinery.tick(clock.msec(), self, &level.properties);
     }
 
+    /// Tells the mechanisms of each use key that is down in this round, or has just been let go.
     pub(super) fn press_use_keys(&mut self, level: &mut Level, tick_rate: u32) {
-        let Some(machinery) = level.simulation.machinery().filter(|_| self.has_users) else { return };
+        let Some(machinery) = level.simulation.machinery().filter(|_| self.is_use_held) else { return };
         for place in 0..self.members.len() {
             let member = &self.members[place];
             if let Some(&[input]) = member.inputs_in(&self.round)

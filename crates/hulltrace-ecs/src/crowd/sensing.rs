@@ -48,6 +48,7 @@ impl Crowd {
         self.sensing.count = None;
     }
 
+    /// Lists the triggers anew if any has changed, and makes room for what this tick may find.
     pub(super) fn gather_triggers(&mut self, properties: &Properties, components: &Components, faults: &mut Faults) {
         let Scratch { triggers, grid, count: known_count, near, teleports, visits, earlier } = &mut self.sensing;
         let count = components.triggers.iter().len();
@@ -70,6 +71,7 @@ impl Crowd {
         self.fired.reserve(triggers.len());
     }
 
+    /// Reports the triggers that movers have been in during this round, and notes who is to teleport.
     pub(super) fn sense(&mut self, components: &Components, outbox: &mut Outbox) {
         self.find_near_triggers();
         let Scratch { triggers, near, teleports, visits, earlier, .. } = &mut self.sensing;

@@ -33,7 +33,7 @@ impl From<Error> for LevelError {
 }
 
 impl Level {
-    /// Loads a map or a baked level, with what was odd about it.
+    /// Loads a map or a baked level, and returns it with any warnings about the file.
     pub fn load(file: &LevelFile, rules: &Rules) -> Result<(Self, Vec<Warning>), LevelError> {
         match rules.backend {
             Backend::F32 => load::<f32>(file, rules),
@@ -46,7 +46,7 @@ impl Level {
         Self::from_bsp(&Bsp::parse(builtin::COURSE)?, rules)
     }
 
-    /// A hull level, with its mechanisms.
+    /// Makes a hull level, with its mechanisms, from a BSP file that has been parsed.
     pub fn from_bsp(bsp: &Bsp, rules: &Rules) -> Result<Self, LevelError> {
         match rules.backend {
             Backend::F32 => hull_level(rules.load_bsp::<f32>(bsp)?, Some(bsp), rules),

@@ -73,7 +73,7 @@ impl Level {
         }
     }
 
-    /// Its kind.
+    /// Whether this is a hull, a sector or a tile level.
     pub fn kind(&self) -> LevelKind {
         self.properties.kind
     }
@@ -88,12 +88,12 @@ impl Level {
         self.simulation.map().downcast_ref()
     }
 
-    /// The map, if this is a tile level.
+    /// The map as it was loaded, if this is a tile level.
     pub fn tile_map(&self) -> Option<&TileMap> {
         self.simulation.map().downcast_ref()
     }
 
-    /// Every coordinate must lie strictly between minus this and this.
+    /// The limit of the level's coordinates: each must lie strictly between minus this number and this number.
     pub fn range(&self) -> f64 {
         self.properties.range
     }
@@ -113,7 +113,7 @@ impl Level {
         })
     }
 
-    /// All that the map's author placed in it, in the order of the file. [`install`](crate::install) spawns each.
+    /// The objects that the map's author placed, in the order of the file. [`install`](crate::install) spawns each.
     pub fn objects(&self) -> &[MapObject] {
         &self.properties.fixtures.objects
     }

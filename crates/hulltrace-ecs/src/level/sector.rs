@@ -292,8 +292,9 @@ impl<S: Scalar> Simulation for SectorSimulation<S> {
 /// A shape's number is its body's place in the crowd.
 impl<S: Scalar> Outlines<S> for Near<'_> {
     fn sweep(&self, place: u32, mover: &Aabb<S>, start: [S; 3], end: [S; 3]) -> Sweep<S, ()> {
-        let (space, nothing) = (Bounds::of(*mover).moved(widen(start)), |_| Ok::<_, Infallible>(Sweep::Clear));
-        let Ok(sweep) = self.only(&place).sweep_with(&space, start, end, drop, nothing);
+        let space = Bounds::of(*mover).moved(widen(start));
+        let empty_level = |_| Ok::<_, Infallible>(Sweep::Clear);
+        let Ok(sweep) = self.only(&place).sweep_with(&space, start, end, drop, empty_level);
         sweep
     }
 

@@ -129,7 +129,7 @@ impl Snapshot {
         }
     }
 
-    /// The last tick that had run.
+    /// The number of the last tick that had run when the snapshot was taken.
     pub fn tick(&self) -> u64 {
         self.tick
     }

@@ -75,7 +75,7 @@ pub(super) struct Registration {
 struct Registry(Vec<Registration>);
 
 impl Snapshot {
-    /// Has every later snapshot of this world save a component or a resource of yours, and the entities that have it.
+    /// Makes every later snapshot of this world save a component or a resource of yours, and the entities that have it.
     /// Fields that are marked `#[entities]` follow the entities that come back.
     ///
     /// Such a snapshot cannot be serialized, and its hash leaves the component out. See [`Snapshot::register_saved`].

@@ -14,7 +14,7 @@ use bevy_ecs::resource::IsResource;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[non_exhaustive]
 pub enum RestoreError {
-    /// It is never returned, since despawned entities come back.
+    /// Release 0.1 returned this for an entity that had been despawned. Such an entity now comes back instead.
     #[error("entity {0} has been despawned since the snapshot")]
     Despawned(Entity),
     /// The world holds another level now, or the same one in another backend or with other entities.

@@ -45,6 +45,7 @@ impl CoarseMap {
         Some(map)
     }
 
+    /// Whether a player with its origin here is sure to be in no trigger.
     #[inline]
     pub(super) fn is_clear(&self, point: DVec3) -> bool {
         let at = (point - self.corner) * self.scale;

@@ -121,7 +121,7 @@ impl<S: Scalar> HullSimulation<S> {
     }
 }
 
-/// Has a mover stand for a player. `sizes` are the boxes of a standing and of a crouched player.
+/// Stores a player in a mover, with all that follows from it. `sizes` are the boxes of a standing and of a crouched player.
 #[inline]
 fn show<S: Scalar>(mover: &mut Mover, player: &Player<S>, sizes: &[Bounds; 2]) {
     mover.hold(player);
