@@ -7,41 +7,58 @@ use hulltrace::sector::{self, Class, Filter, Part, Side, ThingId, Trigger};
 
 /// The bytes that a sector world takes before its thing slots and its state.
 pub const HT_SECTOR_WORLD_BASE_SIZE: usize = 512;
-/// The bytes that each thing slot adds.
+/// The bytes that each slot for a thing adds to a sector world.
 pub const HT_SECTOR_SLOT_SIZE: usize = 128;
 
-/// Classes of mover. With none, no blocking flag counts.
+/// The class of a query that no line's blocking flags stop.
 pub const HT_CLASS_NONE: u32 = 0;
+/// The class of a player.
 pub const HT_CLASS_PLAYER: u32 = 1;
+/// The class of a monster that walks, and so keeps away from ledges.
 pub const HT_CLASS_MONSTER: u32 = 2;
+/// The class of a monster that flies.
 pub const HT_CLASS_FLOATER: u32 = 3;
+/// The class of a projectile.
 pub const HT_CLASS_MISSILE: u32 = 4;
+/// The class of a bullet's ray.
 pub const HT_CLASS_HITSCAN: u32 = 5;
+/// The class of a line of sight.
 pub const HT_CLASS_SIGHT: u32 = 6;
 
-/// Kinds of body. The first two also name a sector's planes.
+/// A sector's floor, as a kind of body or as the part to shift. A body's index is the sector's number.
 pub const HT_SECTOR_FLOOR: u32 = 1;
+/// A sector's ceiling, as a kind of body or as the part to shift. A body's index is the sector's number.
 pub const HT_SECTOR_CEILING: u32 = 2;
+/// The kind of body that is a 3D floor. Its index is the number of the control sector.
 pub const HT_SECTOR_SLAB: u32 = 3;
+/// The kind of body that is the side of a line. Its index is the line's number.
 pub const HT_SECTOR_WALL: u32 = 4;
+/// The kind of body that is a polyobject. Its index is the polyobject's.
 pub const HT_SECTOR_POLYOBJECT: u32 = 5;
+/// The kind of body that is a thing. Its index is the thing's id.
 pub const HT_SECTOR_THING: u32 = 6;
+/// The kind of body that is the space outside every sector.
 pub const HT_SECTOR_VOID: u32 = 7;
 
-/// What a mover does to a line.
+/// The trigger of an event in which the middle of a mover passes through a line.
 pub const HT_TRIGGER_CROSS: u32 = 0;
+/// The trigger of an event in which a mover is stopped by a line.
 pub const HT_TRIGGER_BUMP: u32 = 1;
+/// The trigger of an event in which a mover presses "use" within reach of a line.
 pub const HT_TRIGGER_USE: u32 = 2;
 
-/// The buttons of a sector command.
+/// The jump button of a sector command.
 pub const HT_SECTOR_JUMP: u32 = 1;
+/// The "use" button of a sector command. It acts when it is first pressed.
 pub const HT_SECTOR_USE: u32 = 2;
 
-/// What happened: the sweep started in solid, or the mover is stuck in it; the mover jumped; it is to be, or has
-/// been, teleported; a special went off.
+/// A flag of a trace that started in solid, or of the report of a mover that is stuck in solid.
 pub const HT_SECTOR_IN_SOLID: u32 = 1;
+/// A flag of a report: the mover jumped off the ground.
 pub const HT_SECTOR_JUMPED: u32 = 2;
+/// A flag of a report whose mover was teleported, or of an activation whose mover should be.
 pub const HT_SECTOR_TELEPORT: u32 = 4;
+/// A flag of an activation: the line's special went off.
 pub const HT_SECTOR_STARTED: u32 = 8;
 
 /// The bit of a mover's `state` that says that it stands on something.
@@ -56,21 +73,21 @@ const _: () = {
     assert!(HT_TRIGGER_USE == Trigger::Use as u32);
 };
 
-/// What a baked sector level has and needs.
+/// The counts of a baked sector level, from which to size its world's memory.
 #[repr(C)]
 pub struct SectorInfo {
     pub line_count: u32,
     pub sector_count: u32,
     pub polyobject_count: u32,
-    /// The solid things that the map places.
+    /// The number of solid things that the map places. Each needs a slot.
     pub thing_count: u32,
     pub spawn_point_count: u32,
-    /// The 32-bit words that its moving geometry takes.
+    /// The number of 32-bit words that hold the state of the level's doors, lifts and polyobjects.
     pub state_words: u32,
     pub reserved: [u32; 4],
 }
 
-/// Something solid.
+/// A solid part of a sector level, or a thing, that a query can hit.
 #[derive(Default)]
 #[repr(C)]
 pub struct SectorBody {
@@ -80,23 +97,25 @@ pub struct SectorBody {
     pub index: u32,
 }
 
-/// What a query sees. All zeros is every thing and no blocking flag.
+/// Chooses the things and the blocking flags of lines that stop a query in a sector level. With all zeros, every thing
+/// blocks and no line's flags do.
 #[repr(C)]
 pub struct SectorRules {
-    /// HT_RULES_WORLD_ONLY leaves out every thing.
+    /// HT_RULES_WORLD_ONLY to pass through every thing, or 0.
     pub flags: u32,
-    /// One of HT_CLASS_*.
+    /// One of HT_CLASS_*. A line blocks if its flags stop this class.
     pub mover_class: u32,
-    /// The id of a thing to leave out, or 0.
+    /// The id of a thing to pass through, usually the mover's own, or 0.
     pub ignore: u32,
-    /// Things with any of these tags are left out.
+    /// Any of HT_TAG_*. The query passes through things that have one of these tags.
     pub skip_tags: u32,
     pub reserved: [u32; 4],
 }
 
-/// A mover's meeting with a line that has a special.
+/// A mover has crossed, bumped or used a line that has a special.
 #[repr(C)]
 pub struct SectorEvent {
+    /// The line's number in the map.
     pub line: u32,
     /// 0 if the mover came from the front, and 1 from the back.
     pub side: u32,
@@ -104,17 +123,21 @@ pub struct SectorEvent {
     pub trigger: u32,
     /// One of HT_CLASS_*.
     pub mover_class: u32,
-    /// The special's number, its arguments, and the key that it asks for or 0. These are only written.
+    /// The special's number in the map. The library fills in this field, `args` and `lock`, and never reads them.
     pub special: u32,
+    /// The special's arguments. In Doom's format the first is the line's tag.
     pub args: [i32; 5],
+    /// The key that the special needs, or 0. In ZDoom's numbers, 1, 2 and 3 are red, blue and yellow.
     pub lock: u32,
     pub reserved: [u32; 4],
 }
 
-/// Hears of an event, and returns whether its special may go off. It must not use the world.
+/// Called for each special line that a mover uses, crosses or bumps. It returns 0 to keep the special from going off,
+/// as for a missing key. It must not use the world.
 pub type SectorEventHandler = Option<unsafe extern "C" fn(context: *mut c_void, event: *const SectorEvent) -> i32>;
 
-/// Hears of a thing that moving geometry is stuck against. It must not use the world.
+/// Called with the id of a thing that blocks a door, a lift or a polyobject, and with the body that it blocks. It must
+/// not use the world.
 pub type SectorCrushHandler = Option<unsafe extern "C" fn(context: *mut c_void, thing: u32, by: *const SectorBody)>;
 
 /// Ids count from 1, so that 0 is none.

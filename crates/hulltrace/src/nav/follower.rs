@@ -71,7 +71,7 @@ enum Outcome<S> {
 }
 
 impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
-    /// A follower with no goal.
+    /// A follower with no goal, which will keep its routes in `waypoints`.
     pub fn new(waypoints: B) -> Self {
         Self {
             waypoints,
@@ -92,7 +92,8 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         }
     }
 
-    /// Plans a route from where the mover is. After an error the follower has no goal.
+    /// Sets the follower's goal, and plans a route to it from where the mover is. `visits` needs one [`Visit`] for each
+    /// node of the graph. After an error the follower has no goal.
     pub fn go(
         &mut self,
         navigator: &Navigator<'_, S>,
@@ -121,7 +122,7 @@ impl<S: Scalar, B: AsRef<[Waypoint<S>]> + AsMut<[Waypoint<S>]>> Follower<S, B> {
         self.waypoints.as_ref().get(self.next..self.len).unwrap_or_default()
     }
 
-    /// How many times it has planned again since [`Follower::go`].
+    /// How many times the follower has planned again since [`Follower::go`].
     pub fn replans(&self) -> u32 {
         self.plans.saturating_sub(1)
     }

@@ -16,7 +16,7 @@ pub struct Graph<'a, S: Scalar> {
     pub(super) gait: Gait<S>,
 }
 
-/// A way from one node to another. The way back, if there is one, is another edge.
+/// A move from one node of a [`Graph`] to another. The move back, if there is one, is another edge.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Edge {
     pub(super) index: u32,
@@ -31,26 +31,28 @@ pub struct Edge {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Need {
-    /// A ceiling must be out of the way.
+    /// A door, or another ceiling, must be out of the way.
     #[non_exhaustive]
     Door {
-        /// Whose.
+        /// The sector whose ceiling is the door.
         sector: u32,
-        /// The line by which the mover opens it. With none, the edge is open only while the door is.
+        /// The line that the mover sets off to open the door. With `None`, the edge can be taken only while the door is
+        /// open.
         line: Option<u32>,
     },
-    /// A floor must be at the right height.
+    /// A lift, or another floor, must be at the right height.
     #[non_exhaustive]
     Lift {
-        /// Whose.
+        /// The sector whose floor is the lift.
         sector: u32,
-        /// The line by which the mover calls it. With none, the edge is open only while the floor is there.
+        /// The line that the mover sets off to call the lift. With `None`, the edge can be taken only while the floor
+        /// is at the right height.
         line: Option<u32>,
     },
     /// The mover walks into a teleporter.
     #[non_exhaustive]
     Teleporter {
-        /// The line that it crosses.
+        /// The teleporter's line, which the mover crosses.
         line: u32,
     },
 }
@@ -72,22 +74,22 @@ impl Need {
 }
 
 impl Edge {
-    /// The node that it leads to.
+    /// The node that the edge leads to.
     pub fn to(&self) -> u32 {
         self.to
     }
 
-    /// The time that it takes, in [sixteenths of a tic](super::TIC_COST).
+    /// The time that the edge takes, in [sixteenths of a tic](super::TIC_COST).
     pub fn cost(&self) -> u32 {
         self.cost
     }
 
-    /// The door, lift or teleporter that it needs.
+    /// The door, lift or teleporter that the edge depends on.
     pub fn need(&self) -> Option<Need> {
         self.need
     }
 
-    /// Whether it is a jump.
+    /// Whether the mover must jump to take the edge.
     pub fn jumps(&self) -> bool {
         self.jumps
     }
@@ -138,12 +140,12 @@ impl<'a, S: Scalar> Graph<'a, S> {
         &self.parts
     }
 
-    /// The box of the player that it was built for.
+    /// The box of the player that the graph was built for.
     pub fn size(&self) -> Size<S> {
         self.gait.size
     }
 
-    /// The rules by which its edges were walked. Move its followers by the same.
+    /// The rules of movement by which the graph's edges were tested. Move its followers by the same rules.
     pub fn movement(&self) -> &Movement<S> {
         &self.gait.movement
     }
@@ -153,12 +155,13 @@ impl<'a, S: Scalar> Graph<'a, S> {
         self.parts.nodes.len()
     }
 
-    /// The number of edges.
+    /// The number of edges in the graph.
     pub fn edge_count(&self) -> usize {
         self.parts.edges.len()
     }
 
-    /// Where a node's feet are. On a floor that moves, that is at the start of the level.
+    /// Where a mover's feet are at a node. On a floor that moves, the height is the one that the floor has when the
+    /// level starts.
     pub fn point(&self, node: u32) -> Option<[S; 3]> {
         self.parts.nodes.get(node as usize).map(|node| vector(node.point))
     }

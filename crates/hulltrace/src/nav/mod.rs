@@ -24,5 +24,5 @@ pub use graph::{Edge, Graph, Need};
 pub use route::{End, Navigator, Route, RouteError, Waypoint};
 pub use search::Visit;
 
-/// Costs are times, in sixteenths of a tic. This is one tic.
+/// The cost of one tic. The costs of edges and routes are times, in sixteenths of a tic.
 pub const TIC_COST: u32 = 16;

@@ -13,10 +13,11 @@ use core::fmt;
 /// Marks a ban, or a waypoint's edge, as the walk from the start to the node in the other bits.
 pub(super) const FIRST_LEG: u32 = 1 << 31;
 
-/// A graph, its level and what has moved in that. It only borrows, so make one where needed.
+/// Finds routes through a [`Graph`], with the level's doors and lifts as a [`State`] has them. It only borrows those,
+/// so it is cheap to make one wherever it is needed.
 ///
-/// No query panics, allocates or loops without bound. With another level's graph or state, answers are wrong but
-/// that still holds.
+/// No query panics, allocates or loops without bound. That holds even with another level's graph or state, though the
+/// answers are then wrong.
 #[derive(Clone, Debug)]
 pub struct Navigator<'a, S: Scalar> {
     pub(super) graph: &'a Graph<'a, S>,
@@ -25,13 +26,13 @@ pub struct Navigator<'a, S: Scalar> {
     geometry: World<'a, S>,
 }
 
-/// An end of a route.
+/// Which end of a route a [`RouteError`] is about.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum End {
-    /// Where it begins.
+    /// The point where the route begins.
     Start,
-    /// Where it leads.
+    /// The point that the route leads to.
     Goal,
 }
 
@@ -52,10 +53,10 @@ pub enum RouteError {
     /// Both points are in the level, and the graph has no way from one to the other.
     #[error("the goal cannot be reached from the start")]
     Unreachable,
-    /// There are fewer visits than nodes, or too few waypoints for this route.
+    /// There are fewer [`Visit`]s than the graph has nodes, or too few [`Waypoint`]s for this route.
     #[error("the storage for the search or for the route is full")]
     Full,
-    /// A follower has planned again and again, and still does not get through.
+    /// A follower has planned 40 times for one goal, and still does not get through.
     #[error("the follower is stuck")]
     Stuck,
 }
@@ -103,12 +104,13 @@ impl<S: Scalar> Waypoint<S> {
         jumps: false,
     };
 
-    /// Where the mover's feet are at the end of the leg. On a floor that moves, that is at the start of the level.
+    /// Where the mover's feet are at the end of the leg. On a floor that moves, the height is the one that the floor
+    /// has when the level starts.
     pub fn point(&self) -> [S; 3] {
         self.point
     }
 
-    /// The door, lift or teleporter that the leg needs. A line that is used has a leg of its own, of no length.
+    /// The door, lift or teleporter that the leg depends on. Pressing a switch is a leg of its own, with no length.
     pub fn need(&self) -> Option<Need> {
         self.need
     }
@@ -125,7 +127,7 @@ impl<S: Scalar> Waypoint<S> {
     }
 }
 
-/// A way from a start to a goal, in the caller's waypoints.
+/// A path from a start to a goal, stored in waypoints that the caller provides.
 #[derive(Debug)]
 pub struct Route<'w, S> {
     pub(super) start: [S; 3],
@@ -134,33 +136,34 @@ pub struct Route<'w, S> {
 }
 
 impl<S: Scalar> Route<'_, S> {
-    /// Where it begins: the place on the ground that is at, under or beside the start that was given.
+    /// Where the route begins: the place on the ground that is at, under or beside the start that was given.
     pub fn start(&self) -> [S; 3] {
         self.start
     }
 
-    /// The ends of its legs, in order. The last is the place on the ground at, under or beside the goal.
+    /// The ends of the route's legs, in order. The last is the place on the ground at, under or beside the goal.
     pub fn waypoints(&self) -> &[Waypoint<S>] {
         self.waypoints
     }
 
-    /// The sum of the costs of its edges, in [sixteenths of a tic](super::TIC_COST).
+    /// The sum of the costs of the route's edges, in [sixteenths of a tic](super::TIC_COST).
     pub fn cost(&self) -> u32 {
         self.cost
     }
 }
 
 impl<'a, S: Scalar> Navigator<'a, S> {
-    /// Routes in the level as `state` has it.
+    /// A navigator for the `graph` of this `level`, with doors and lifts as `state` has them.
     pub fn new<B: AsRef<[u32]>>(graph: &'a Graph<'a, S>, level: &'a Level<'a, S>, state: &'a State<S, B>) -> Self {
         let geometry = graph.gait.geometry(World::new(level).with_state(state));
         Self { graph, level, state: state.borrowed(), geometry }
     }
 
-    /// The cheapest route from one point to another, through every node on the way.
+    /// The cheapest route from `start` to `goal`, with a waypoint at every node on the way. [`Navigator::smooth`]
+    /// straightens it. `visits` needs one [`Visit`] for each node of the graph, and `waypoints` receives the route.
     ///
-    /// A point may be above its floor, or too near a wall for the mover. The route counts on what is now moving to
-    /// finish, and on what it sets off itself. It may use locked doors.
+    /// Either point may be above its floor, or too near a wall for the mover. The route assumes that doors and lifts
+    /// that are moving will finish, and it may set others off itself. It may use locked doors.
     pub fn route<'w>(
         &self,
         start: [S; 3],
@@ -182,7 +185,7 @@ impl<'a, S: Scalar> Navigator<'a, S> {
         Ok((0..).zip(visits).filter(|(_, visit)| visit.is_reached()).map(|(node, _)| node))
     }
 
-    /// The node through which a route to this point goes last.
+    /// The node at which a route to `goal` leaves the graph, to walk the last stretch.
     pub fn node_at(&self, goal: [S; 3]) -> Result<u32, RouteError> {
         self.anchor(goal, End::Goal, |_| true).map(|anchor| anchor.node)
     }

@@ -12,8 +12,8 @@ const CAUTION: u32 = 1 << 20;
 const UNSEEN: u32 = u32::MAX;
 const DONE: u32 = u32::MAX - 1;
 
-/// A search's room for one node. Give it [`Graph::node_count`](super::Graph::node_count) of them. What they hold
-/// between searches does not matter, so any number of followers can share them.
+/// Working storage for one node during a search. A search needs [`Graph::node_count`](super::Graph::node_count) of
+/// them. What they hold between searches does not matter, so any number of followers can share them.
 #[derive(Clone, Copy, Debug)]
 pub struct Visit {
     cost: u32,

@@ -19,8 +19,9 @@ const MAX_SKIP: usize = 16;
 const MAX_PACE: i16 = 16;
 
 impl<S: Scalar> Navigator<'_, S> {
-    /// Leaves out each waypoint that a sweep shows the mover can cut: with room at its sides, beside no ledge, and
-    /// over no line that sets something off. Legs with a door, a lift, a drop or a jump stay as they are.
+    /// Straightens a route by removing each waypoint that the mover can go straight past. A shortcut must leave room at
+    /// the mover's sides, pass no ledge, and cross no line that sets something off. Legs with a door, a lift, a drop or
+    /// a jump stay as they are.
     pub fn smooth(&self, route: &mut Route<'_, S>) {
         let waypoints = core::mem::take(&mut route.waypoints);
         let mut from = route.start;

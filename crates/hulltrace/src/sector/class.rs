@@ -1,6 +1,6 @@
 //! The kinds of mover.
 
-/// What is moving, which decides the flags that stop it and the specials that it triggers.
+/// The kind of mover. It decides which line flags block the mover, and which specials the mover can trigger.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]

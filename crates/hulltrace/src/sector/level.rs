@@ -20,31 +20,31 @@ pub struct Level<'a, S: Scalar> {
 #[error("{0}")]
 pub struct LevelError(pub(crate) &'static str);
 
-/// One of a sector's two planes.
+/// A sector's floor or its ceiling.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Part {
-    /// The lower one.
+    /// The sector's floor.
     Floor = 0,
-    /// The upper one.
+    /// The sector's ceiling.
     Ceiling = 1,
 }
 
-/// A line that stays where the map has it.
+/// A linedef of the map, from [`Level::line`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Line<S> {
-    /// Its first and second vertex.
+    /// The x and y of the line's first vertex and of its second.
     pub ends: [[S; 2]; 2],
-    /// The sector on its right.
+    /// The sector on the line's right, looking from its first vertex to its second.
     pub front: Option<u32>,
-    /// The sector on its left. A line that lacks either is a wall.
+    /// The sector on the line's left. A line that lacks a front or a back sector is a solid wall.
     pub back: Option<u32>,
     flags: u32,
 }
 
 impl<S> Line<S> {
-    /// Whether its flags stop this class of mover at every height.
+    /// Whether the line's flags block this class of mover at every height.
     pub fn blocks(&self, class: Class) -> bool {
         self.flags & class.bit() != 0
     }
@@ -101,17 +101,17 @@ impl<'a, S: Scalar> Level<'a, S> {
         &self.parts
     }
 
-    /// The number of lines, those of polyobjects included.
+    /// The number of lines in the level, including those of polyobjects.
     pub fn line_count(&self) -> usize {
         self.parts.lines.len()
     }
 
-    /// The number of sectors.
+    /// The number of sectors in the level.
     pub fn sector_count(&self) -> usize {
         self.parts.sectors.len()
     }
 
-    /// The number of polyobjects. They are indexed in the order of their numbers in the map.
+    /// The number of polyobjects in the level. They are indexed from 0, in the order of their numbers in the map.
     pub fn polyobject_count(&self) -> usize {
         self.parts.polyobjects.len()
     }
@@ -121,7 +121,7 @@ impl<'a, S: Scalar> Level<'a, S> {
         self.parts.polyobjects.iter().position(|polyobject| polyobject.number.get() == number).map(|at| at as u32)
     }
 
-    /// A line, unless it belongs to a polyobject or has no length or no side.
+    /// The line with this number. It is `None` for a line that belongs to a polyobject or has no length or no side.
     pub fn line(&self, line: u32) -> Option<Line<S>> {
         let line = self.parts.lines.get(line as usize).filter(|line| line.flags.get() & raw::Line::LOOSE == 0)?;
         let side = |side: Word| Some(side.get()).filter(|&sector| sector != NONE);
@@ -129,18 +129,19 @@ impl<'a, S: Scalar> Level<'a, S> {
         Some(Line { ends: [pair(line.ends[0]), pair(line.ends[1])], front, back, flags: line.flags.get() })
     }
 
-    /// The special that a line carries.
+    /// The special of the line with this number, or `None` if it has none.
     pub fn special(&self, line: u32) -> Option<Special<'a, S>> {
         let record = self.parts.specials.get(self.parts.lines.get(line as usize)?.special.get() as usize)?;
         Some(Special::new(record, run(self.parts.actions, record.actions)?))
     }
 
-    /// The tag by which specials name a sector.
+    /// The tag of the sector with this number. Specials name the sectors that they act on by their tags.
     pub fn tag(&self, sector: u32) -> Option<i32> {
         self.parts.sectors.get(sector as usize).map(|sector| sector.tag.signed())
     }
 
-    /// The sector at a point, or `None` outside the map. On a line it may be that of either side.
+    /// The number of the sector that holds a point, or `None` outside the map. A point exactly on a line may count as
+    /// being on either side.
     #[cfg_attr(small, inline(never))]
     #[cfg_attr(not(small), inline)]
     pub fn sector_at(&self, point: [S; 2]) -> Option<u32> {

@@ -10,17 +10,17 @@ use crate::scalar::{Number, Scalar};
 /// The flags of a special that a player or a monster can use.
 const USED_BY_ANYONE: u32 = raw::Special::USE << raw::Special::PLAYER | raw::Special::USE << raw::Special::MONSTER;
 
-/// A side of a line.
+/// One of the two sides of a line.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Side {
-    /// Its right, looking from its first vertex to its second. A point on the line is in front.
+    /// The line's right, looking from its first vertex to its second. A point exactly on the line counts as in front.
     Front,
-    /// Its left, looking from its first vertex to its second.
+    /// The line's left, looking from its first vertex to its second.
     Back,
 }
 
-/// A point's passage through a line.
+/// The place where a moving point passes through a line.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Crossing<S: Scalar> {
@@ -28,12 +28,13 @@ pub struct Crossing<S: Scalar> {
     pub line: u32,
     /// The side that the point came from.
     pub side: Side,
-    /// The part of the move made by then, from 0 to 1.
+    /// The part of the move that is made when the point reaches the line, from 0 to 1.
     pub fraction: S::Unit,
 }
 
 impl<S: Scalar> Level<'_, S> {
-    /// Each line with a special that a point crosses on its way, once, in order. Nothing stops the point.
+    /// The lines with a special that a point crosses as it moves from `start` to `end`, each once and in order. Walls
+    /// do not stop the point.
     ///
     /// A path that is cut into several moves crosses the same lines, even if a move ends on one.
     pub fn crossings(&self, start: [S; 2], end: [S; 2]) -> Result<impl Iterator<Item = Crossing<S>>, QueryError> {
@@ -106,13 +107,15 @@ fn crossing<S: Scalar>(line: u32, record: &raw::Line, start: [S; 2], end: [S; 2]
 }
 
 impl<S: Scalar> World<'_, S> {
-    /// The line that a hand reaches from `origin`, up to `range` units towards `yaw` in degrees: the first that
-    /// can be used, unless a wall, a shut door or a polyobject comes before it. Only polyobjects heed its height.
+    /// The line that pressing "use" at `origin` would work: the first usable line within `range` units in the direction
+    /// `yaw`, which is in degrees. It is `None` if a wall, a shut door or a polyobject comes first. The height of
+    /// `origin` matters only to polyobjects.
     pub fn usable_line(&self, origin: [S; 3], yaw: S, range: S) -> Result<Option<Crossing<S>>, QueryError> {
         Ok(self.usable_lines(origin, yaw, range)?.next())
     }
 
-    /// The line that [`World::usable_line`] finds and, for as long as each passes the use on, those behind it.
+    /// Every line that one press of "use" would work. The first is that of [`World::usable_line`]. If a line has Boom's
+    /// pass-through flag, the next usable line behind it follows.
     pub fn usable_lines(
         &self,
         origin: [S; 3],

@@ -5,19 +5,20 @@ use super::{Class, QueryError, Tags, ThingId};
 use crate::geometry::{Aabb, in_range};
 use crate::scalar::Scalar;
 
-/// An upright box about its feet: x and y ± `radius`, and z up to z + `height`. Both may be 0, for a ray.
+/// The size of an upright box. A box is placed by its feet, which are the middle of its underside. It reaches `radius`
+/// to each side in x and y, and `height` upwards. Both may be 0, for a ray.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Size<S> {
-    /// Half of its width, in units.
+    /// Half of the box's width, in units.
     pub radius: S,
-    /// In units.
+    /// The box's height, in units.
     pub height: S,
 }
 
 impl<S: Scalar> Size<S> {
-    /// A point.
+    /// A box of no size, whose sweep is a ray.
     pub const POINT: Self = Self::new(S::ZERO, S::ZERO);
 
     /// A box of this radius and height.
@@ -25,7 +26,7 @@ impl<S: Scalar> Size<S> {
         Self { radius, height }
     }
 
-    /// Doom's player: 16 by 56.
+    /// The box of Doom's player, with a radius of 16 and a height of 56.
     pub fn player() -> Self {
         Self::new(S::from_int(16), S::from_int(56))
     }
@@ -40,7 +41,7 @@ impl<S: Scalar> Size<S> {
     }
 }
 
-/// A move of a box along a straight line.
+/// A move of a box along a straight line, for [`World::trace`](super::World::trace).
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
@@ -48,14 +49,14 @@ impl<S: Scalar> Size<S> {
 pub struct Query<S> {
     /// Where the box's feet start, in world space.
     pub start: [S; 3],
-    /// Where they would end if nothing were in the way.
+    /// Where the box's feet would end if nothing were in the way, in world space.
     pub end: [S; 3],
-    /// The box.
+    /// The size of the box that moves.
     pub size: Size<S>,
 }
 
 impl<S> Query<S> {
-    /// A move from `start` to `end`, in world space.
+    /// A move of a box of this size from `start` to `end`, which are positions of its feet in world space.
     #[inline]
     pub const fn new(size: Size<S>, start: [S; 3], end: [S; 3]) -> Self {
         Self { start, end, size }
@@ -81,7 +82,7 @@ impl<S: Scalar> Query<S> {
     }
 }
 
-/// Which things and which blocking flags a query sees. It always sees the geometry.
+/// Chooses the things and the blocking flags of lines that stop a query. Walls, floors and ceilings always stop it.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Filter {
@@ -93,12 +94,12 @@ pub struct Filter {
 }
 
 impl Filter {
-    /// Every thing, and no flag.
+    /// A filter under which every thing blocks, and no line's flags do.
     pub const ALL: Self = Self { ignored: None, skipped: Tags::NONE, flags: 0, world_only: false };
-    /// No thing and no flag.
+    /// A filter under which neither things nor the flags of lines block.
     pub const WORLD_ONLY: Self = Self { world_only: true, ..Self::ALL };
 
-    /// Heeds the flags that stop this class, in place of any named before.
+    /// Makes a line block if its flags stop this class of mover. This replaces any class that was chosen before.
     #[must_use]
     pub const fn for_class(mut self, class: Class) -> Self {
         let walks = matches!(class, Class::Player | Class::Monster | Class::Floater);
@@ -106,14 +107,14 @@ impl Filter {
         self
     }
 
-    /// Leaves out one thing, usually the mover's own, in place of any named before.
+    /// Lets queries pass through one thing, usually the mover's own. This replaces any thing that was chosen before.
     #[must_use]
     pub const fn ignoring(mut self, id: ThingId) -> Self {
         self.ignored = Some(id);
         self
     }
 
-    /// Also leaves out every thing that has one of `tags`.
+    /// Lets queries pass through every thing that has one of `tags`, as well as those that were skipped before.
     #[must_use]
     pub fn skipping(mut self, tags: Tags) -> Self {
         self.skipped = self.skipped | tags;

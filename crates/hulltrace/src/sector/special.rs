@@ -5,20 +5,20 @@ use super::{Class, Part, Side};
 use crate::scalar::Scalar;
 use core::marker::PhantomData;
 
-/// What a mover does to a line.
+/// What a mover does to a line, which may set off the line's special.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Trigger {
-    /// Its middle passes through the line.
+    /// The middle of the mover's box passes through the line.
     Cross,
-    /// It is stopped by the line.
+    /// The mover runs into the line and is stopped by it.
     Bump,
-    /// It presses "use" within reach of the line.
+    /// The mover presses "use" within reach of the line.
     Use,
 }
 
-/// A mover's meeting with a line that has a special.
+/// A mover has crossed, bumped or used a line that has a special.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -27,9 +27,9 @@ pub struct Event {
     pub line: u32,
     /// The side that the mover came from.
     pub side: Side,
-    /// What the mover did.
+    /// What the mover did to the line.
     pub trigger: Trigger,
-    /// What the mover is.
+    /// The kind of mover that did it.
     pub class: Class,
 }
 
@@ -40,7 +40,8 @@ impl Event {
     }
 }
 
-/// A line's special.
+/// What a line does when it is used, crossed or bumped, such as opening a door. It comes from
+/// [`Level::special`](super::Level::special).
 #[derive(Clone, Copy, Debug)]
 pub struct Special<'a, S> {
     record: &'a raw::Special,
@@ -48,24 +49,24 @@ pub struct Special<'a, S> {
     scalar: PhantomData<S>,
 }
 
-/// One effect of a special, as it is while its sector has the heights that the map gives it.
+/// One effect of a [`Special`]. Its heights are worked out from those that the sectors have when the level starts.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub enum Action<S> {
     /// A door, a lift, or another floor or ceiling moves.
     #[non_exhaustive]
     Move {
-        /// Whose.
+        /// The sector whose floor or ceiling moves.
         sector: u32,
-        /// Which of its planes.
+        /// Whether the floor or the ceiling moves.
         part: Part,
-        /// The height that it goes to.
+        /// The height that the floor or the ceiling goes to.
         to: S,
-        /// The height that it then returns to, if it does.
+        /// The height that the floor or the ceiling returns to afterwards, or `None` if it stays.
         back: Option<S>,
-        /// In units a tic.
+        /// How fast the floor or the ceiling moves, in units a tic.
         speed: S,
-        /// The tics that it waits before it returns.
+        /// The tics that the floor or the ceiling waits before it returns.
         wait: u32,
     },
     /// The polyobject with this index slides or turns.
@@ -73,17 +74,17 @@ pub enum Action<S> {
     /// A floor or a ceiling that goes to and fro comes to rest.
     #[non_exhaustive]
     Stop {
-        /// Whose.
+        /// The sector whose floor or ceiling stops.
         sector: u32,
     },
-    /// The mover is put somewhere else.
+    /// The mover is teleported.
     #[non_exhaustive]
     Teleport {
-        /// The sector there.
+        /// The sector in which the mover arrives.
         sector: u32,
-        /// The place.
+        /// The x and y at which the mover arrives.
         point: [S; 2],
-        /// The direction to face, in degrees.
+        /// The direction that the mover faces on arrival, in degrees.
         yaw: S,
     },
 }
@@ -93,28 +94,28 @@ impl<'a, S: Scalar> Special<'a, S> {
         Self { record, actions, scalar: PhantomData }
     }
 
-    /// Its number in the map, whose meaning depends on the map's format.
+    /// The special's number in the map, whose meaning depends on the map's format.
     pub fn number(&self) -> u32 {
         self.record.number.get()
     }
 
-    /// Its arguments. In Doom's format the first is the line's tag, and the rest are 0.
+    /// The special's arguments. In Doom's format the first is the line's tag, and the rest are 0.
     pub fn args(&self) -> [i32; 5] {
         self.record.args.map(raw::Word::signed)
     }
 
-    /// The key that it asks for, in ZDoom's numbers: 1, 2 and 3 are red, blue and yellow. It is for the game
-    /// to check.
+    /// The key that the special needs, in ZDoom's numbers: 1, 2 and 3 are red, blue and yellow. hulltrace does not
+    /// check keys, so the game must.
     pub fn lock(&self) -> Option<u32> {
         Some(self.record.lock.get()).filter(|&lock| lock != 0)
     }
 
-    /// Whether it works more than once.
+    /// Whether the special works more than once.
     pub fn repeats(&self) -> bool {
         self.record.flags.get() & raw::Special::REPEATS != 0
     }
 
-    /// Whether a mover of this class sets it off by doing this, from this side.
+    /// Whether a mover of this `class` sets the special off by this `trigger`, from this `side` of the line.
     pub fn answers(&self, trigger: Trigger, side: Side, class: Class) -> bool {
         let flags = self.record.flags.get();
         let (bit, works_behind) = match trigger {
@@ -132,7 +133,8 @@ impl<'a, S: Scalar> Special<'a, S> {
         flags & bit << shift != 0 && (side == Side::Front || works_behind)
     }
 
-    /// What [`State::activate`](super::State::activate) does for it. Lights, exits and scripts have no actions.
+    /// What [`State::activate`](super::State::activate) does when the special goes off. Lights, exits and scripts have
+    /// no actions.
     pub fn actions(&self) -> impl Iterator<Item = Action<S>> + use<'a, S> {
         self.actions.iter().filter(|action| !action.is_alternative()).map(|action| {
             let sector = action.target.get();

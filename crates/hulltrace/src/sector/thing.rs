@@ -3,13 +3,13 @@
 use super::{Size, Tags};
 use crate::scalar::Scalar;
 
-/// A thing's place in its [`Things`](super::Things). Lower ids win ties.
+/// Names a thing in a set of [`Things`](super::Things). If a move hits two things at once, it reports the lower id.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct ThingId(pub(super) u32);
 
 impl ThingId {
-    /// The id of the thing in this slot, if there is one.
+    /// The id of the thing in the slot with this number, from 0. The slot need not hold a thing.
     pub const fn from_index(index: u32) -> Self {
         Self(index)
     }
@@ -36,44 +36,45 @@ impl<S: Scalar> Thing<S> {
         Self { origin, size, tags: Tags::NONE, shape: None }
     }
 
-    /// Moves its feet.
+    /// Moves the thing's feet to `origin`, in world space.
     #[must_use]
     pub const fn with_origin(mut self, origin: [S; 3]) -> Self {
         self.origin = origin;
         self
     }
 
-    /// Replaces the tags by which a [`Filter`](super::Filter) can skip it.
+    /// Replaces the tags by which a [`Filter`](super::Filter) can skip the thing.
     #[must_use]
     pub const fn with_tags(mut self, tags: Tags) -> Self {
         self.tags = tags;
         self
     }
 
-    /// Makes queries meet this one of the [world's shapes](super::World::with_shapes) instead of the box, which
-    /// must enclose it. The shape places itself, so moving geometry passes through such a thing.
+    /// Makes queries hit a mesh instead of the thing's box. `shape` is the mesh's index among the [world's
+    /// shapes](super::World::with_shapes), and the box must enclose it. Doors, lifts and polyobjects pass through such
+    /// a thing.
     #[must_use]
     pub const fn with_shape(mut self, shape: u32) -> Self {
         self.shape = Some(shape);
         self
     }
 
-    /// Where its feet are, in world space.
+    /// The middle of the thing's underside, in world space.
     pub const fn origin(&self) -> [S; 3] {
         self.origin
     }
 
-    /// Its box.
+    /// The size of the thing's box.
     pub const fn size(&self) -> Size<S> {
         self.size
     }
 
-    /// Its tags.
+    /// The tags by which a [`Filter`](super::Filter) can skip the thing.
     pub const fn tags(&self) -> Tags {
         self.tags
     }
 
-    /// The shape that stands in for its box.
+    /// The index of the mesh that queries hit instead of the thing's box, if it has one.
     pub const fn shape(&self) -> Option<u32> {
         self.shape
     }

@@ -25,7 +25,7 @@ const MAX_SLOTS: usize = 1 << 24;
 /// With more things than this in a rectangle, it is as quick to go through them all.
 const MAX_NEARBY: usize = 16;
 
-/// Room for one thing. Give [`Things::new`] an array, a slice or a vector of them.
+/// Storage for one thing. Give [`Things::new`] an array, a slice or a vector of them.
 #[derive(Clone, Copy, Debug)]
 pub struct Slot<S: Scalar> {
     /// This slot's share of the buckets, which has nothing to do with its own thing.
@@ -53,7 +53,7 @@ impl<S: Scalar> Slot<S> {
     };
 }
 
-/// Why a thing was not placed. The set is left as it was.
+/// Why a thing could not be added, changed or moved. The [`Things`] are left as they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -198,12 +198,12 @@ fn links([low, high]: Area) -> impl Iterator<Item = (usize, Option<[i32; 2]>)> {
 }
 
 impl<S: Scalar, B: AsRef<[Slot<S>]>> Things<S, B> {
-    /// The thing with this id.
+    /// The thing with this id, or `None` if there is none.
     pub fn get(&self, id: ThingId) -> Option<&Thing<S>> {
         self.slots.as_ref().get(id.index())?.thing.as_ref()
     }
 
-    /// Every thing, in the order of their ids.
+    /// Every thing with its id, in the order of their ids.
     pub fn iter(&self) -> impl Iterator<Item = (ThingId, &Thing<S>)> {
         let slots = self.slots.as_ref().iter().take(self.used).zip(0..);
         slots.filter_map(|(slot, id)| Some((ThingId(id), slot.thing.as_ref()?)))
@@ -250,7 +250,7 @@ impl<S: Scalar, B: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>> Things<S, B> {
         }
     }
 
-    /// Adds a thing under the lowest free id.
+    /// Adds a thing and returns its id, which is the lowest that is free.
     pub fn insert(&mut self, thing: Thing<S>) -> Result<ThingId, ThingError> {
         let mut slots = self.slots.as_ref().iter().take(MAX_SLOTS).enumerate().skip(self.vacant_from);
         let (index, _) = slots.find(|(_, slot)| slot.thing.is_none()).ok_or(ThingError::Full)?;

@@ -4,24 +4,25 @@ use super::ThingId;
 use super::raw::NONE;
 use crate::scalar::{Number, Scalar};
 
-/// Something solid.
+/// A solid part of a level, or a thing, that a query can hit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Body {
-    /// The floor of this sector.
+    /// The floor of the sector with this number.
     Floor(u32),
-    /// The ceiling of this sector.
+    /// The ceiling of the sector with this number.
     Ceiling(u32),
-    /// The 3D floor that this sector controls.
+    /// The 3D floor whose control sector has this number.
     Slab(u32),
-    /// The side of this line: a wall, the face of a step or a lintel, or a barrier that its flags make.
+    /// The side of the line with this number: a wall, the face of a step or a lintel, or a barrier that the line's
+    /// flags make.
     Wall(u32),
     /// The polyobject with this index.
     Polyobject(u32),
-    /// A thing.
+    /// The thing with this id.
     Thing(ThingId),
-    /// What lies outside every sector. A move can only start in it.
+    /// The space outside every sector. It is reported only for a move that starts there.
     Void,
 }
 
@@ -49,31 +50,34 @@ impl<S: Scalar> Trace<S> {
         self.fraction
     }
 
-    /// Where the feet ended, in world space: 1/32 unit short of the surface, unless they started closer.
+    /// Where the box's feet ended, in world space. After a hit the box is 1/32 unit short of the surface, unless it
+    /// started closer.
     #[inline]
     pub fn end(&self) -> [S; 3] {
         self.end
     }
 
-    /// What stopped the move, or what it started deepest inside.
+    /// The body that stopped the move, or the one that the box started deepest inside. It is `None` if the way was
+    /// clear.
     #[inline]
     pub fn hit(&self) -> Option<Body> {
         self.hit
     }
 
-    /// Out of the surface that was hit, of length 1. Where the box meets a corner, it is that of the box's side.
+    /// The unit normal of the surface that was hit, pointing out of it. Where the box meets a corner, it is the normal
+    /// of the box's side, reversed. It is `None` if nothing was hit or the move started in solid.
     #[inline]
     pub fn normal(&self) -> Option<[S::Unit; 3]> {
         (self.hit.is_some() && !self.start_solid).then_some(self.normal)
     }
 
-    /// The line that was met from the side: that of a wall, of a 3D floor's edge or of a polyobject.
+    /// The number of the line that was hit from the side, be it a wall, the edge of a 3D floor or part of a polyobject.
     #[inline]
     pub fn line(&self) -> Option<u32> {
         (self.line != NONE).then_some(self.line)
     }
 
-    /// Whether the move started inside the body. The fraction is then 0.
+    /// Whether the box started inside the body that [`Trace::hit`] gives. The fraction is then 0.
     #[inline]
     pub fn start_solid(&self) -> bool {
         self.start_solid

@@ -10,10 +10,11 @@ use crate::geometry::{add, in_range, lerp, stretch, sub};
 use crate::motion::{Sweep, Sweeper};
 use crate::scalar::{Number, Scalar};
 
-/// A level, what has moved in it and its things. It only borrows, so make one where needed.
+/// Answers queries about a [`Level`], with its doors where a [`State`] has them and its [`Things`] in place. It only
+/// borrows those, so it is cheap to make one wherever it is needed.
 ///
-/// No query panics, allocates or loops without bound. With another level's state, answers are wrong but that
-/// still holds.
+/// No query panics, allocates or loops without bound. That holds even with another level's state, though the answers
+/// are then wrong.
 #[derive(Clone, Copy, Debug)]
 pub struct World<'a, S: Scalar> {
     pub(super) level: &'a Level<'a, S>,
@@ -33,7 +34,7 @@ pub struct World<'a, S: Scalar> {
 }
 
 impl<'a, S: Scalar> World<'a, S> {
-    /// The level as its map has it, with no things.
+    /// A world with every floor, ceiling and polyobject where the map starts it, and with no things.
     #[inline]
     pub fn new(level: &'a Level<'a, S>) -> Self {
         Self {
@@ -59,14 +60,15 @@ impl<'a, S: Scalar> World<'a, S> {
         Self { heights, poses, ..self }
     }
 
-    /// Adds things.
+    /// Makes queries hit these things.
     #[must_use]
     #[inline(always)]
     pub fn with_things<B: AsRef<[Slot<S>]>>(self, things: &'a Things<S, B>) -> Self {
         Self { things: things.lists(), ..self }
     }
 
-    /// Gives the shapes that [things name](super::Thing::with_shape). Without them, those things are boxes.
+    /// Gives the meshes that [things name](super::Thing::with_shape), as an array or a slice of
+    /// [`Instance`](crate::shape::Instance)s. Without them, those things are boxes.
     #[must_use]
     pub fn with_shapes(self, shapes: &'a dyn Outlines<S>) -> Self {
         Self { shapes: Some(shapes), ..self }
@@ -83,13 +85,14 @@ impl<'a, S: Scalar> World<'a, S> {
         self.level
     }
 
-    /// The height of a sector's floor or ceiling over a point, which only matters on a slope.
+    /// The height of a sector's floor or ceiling at a point. The point matters only on a slope. It is `None` if there
+    /// is no such sector or the point is out of range.
     pub fn height(&self, sector: u32, part: Part, point: [S; 2]) -> Option<S> {
         let surface = self.surface(sector, part as usize).filter(|_| point[0].in_range() && point[1].in_range())?;
         Some(surface.height_at(point))
     }
 
-    /// Where a polyobject is.
+    /// Where the polyobject with this index is, or `None` if there is no such polyobject.
     pub fn pose(&self, polyobject: u32) -> Option<Pose<S>> {
         self.poses.get(polyobject as usize).map(Pose::of)
     }
@@ -99,7 +102,8 @@ impl<'a, S: Scalar> World<'a, S> {
         self.segments(polyobject as usize).map(|segment| (segment.line, segment.ends))
     }
 
-    /// Moves a box until it hits something.
+    /// Moves a box along a straight line until it hits something. It fails if a position or the box's size is out of
+    /// range.
     #[inline]
     pub fn trace(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
         query.check()?;
@@ -108,18 +112,21 @@ impl<'a, S: Scalar> World<'a, S> {
         Ok(answer(query, search.found.as_ref()))
     }
 
-    /// What a box at `origin` is deepest inside, or `None` if it is free. Touching is free.
+    /// The body that a box with its feet at `origin` is deepest inside, or `None` if the box is free. A box that only
+    /// touches a surface is free.
     pub fn test_position(&self, size: Size<S>, origin: [S; 3]) -> Result<Option<Body>, QueryError> {
         Ok(self.contact(size, origin, origin)?.map(|contact| contact.body))
     }
 
-    /// A move that frees a box: zero if it is free, and `None` if eight pushes, each the smallest out of the
-    /// solid that it is deepest in, do not. The box ends on a level floor or ceiling, and a skin from all else.
+    /// A displacement that frees a box with its feet at `origin`. It is zero if the box is free already.
+    ///
+    /// The box is pushed the shortest way out of the solid that it is deepest in, up to eight times. If it is still not
+    /// free, the answer is `None`. It ends exactly on a level floor or ceiling, and 1/32 unit from any other surface.
     pub fn push_out(&self, size: Size<S>, origin: [S; 3]) -> Result<Option<[S; 3]>, QueryError> {
         Ok(self.free_place(size, origin)?.map(|place| sub(place, origin)))
     }
 
-    /// This world as a box of one size meets it, for [`slide`](crate::motion::slide) and
+    /// Sweeps of a box of one size through this world, to give to [`slide`](crate::motion::slide) and
     /// [`step`](crate::motion::step).
     pub fn sweeper(&self, size: Size<S>) -> impl Sweeper<S, Surface = Body, Error = QueryError> {
         BoxIn { world: self, size }

@@ -36,7 +36,8 @@ pub(super) struct Contact<S: Scalar> {
 }
 
 impl<'a> Shape<'a> {
-    /// The shape in a pose.
+    /// Puts the shape in a pose, which gives an instance to query. It fails if the shape lacks the pose's frame or the
+    /// pose is out of range.
     pub fn place<S: Scalar>(&self, pose: Pose<S>) -> Result<Instance<'a, S>, PoseError> {
         let (frame, root) = self.frame(pose.frame).ok_or(PoseError::NoSuchFrame(pose.frame))?;
         if !(in_range(pose.origin) && in_range(pose.angles)) {
@@ -69,26 +70,27 @@ fn base<S: Scalar>(pose: &Pose<S>) -> [S; 3] {
 }
 
 impl<'a, S: Scalar> Instance<'a, S> {
-    /// The shape that it shows.
+    /// The shape that this is an instance of.
     pub fn shape(&self) -> &Shape<'a> {
         &self.shape
     }
 
-    /// Its pose.
+    /// The pose in which the instance was placed.
     pub fn pose(&self) -> Pose<S> {
         self.pose
     }
 
-    /// A box around it, in world space. That is the smallest such box unless the instance is turned.
+    /// An axis-aligned box around the instance, in world space. It is the smallest such box unless the instance is
+    /// turned.
     pub fn bounds(&self) -> Aabb<S> {
         self.bounds
     }
 
-    /// Moves `mover`, a box about its origin on the world's axes, from `start` towards `end` in world space.
-    /// A box of no size is a ray.
+    /// Moves a box from `start` towards `end`, in world space, until it hits a triangle. `mover` is the box about its
+    /// own origin, on the world's axes. A box of no size is a ray.
     ///
-    /// The margins are those of [`convex`](crate::convex). The answer's surface is a triangle's place in the
-    /// source file, from 0. A move that starts in solid is `trapped` if it would also end in solid.
+    /// A hit ends 1/32 unit short of the triangle, as in [`convex`](crate::convex). Its surface is the triangle's index
+    /// in the source file, from 0. A move that starts in solid is `trapped` if it would also end in solid.
     pub fn sweep(&self, mover: &Aabb<S>, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, u32>, QueryError> {
         Ok(self.cast(&Cast::new(mover, start, end)?))
     }

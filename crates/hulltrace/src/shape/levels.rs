@@ -34,7 +34,7 @@ pub struct WithShapes<'a, S, W> {
 }
 
 impl<'a, S: Scalar, W: Surroundings<S>> WithShapes<'a, S, W> {
-    /// `world`, and `instances` too.
+    /// Surroundings in which both `world` and `instances` block the player.
     pub fn new(world: &'a W, instances: &'a [Instance<'a, S>]) -> Self {
         Self { world, instances }
     }

@@ -24,30 +24,30 @@ pub struct Pose<S> {
 }
 
 impl<S: Scalar> Pose<S> {
-    /// Frame 0 at `origin`, neither turned nor scaled.
+    /// A pose that shows frame 0 at `origin`, neither turned nor scaled.
     pub fn at(origin: [S; 3]) -> Self {
         Self { origin, angles: [S::ZERO; 3], scale: [S::ONE; 3], frame: 0, hollow: false }
     }
 
-    /// With these [`angles`](Self::angles).
+    /// Sets the pitch, yaw and roll, in degrees.
     #[must_use]
     pub fn with_angles(self, angles: [S; 3]) -> Self {
         Self { angles, ..self }
     }
 
-    /// With this [`scale`](Self::scale).
+    /// Sets the scale factor for each of the shape's own axes.
     #[must_use]
     pub fn with_scale(self, scale: [S; 3]) -> Self {
         Self { scale, ..self }
     }
 
-    /// With this [`frame`](Self::frame).
+    /// Sets the frame to show, by its number in the source file.
     #[must_use]
     pub fn with_frame(self, frame: u32) -> Self {
         Self { frame, ..self }
     }
 
-    /// [`hollow`](Self::hollow) or not.
+    /// Sets whether only the triangles block, so that a mover can be inside a closed part.
     #[must_use]
     pub fn with_hollow(self, hollow: bool) -> Self {
         Self { hollow, ..self }

@@ -8,26 +8,29 @@ use crate::status::{Status, status};
 use core::ffi::c_void;
 use hulltrace::sector::{Activation, Pose, ShiftError};
 
-/// Where a polyobject is.
+/// Where a polyobject is, how it is turned, and how far up and down it reaches.
 #[repr(C)]
 pub struct SectorPose {
-    /// Its pivot.
+    /// The x and y of the polyobject's pivot.
     pub origin: [Scalar; 2],
-    /// Anticlockwise, in degrees.
+    /// How far the polyobject has turned about its pivot, anticlockwise, in degrees.
     pub angle: Scalar,
+    /// The height of the polyobject's underside.
     pub bottom: Scalar,
+    /// The height of the polyobject's top.
     pub top: Scalar,
     pub reserved: [u32; 4],
 }
 
-/// What came of an event.
+/// The result of setting off a line's special.
 #[derive(Default)]
 #[repr(C)]
 pub struct SectorActivation {
-    /// HT_SECTOR_STARTED, HT_SECTOR_TELEPORT or 0.
+    /// HT_SECTOR_STARTED if the special went off, HT_SECTOR_TELEPORT if it is a teleporter, or 0 if nothing happened.
     pub flags: u32,
-    /// For a teleport, where the mover's feet should go and the direction to face.
+    /// For a teleporter, where the mover's feet should go.
     pub origin: [Scalar; 3],
+    /// For a teleporter, the direction that the mover should face, in degrees.
     pub yaw: Scalar,
     pub reserved: [u32; 4],
 }
@@ -42,8 +45,9 @@ fn crushed_thing(outcome: Result<(), ShiftError>, missing: Status) -> Result<u32
     }
 }
 
-/// Moves a sector's HT_SECTOR_FLOOR or HT_SECTOR_CEILING to a height, pushing and carrying things. `crushed` gets
-/// 0; or the id of a thing that has nowhere to go, and then nothing has moved.
+/// Moves a sector's floor or ceiling to a height, pushing and carrying things. `part` is HT_SECTOR_FLOOR or
+/// HT_SECTOR_CEILING. If a thing has nowhere to go, nothing moves and `crushed` gets the thing's id; otherwise it gets
+/// 0.
 #[unsafe(export_name = symbol!("sector_shift"))]
 pub unsafe extern "C" fn sector_shift(
     world: *mut SectorWorld,
@@ -73,7 +77,8 @@ pub unsafe extern "C" fn sector_polyobject_get(world: *const SectorWorld, index:
     })
 }
 
-/// Moves a polyobject to a pose, pushing and carrying things. `crushed` is as for a floor.
+/// Moves a polyobject to a pose, pushing and carrying things. If a thing has nowhere to go, nothing moves and `crushed`
+/// gets the thing's id; otherwise it gets 0.
 #[unsafe(export_name = symbol!("sector_polyobject_shift"))]
 pub unsafe extern "C" fn sector_polyobject_shift(
     world: *mut SectorWorld,
@@ -91,7 +96,8 @@ pub unsafe extern "C" fn sector_polyobject_shift(
     })
 }
 
-/// Sets off a line's special, if it answers to the event.
+/// Sets off the special of the event's line, if the special answers to such an event. Keys are not checked. Whatever
+/// the special moves sets out at the world's next tic.
 #[unsafe(export_name = symbol!("sector_activate"))]
 pub unsafe extern "C" fn sector_activate(
     world: *mut SectorWorld,
@@ -116,7 +122,8 @@ pub unsafe extern "C" fn sector_activate(
     })
 }
 
-/// Advances every door, lift and polyobject by one tic. `crushed` may be null.
+/// Advances every door, lift and polyobject by one tic, pushing and carrying things. `crushed` is called with `context`
+/// for each one that a thing blocks, and may be null.
 #[unsafe(export_name = symbol!("sector_tic"))]
 pub unsafe extern "C" fn sector_tic(
     world: *mut SectorWorld,
@@ -136,7 +143,8 @@ pub unsafe extern "C" fn sector_tic(
     })
 }
 
-/// Copies out the moving geometry, but not the things. `count` is the level's `state_words`.
+/// Copies the state of the doors, lifts and polyobjects to `words`. The things are not part of it. `count` must be the
+/// level's `state_words`.
 #[unsafe(export_name = symbol!("sector_state_save"))]
 pub unsafe extern "C" fn sector_state_save(world: *const SectorWorld, words: *mut u32, count: usize) -> Status {
     status(|| {
@@ -150,7 +158,8 @@ pub unsafe extern "C" fn sector_state_save(world: *const SectorWorld, words: *mu
     })
 }
 
-/// Restores saved moving geometry. The words are checked, and their bytes are the same on every machine.
+/// Restores a saved state of the doors, lifts and polyobjects, which may come from any machine. `count` must be the
+/// level's `state_words`. The words are checked, and after an error the state is as it was.
 #[unsafe(export_name = symbol!("sector_state_load"))]
 pub unsafe extern "C" fn sector_state_load(world: *mut SectorWorld, words: *const u32, count: usize) -> Status {
     status(|| {

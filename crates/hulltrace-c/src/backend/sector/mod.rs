@@ -33,7 +33,7 @@ const _: () = {
     assert!(HT_SECTOR_WORLD_BASE_SIZE.is_multiple_of(HT_WORLD_ALIGN));
 };
 
-/// Checks a baked sector level and says what it needs.
+/// Checks a baked sector level, and writes to `info` the counts from which to size its world's memory.
 #[unsafe(export_name = symbol!("sector_inspect"))]
 pub unsafe extern "C" fn sector_inspect(baked: *const c_void, baked_size: usize, info: *mut SectorInfo) -> Status {
     status(|| {
@@ -105,7 +105,7 @@ pub unsafe extern "C" fn sector_open(
     })
 }
 
-/// The level's spawn point with this number, from 0, which is player 1's. Its origin is that of the feet.
+/// Reads the level's spawn point with this index. Index 0 is player 1's start. The origin is where the feet go.
 #[unsafe(export_name = symbol!("sector_spawn_point"))]
 pub unsafe extern "C" fn sector_spawn_point(world: *const SectorWorld, index: u32, point: *mut SpawnPoint) -> Status {
     status(|| {

@@ -9,19 +9,21 @@ use crate::status::{Status, status};
 use core::ffi::c_void;
 use hulltrace::sector::{Command, Movement, Mover, Settings, Size};
 
-/// All that carries over from one tic to the next. Speeds are in units a tic.
+/// The state of one player or monster in a sector level: all that carries over from one tic to the next.
 #[repr(C)]
 pub struct SectorMover {
-    /// The middle of its underside. If it has a thing, the thing's origin counts instead.
+    /// The middle of the mover's underside. A mover that has a thing starts each tic from the thing's origin instead.
     pub origin: [Scalar; 3],
+    /// The mover's velocity, in units a tic.
     pub velocity: [Scalar; 3],
+    /// Half of the width of the mover's box.
     pub radius: Scalar,
     pub height: Scalar,
-    /// One of HT_CLASS_*, but not none.
+    /// One of HT_CLASS_*, other than HT_CLASS_NONE.
     pub mover_class: u32,
-    /// The id of the thing by which other movers and moving geometry know it, or 0.
+    /// The id of the mover's own thing, which other movers collide with and which lifts carry; or 0.
     pub thing: u32,
-    /// 0 at first. Test it for HT_SECTOR_ON_GROUND, and leave it as it is.
+    /// Set this to 0 for a new mover, and then leave it to the library. Test it for HT_SECTOR_ON_GROUND.
     pub state: u32,
     pub reserved: [u32; 4],
 }
@@ -29,42 +31,55 @@ pub struct SectorMover {
 /// The bits that a mover's `state` may have.
 const STATE_BITS: u32 = HT_SECTOR_ON_GROUND | 0b110;
 
-/// What a mover asks for during one tic.
+/// A mover's input for one tic in a sector level.
 #[repr(C)]
 pub struct SectorCommand {
+    /// The direction that the mover faces, in degrees: 0 faces +x and 90 faces +y.
     pub yaw: Scalar,
-    /// The pushes ahead and to the right: 25 walks and 50 runs.
+    /// The push ahead, in Doom's numbers: 25 walks and 50 runs.
     pub forward: Scalar,
+    /// The push to the right, in Doom's numbers: up to 50 either way.
     pub side: Scalar,
     /// Any of HT_SECTOR_JUMP and HT_SECTOR_USE.
     pub buttons: u32,
     pub reserved: [u32; 4],
 }
 
-/// What happened during a tic.
+/// What happened to a mover during one tic in a sector level.
 #[repr(C)]
 pub struct SectorReport {
     /// Any of HT_SECTOR_IN_SOLID, HT_SECTOR_JUMPED and HT_SECTOR_TELEPORT.
     pub flags: u32,
-    /// After a teleport, the direction to face.
+    /// After a teleport, the direction that the mover should face, in degrees.
     pub yaw: Scalar,
-    /// What the mover stands on.
+    /// The body that the mover stands on. Its kind is 0 in the air.
     pub ground: SectorBody,
     pub reserved: [u32; 4],
 }
 
-/// The constants of movement, as `hulltrace::sector::Settings` documents them.
+/// The constants of movement in a sector level. Speeds are in units a tic, and both speeds and lengths must be from 0
+/// to 2,048.
 #[repr(C)]
 pub struct SectorSettings {
+    /// The speed gained in a tic of falling. The default is 1.
     pub gravity: Scalar,
+    /// The speed gained in a tic for each unit of a command's push, from 0 to 1. The default is 1/32.
     pub thrust: Scalar,
+    /// The share of its speed that a mover on the ground keeps in each tic. The default is 29/32.
     pub friction: Unit,
+    /// A mover on the ground with no input stops once it is slower than this in both x and y. The default is 1/16.
     pub stop_speed: Scalar,
+    /// The highest speed along each axis. The default is 2,048.
     pub max_speed: Scalar,
+    /// The upward speed with which a jump starts. The default is 8. With 0 there is no jumping.
     pub jump_speed: Scalar,
+    /// The highest ledge that a mover steps onto. The default is 24.
     pub step_height: Scalar,
+    /// The deepest drop that a walking monster walks off. The default is 24.
     pub max_drop: Scalar,
+    /// A surface can be stood on if the z of its normal is at least this. The default is 0.7.
     pub floor_normal: Unit,
+    /// How far from its middle a mover can use a line. The default is 64.
     pub use_range: Scalar,
     pub reserved: [u32; 8],
 }
@@ -87,7 +102,7 @@ macro_rules! settings {
 }
 settings!(gravity, thrust, friction, stop_speed, max_speed, jump_speed, step_height, max_drop, floor_normal, use_range);
 
-/// Doom's constants of movement.
+/// Fills `settings` with the default constants of movement, which a game can then change.
 #[unsafe(export_name = symbol!("sector_settings_default"))]
 pub unsafe extern "C" fn sector_settings_default(settings: *mut SectorSettings) -> Status {
     // SAFETY: the pointer contract.
@@ -104,8 +119,10 @@ impl SectorMover {
     }
 }
 
-/// Advances a mover by one tic, and moves its thing with it. Each special line that it uses, crosses or bumps is
-/// told to `allow`, in order, and goes off unless that returns 0. `settings`, `allow` and `report` may be null.
+/// Advances a mover by one tic, and moves its thing with it. `allow` is called with `context` for each special line
+/// that the mover uses, crosses or bumps, in order, and the special goes off unless it returns 0.
+///
+/// A null `settings` means the defaults, a null `allow` lets every special go off, and `report` may be null.
 #[unsafe(export_name = symbol!("sector_move"))]
 pub unsafe extern "C" fn sector_move(
     world: *mut SectorWorld,

@@ -8,12 +8,15 @@ use crate::sector::*;
 use crate::status::{Status, status};
 use hulltrace::sector::{Query, Size};
 
-/// A move of an upright box, which is placed by the middle of its underside.
+/// A move of an upright box along a straight line. A box with no radius and no height is a ray.
 #[repr(C)]
 pub struct SectorQuery {
+    /// Half of the box's width.
     pub radius: Scalar,
     pub height: Scalar,
+    /// Where the middle of the box's underside starts.
     pub start: [Scalar; 3],
+    /// Where the middle of the box's underside would end if nothing were in the way.
     pub end: [Scalar; 3],
     pub reserved: [u32; 4],
 }
@@ -21,21 +24,23 @@ pub struct SectorQuery {
 /// How far a move got, and what stopped it.
 #[repr(C)]
 pub struct SectorTrace {
-    /// HT_SECTOR_IN_SOLID, or 0.
+    /// HT_SECTOR_IN_SOLID if the box started inside something, or else 0.
     pub flags: u32,
-    /// The part of the move that was made.
+    /// The part of the move that was made, from 0 to 1.
     pub fraction: Unit,
+    /// Where the middle of the box's underside ended.
     pub end: [Scalar; 3],
-    /// Out of the surface; zero after a miss or a start in solid.
+    /// The unit normal of the surface that was hit. It is zero if nothing was hit or the box started in solid.
     pub normal: [Unit; 3],
-    /// What stopped the move, or what it started deepest inside.
+    /// The body that stopped the move, or the one that the box started deepest inside.
     pub body: SectorBody,
-    /// The line that was met from the side, or HT_NO_INDEX.
+    /// The number of the line that was hit from the side, or HT_NO_INDEX.
     pub line: u32,
     pub reserved: [u32; 4],
 }
 
-/// Moves a box until it hits something. A move of no length tests a position. `rules` may be null.
+/// Moves a box along a straight line until it hits something. A move of no length tests whether a position is free.
+/// With a null `rules`, every thing blocks and no line's flags do.
 #[unsafe(export_name = symbol!("sector_trace"))]
 pub unsafe extern "C" fn sector_trace(
     world: *const SectorWorld,
@@ -85,13 +90,15 @@ pub unsafe extern "C" fn sector_push_out(
 #[repr(C)]
 pub struct SectorPlace {
     pub sector: u32,
+    /// The tag by which specials name the sector.
     pub tag: i32,
     pub floor: Scalar,
     pub ceiling: Scalar,
     pub reserved: [u32; 4],
 }
 
-/// Finds the sector at a point, or fails with HT_STATUS_OUTSIDE_LEVEL.
+/// Finds the sector that holds a point, with the heights of its floor and ceiling there. Fails with
+/// HT_STATUS_OUTSIDE_LEVEL if the point is in no sector.
 #[unsafe(export_name = symbol!("sector_at"))]
 pub unsafe extern "C" fn sector_at(world: *const SectorWorld, x: Scalar, y: Scalar, place: *mut SectorPlace) -> Status {
     status(|| {

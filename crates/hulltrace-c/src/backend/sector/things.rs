@@ -8,14 +8,15 @@ use crate::sector::{thing_from_c, thing_to_c};
 use crate::status::{Status, status};
 use hulltrace::sector::{Size, Thing};
 
-/// A solid upright box.
+/// A solid upright box in a sector level, such as a player, a monster or a barrel.
 #[repr(C)]
 pub struct SectorThing {
-    /// The middle of its underside.
+    /// The middle of the thing's underside.
     pub origin: [Scalar; 3],
+    /// Half of the thing's width.
     pub radius: Scalar,
     pub height: Scalar,
-    /// Any of HT_TAG_*, by which a query can skip it.
+    /// Any of HT_TAG_*, by which a query can skip the thing.
     pub tags: u32,
     pub reserved: [u32; 4],
 }
@@ -26,7 +27,7 @@ impl SectorThing {
     }
 }
 
-/// Adds a thing under the lowest free id.
+/// Adds a thing to a sector world and writes its id, which is the lowest that is free. Ids count from 1.
 #[unsafe(export_name = symbol!("sector_thing_add"))]
 pub unsafe extern "C" fn sector_thing_add(world: *mut SectorWorld, thing: *const SectorThing, id: *mut u32) -> Status {
     status(|| {
@@ -37,7 +38,7 @@ pub unsafe extern "C" fn sector_thing_add(world: *mut SectorWorld, thing: *const
     })
 }
 
-/// Reads a thing, which moving geometry may have pushed.
+/// Reads the thing with this id, as it is now. A door or a lift may have moved it since it was set.
 #[unsafe(export_name = symbol!("sector_thing_get"))]
 pub unsafe extern "C" fn sector_thing_get(world: *const SectorWorld, id: u32, thing: *mut SectorThing) -> Status {
     status(|| {
@@ -60,7 +61,7 @@ pub unsafe extern "C" fn sector_thing_set(world: *mut SectorWorld, id: u32, thin
     })
 }
 
-/// Takes a thing out and frees its id.
+/// Removes a thing from a sector world and frees its id. Other ids do not change.
 #[unsafe(export_name = symbol!("sector_thing_remove"))]
 pub unsafe extern "C" fn sector_thing_remove(world: *mut SectorWorld, id: u32) -> Status {
     // SAFETY: the pointer contract.

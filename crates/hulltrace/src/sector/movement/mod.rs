@@ -18,7 +18,7 @@ use crate::motion::SettingsError;
 use crate::scalar::Scalar;
 use tic::Tic;
 
-/// Moves movers by one set of [`Settings`].
+/// Doom's rules of movement, with one set of [`Settings`]. It advances players and monsters a tic at a time.
 #[derive(Clone, Copy, Debug, PartialEq)]
 pub struct Movement<S: Scalar> {
     settings: Settings<S>,
@@ -31,17 +31,18 @@ impl<S: Scalar> Default for Movement<S> {
 }
 
 impl<S: Scalar> Movement<S> {
-    /// Checks the settings.
+    /// Movement with these settings. It fails, naming the field, if one is out of range.
     pub fn new(settings: Settings<S>) -> Result<Self, SettingsError> {
         settings.check().map(|()| Self { settings })
     }
 
-    /// The settings.
+    /// The constants by which it moves players and monsters.
     pub fn settings(&self) -> &Settings<S> {
         &self.settings
     }
 
-    /// A mover that has just been placed, freed from shallow overlaps and knowing whether it is on the ground.
+    /// Prepares a mover that has just been placed. The mover that is returned has been pushed out of shallow overlaps,
+    /// and knows whether it is on the ground.
     pub fn locate(&self, world: &World<'_, S>, mut mover: Mover<S>) -> Result<Mover<S>, QueryError> {
         let mut report = Report::new(&mover);
         Tic::new(*world, &self.settings, &mut mover, &mut report).locate()?;
@@ -78,9 +79,11 @@ impl<S: Scalar> Movement<S> {
         Tic::new(world(), &self.settings, mover, report).run(command)
     }
 
-    /// [`Movement::frame`] with all that follows from it. The mover first goes where its thing has been pushed.
-    /// Then each event that `allow` accepts sets off its special, a teleporter is taken unless its far end is
-    /// blocked, and the thing follows the mover.
+    /// Advances a mover by one tic as [`Movement::frame`] does, and carries out what follows from that.
+    ///
+    /// The mover starts from where its thing is, since a lift may have carried that. After the move, each event for
+    /// which `allow` returns true sets off its special. A teleporter is taken unless its destination is blocked. Last,
+    /// the thing is moved to where the mover is.
     #[inline(always)]
     pub fn play<B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
         &self,
@@ -126,7 +129,8 @@ impl<S: Scalar> Movement<S> {
         })
     }
 
-    /// The mover at rest at `origin`, or as near as it fits; or `None` if geometry or a thing leaves no room.
+    /// Returns the mover at rest at `origin`, or as near to it as it fits. It is `None` if the level or a thing leaves
+    /// no room there.
     #[inline(never)]
     pub fn teleport(&self, world: &World<'_, S>, mover: Mover<S>, origin: [S; 3]) -> Option<Mover<S>> {
         let mut mover = mover.with_origin(origin).with_velocity([S::ZERO; 3]);

@@ -5,7 +5,7 @@ use crate::scalar::Scalar;
 use crate::sector::raw::NONE;
 use crate::sector::{Class, Size, ThingId};
 
-/// All that carries over from one tic to the next.
+/// The state of one player or monster: all that carries over from one tic to the next.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Mover<S> {
@@ -36,62 +36,62 @@ impl<S: Scalar> Mover<S> {
         }
     }
 
-    /// Moves its feet, in world space.
+    /// Puts the mover's feet at `origin`, in world space.
     #[must_use]
     pub const fn with_origin(self, origin: [S; 3]) -> Self {
         Self { origin, ..self }
     }
 
-    /// Sets its velocity, in units a tic.
+    /// Sets the mover's velocity, in units a tic.
     #[must_use]
     pub const fn with_velocity(self, velocity: [S; 3]) -> Self {
         Self { velocity, ..self }
     }
 
-    /// Sets its box.
+    /// Sets the size of the mover's box.
     #[must_use]
     pub const fn with_size(self, size: Size<S>) -> Self {
         Self { size, ..self }
     }
 
-    /// Sets what it is.
+    /// Sets the kind of mover, which decides the lines that block it and the specials that it triggers.
     #[must_use]
     pub const fn with_class(self, class: Class) -> Self {
         Self { class, ..self }
     }
 
-    /// Names the thing by which other movers and moving geometry know it.
+    /// Ties the mover to a thing, which other movers collide with and which doors and lifts push and carry.
     #[must_use]
     pub const fn with_thing(self, thing: ThingId) -> Self {
         Self { thing: Some(thing), ..self }
     }
 
-    /// Where its feet are, in world space. On a level floor they are at exactly its height.
+    /// The middle of the mover's underside, in world space. On a level floor it is at exactly the floor's height.
     pub const fn origin(&self) -> [S; 3] {
         self.origin
     }
 
-    /// In units a tic.
+    /// The mover's velocity, in units a tic.
     pub const fn velocity(&self) -> [S; 3] {
         self.velocity
     }
 
-    /// Its box.
+    /// The size of the mover's box.
     pub const fn size(&self) -> Size<S> {
         self.size
     }
 
-    /// What it is.
+    /// The kind of mover.
     pub const fn class(&self) -> Class {
         self.class
     }
 
-    /// Its thing.
+    /// The thing that the mover is [tied to](Mover::with_thing), if any.
     pub const fn thing(&self) -> Option<ThingId> {
         self.thing
     }
 
-    /// Whether it stands on something.
+    /// Whether the mover stands on something.
     pub const fn on_ground(&self) -> bool {
         self.on_ground
     }
@@ -134,13 +134,13 @@ impl<S: Scalar> Mover<S> {
     }
 }
 
-/// What a mover asks for during one tic.
+/// A mover's input for one tic: where it faces, how hard it pushes, and which buttons are held.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Command<S> {
-    /// In degrees; 0 faces +x and 90 faces +y.
+    /// The direction that the mover faces, in degrees: 0 faces +x and 90 faces +y.
     pub yaw: S,
     /// The push ahead, in Doom's numbers: 25 walks and 50 runs. More counts as 50.
     pub forward: S,
@@ -167,13 +167,13 @@ impl<S: Scalar> Command<S> {
         Self { yaw: S::ZERO, forward: S::ZERO, side: S::ZERO, jump: false, using: false }
     }
 
-    /// Sets the direction faced.
+    /// Sets the direction that the mover faces, in degrees.
     #[must_use]
     pub const fn looking(self, yaw: S) -> Self {
         Self { yaw, ..self }
     }
 
-    /// Sets the pushes.
+    /// Sets the pushes ahead and to the right, in Doom's numbers: 25 walks and 50 runs.
     #[must_use]
     pub const fn moving(self, forward: S, side: S) -> Self {
         Self { forward, side, ..self }

@@ -92,14 +92,15 @@ impl<S: Scalar> Report<S> {
         })
     }
 
-    /// What the mover ran into, each once, in order. Landing is told by [`Report::ground`].
+    /// The bodies that the mover ran into, each once and in order. The floor that it landed on is given by
+    /// [`Report::ground`] instead.
     pub fn touches(&self) -> impl Iterator<Item = Body> {
         let legs = &self.path.legs;
         let is_new = |&(index, leg): &(usize, &Leg<S>)| legs.iter().take(index).all(|other| other.body != leg.body);
         legs.iter().enumerate().filter(is_new).filter_map(|(_, leg)| leg.body)
     }
 
-    /// What the mover stands on.
+    /// The body that the mover stands on at the end of the tic, or `None` if it is in the air.
     pub fn ground(&self) -> Option<Body> {
         self.ground
     }

@@ -7,30 +7,32 @@ use crate::scalar::{Number, Scalar};
 /// The highest speed on any axis. The sum of two is still one that a slide takes.
 const MAX_SPEED: i16 = 2048;
 
-/// The constants of movement. Speeds are in units a tic; they and lengths are from 0 to 2,048. The defaults
-/// are Doom's unless stated.
+/// The constants of movement. Speeds are in units a tic, and both speeds and lengths must be from 0 to 2,048. The
+/// defaults are Doom's unless a field says otherwise.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[non_exhaustive]
 pub struct Settings<S: Scalar> {
-    /// The speed gained in a tic of falling: 1.
+    /// The speed gained in a tic of falling. The default is 1.
     pub gravity: S,
-    /// The speed gained in a tic for each unit of a command's push, at most 1: 1/32.
+    /// The speed gained in a tic for each unit of a command's push, from 0 to 1. The default is 1/32.
     pub thrust: S,
-    /// The share of its speed that a mover on the ground keeps each tic: 29/32.
+    /// The share of its speed that a mover on the ground keeps in each tic. The default is 29/32.
     pub friction: S::Unit,
-    /// With no input, a mover on the ground that is slower than this on both axes stops: 1/16.
+    /// A mover on the ground with no input stops once it is slower than this in both x and y. The default is 1/16.
     pub stop_speed: S,
-    /// The limit on each axis: 2,048. Doom's is 30, to hide faults that a sweep does not have.
+    /// The highest speed along each axis. The default is 2,048. Doom's is 30, because faster things can skip its walls.
     pub max_speed: S,
-    /// The speed with which a jump starts: 8, as in ZDoom. With 0 there is no jumping, as in Doom.
+    /// The upward speed with which a jump starts. The default is 8, as in ZDoom. With 0 there is no jumping, as in
+    /// Doom.
     pub jump_speed: S,
-    /// The highest step: 24.
+    /// The highest ledge that a mover steps onto. The default is 24.
     pub step_height: S,
-    /// The deepest drop that a [`Class::Monster`](crate::sector::Class::Monster) walks off: 24.
+    /// The deepest drop that a [`Class::Monster`](crate::sector::Class::Monster) walks off. The default is 24.
     pub max_drop: S,
-    /// The least z of the normal of a surface that can be stood on: 0.7.
+    /// A surface can be stood on if the z of its normal is at least this. The default is 0.7, a slope of about 45
+    /// degrees.
     pub floor_normal: S::Unit,
-    /// How far from a mover's middle it can use a line: 64.
+    /// How far from its middle a mover can use a line. The default is 64.
     pub use_range: S,
 }
 

@@ -6,27 +6,28 @@ use crate::scalar::Scalar;
 use crate::sector::raw::{self, Action, Word, number, word};
 use crate::sector::{Event, Level, Part, Side, World};
 
-/// What came of an event.
+/// The result of [`State::activate`].
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Activation<S> {
-    /// Nothing: the special does not answer to it, is used up, or is still at work.
+    /// Nothing happened: the line's special does not answer to this event, is used up, or is still at work.
     Ignored,
     /// The special went off. Whatever it moves sets out at the next [`State::tic`].
     Started,
-    /// The mover should now be put here, and its later events of this tic dropped.
+    /// The special is a teleporter. The caller should move the mover, and drop its later events of this tic.
     #[non_exhaustive]
     Teleport {
-        /// For its feet.
+        /// Where the mover's feet should go, in world space.
         origin: [S; 3],
-        /// The direction to face, in degrees.
+        /// The direction that the mover should face, in degrees.
         yaw: S,
     },
 }
 
 impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
-    /// Sets off a line's special, if it answers to the event. Locks are for the game to check first.
+    /// Sets off the special of the event's line, if the special answers to such an event. Keys are not checked, so
+    /// check [`Special::lock`](crate::sector::Special::lock) first.
     pub fn activate(&mut self, level: &Level<'_, S>, event: Event) -> Activation<S> {
         self.try_to_activate(level, event, None).unwrap_or(Activation::Ignored)
     }
@@ -37,9 +38,11 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         self.try_to_activate(level, event, Some(runs));
     }
 
-    /// Sets off the events of one mover's tic in order, until it takes a teleporter: it never got to the lines after
-    /// that. `arrive` is given the far end's feet and yaw, and refuses the teleporter by returning `None`. Returns what
-    /// it gave for the one that was taken.
+    /// Sets off the events of one mover's tic in order. It stops once the mover takes a teleporter, since the mover
+    /// then never reached the later lines.
+    ///
+    /// For each teleporter, `arrive` is given the destination and the yaw. It returns `None` to refuse the teleporter.
+    /// Any other value takes it, and is returned.
     pub fn activate_in_order<T>(
         &mut self,
         level: &Level<'_, S>,

@@ -145,7 +145,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         self.run_polyobjects(level, things, &mut |_| ());
     }
 
-    /// Whether a floor or a ceiling is on its way, or waiting to return.
+    /// Whether a special is moving a sector's floor or ceiling, or holding it until it returns.
     pub fn is_moving(&self, sector: u32, part: Part) -> bool {
         let before = self.layout.thinkers().start;
         (sector as usize) < self.layout.sectors

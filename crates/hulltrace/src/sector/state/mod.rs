@@ -42,12 +42,12 @@ pub struct State<S, B> {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum StateError {
-    /// There are too few, or for [`State::load`] too many.
+    /// There are too few words, or [`State::load`] was given too many.
     #[error("the level's state takes {needed} words, and there are {found}")]
     WrongLength {
-        /// [`Level::state_words`].
+        /// The number of words that the level needs, which is [`Level::state_words`].
         needed: usize,
-        /// The number given.
+        /// The number of words that were given.
         found: usize,
     },
     /// A height or a pose is out of range.
@@ -60,13 +60,13 @@ pub enum StateError {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Crush {
-    /// The thing.
+    /// The thing that has nowhere to go.
     pub thing: ThingId,
     /// The floor, ceiling or polyobject that tried to move.
     pub by: Body,
 }
 
-/// Why geometry did not move. It and the things are left as they were.
+/// Why a floor, a ceiling or a polyobject did not move. The state and the things are left as they were.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, thiserror::Error)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
@@ -157,14 +157,15 @@ impl Layout {
 }
 
 impl<S: Scalar> Level<'_, S> {
-    /// The words that a [`State`] of this level takes.
+    /// The number of 32-bit words of storage that a [`State`] of this level needs.
     pub fn state_words(&self) -> usize {
         Layout::of(&self.parts).words()
     }
 }
 
 impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
-    /// The whole state. Each word is little-endian, so their bytes are the same on every machine.
+    /// The whole state as words, to save or send and later give to [`State::load`]. Each word is little-endian, so
+    /// their bytes are the same on every machine.
     pub fn words(&self) -> &[u32] {
         self.words.as_ref().get(..self.layout.words()).unwrap_or_default()
     }
@@ -176,7 +177,8 @@ impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
 }
 
 impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
-    /// The level as its map has it, with everything at rest.
+    /// The state in which the level starts, with everything at rest, stored in `words`. It fails if there are fewer
+    /// than [`Level::state_words`].
     pub fn new(level: &Level<'_, S>, mut words: B) -> Result<Self, StateError> {
         let needed = level.state_words();
         let found = words.as_ref().len();
@@ -211,7 +213,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         Ok(())
     }
 
-    /// Puts a floor or a ceiling at a height, whatever things are there. A slope keeps its tilt.
+    /// Puts a sector's floor or ceiling at a height, without pushing or carrying any thing. A slope keeps its tilt.
     pub fn set_height(&mut self, sector: u32, part: Part, height: S) -> Result<(), ShiftError> {
         let heights = self.heights().get_mut(sector as usize).ok_or(ShiftError::NoSuchBody)?;
         heights[part as usize] = word(Some(height).filter(|height| height.in_range()).ok_or(ShiftError::OutOfRange)?);

@@ -20,28 +20,28 @@ const MAX_STRIDES: u32 = 256;
 /// The most pushes that a thing gets in one stride.
 const MAX_PUSHES: usize = 8;
 
-/// Where a polyobject is.
+/// Where a polyobject is, how it is turned, and how far up and down it reaches.
 #[derive(Clone, Copy, Debug, PartialEq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Pose<S> {
-    /// Its pivot, in world space.
+    /// The x and y of the polyobject's pivot, in world space.
     pub origin: [S; 2],
-    /// How far it has turned about that, anticlockwise, in degrees.
+    /// How far the polyobject has turned about its pivot, anticlockwise, in degrees.
     pub angle: S,
-    /// The height of its underside.
+    /// The height of the polyobject's underside.
     pub bottom: S,
-    /// The height of its top.
+    /// The height of the polyobject's top.
     pub top: S,
 }
 
 impl<S: Scalar> Pose<S> {
-    /// A pose that reaches as far up and down as the range does.
+    /// A pose with its pivot at `origin`, turned by `angle` degrees, that blocks at every height.
     pub fn new(origin: [S; 2], angle: S) -> Self {
         Self { origin, angle, bottom: -endless::<S>(), top: endless() }
     }
 
-    /// Bounds it below and above.
+    /// Gives the polyobject an underside and a top at these heights, so that movers can pass under it and stand on it.
     #[must_use]
     pub const fn between(self, bottom: S, top: S) -> Self {
         Self { bottom, top, ..self }
