@@ -173,6 +173,12 @@ impl<S: Scalar, T: Copy + Default> Clip<S, T> {
         self.plane
     }
 
+    /// The tag of that plane.
+    #[inline(always)]
+    pub(crate) fn tag(&self) -> T {
+        self.tag
+    }
+
     /// The plane that the move runs into and its tag, if [`Clip::finish`] would find a hit. This takes no division.
     #[inline(always)]
     pub(crate) fn plane_hit(&self) -> Option<(Along<S>, T)> {

@@ -234,7 +234,7 @@ fn scale(value: i32, factor: i32) -> i32 {
 
 /// `part / whole` as 2.30, rounded down, and at most 1.
 #[inline]
-fn quotient(part: u32, whole: u32) -> u32 {
+pub(super) fn quotient(part: u32, whole: u32) -> u32 {
     match part {
         _ if part >= whole => 1 << UNIT_BITS,
         _ if cfg!(small) => long_division(part, whole),

@@ -1,5 +1,6 @@
 //! The arithmetic of sweeping a box against planes.
 
+use super::fixed_point::quotient;
 use super::{Fixed, FixedUnit};
 
 /// Lengths are `Self` and unit numbers are `U`. Fixed-point results saturate.
@@ -115,9 +116,14 @@ impl Sweeping<FixedUnit> for Fixed {
 
     #[inline(never)]
     fn over(self, divisor: FixedUnit) -> Self {
-        let scaled = u64::from(self.to_bits().unsigned_abs()) << FixedUnit::FRAC_NBITS;
-        let quotient = scaled.checked_div(divisor.to_bits().unsigned_abs().into()).unwrap_or(u64::MAX);
-        let magnitude = quotient.min(i32::MAX as u64) as i32;
+        let part = self.to_bits().unsigned_abs();
+        let whole = divisor.to_bits().unsigned_abs();
+        // The answer has 31 bits, so taking off the top one leaves a quotient that needs no 64-bit division.
+        let magnitude = match part.checked_sub(whole) {
+            None => quotient(part, whole) as i32,
+            Some(rest) if rest < whole => FixedUnit::ONE.to_bits() + quotient(rest, whole) as i32,
+            Some(_) => i32::MAX,
+        };
         Self::from_bits(if self.is_negative() { -magnitude } else { magnitude })
     }
 

@@ -100,9 +100,24 @@ pub(super) struct Lists<'a, S: Scalar> {
 impl<'a, S: Scalar> Lists<'a, S> {
     pub(super) const NONE: Self = Self { slots: &[], large: NONE };
 
-    #[inline(always)]
-    pub(super) fn has_large(self) -> bool {
-        self.large != NONE
+    /// Visits each thing that may reach into a rectangle, perhaps more than once, for as long as `visit` returns true.
+    /// Returns whether it always did. Movers and doors share this code, which saves a small machine's fast memory.
+    #[inline(never)]
+    pub(super) fn all_in(&self, area: &Area, visit: &mut dyn FnMut(ThingId, &'a Thing<S>) -> bool) -> bool {
+        let mut cells = cells_in(*area);
+        // The large things are in no cell, and come first.
+        let mut cell = if self.large == NONE { cells.next() } else { None };
+        loop {
+            for (id, thing) in self.of(cell) {
+                if overlap(&around(thing.origin, thing.size.radius), area) && !visit(id, thing) {
+                    return false;
+                }
+            }
+            cell = cells.next();
+            if cell.is_none() {
+                return true;
+            }
+        }
     }
 
     /// The things listed in a cell, or with `None` the large ones; and perhaps others.
@@ -142,6 +157,13 @@ fn cells_of([low, high]: Area) -> Area {
     [[low[0] >> CELL_SHIFT, low[1] >> CELL_SHIFT], [high[0] >> CELL_SHIFT, high[1] >> CELL_SHIFT]]
 }
 
+/// The number of cells that a rectangle touches.
+#[inline(always)]
+fn cell_count(area: &Area) -> u32 {
+    let [low, high] = cells_of(*area);
+    (high[0].abs_diff(low[0]) + 1).saturating_mul(high[1].abs_diff(low[1]) + 1)
+}
+
 /// Each cell that a rectangle touches.
 #[inline(always)]
 pub(super) fn cells_in(area: Area) -> impl Iterator<Item = [i32; 2]> {
@@ -171,20 +193,16 @@ impl Iterator for Nearby {
 }
 
 impl Nearby {
-    /// Lists the things of a cell that may reach into a rectangle, and returns whether there was room.
-    #[inline(never)]
-    fn add<S: Scalar>(&mut self, lists: Lists<'_, S>, cell: Option<[i32; 2]>, area: &Area) -> bool {
-        let mut near = lists.of(cell).filter(|(_, thing)| overlap(&around(thing.origin, thing.size.radius), area));
-        near.all(|(mut id, _)| {
-            if self.listed.contains(&id) {
-                return true;
-            }
-            // Each lower id moves along by one place.
-            for listed in &mut self.listed {
-                (*listed, id) = (id.max(*listed), id.min(*listed));
-            }
-            self.listed.push(id).is_ok()
-        })
+    /// Lists an id unless it is there already, and returns whether there was room.
+    fn add(&mut self, mut id: ThingId) -> bool {
+        if self.listed.contains(&id) {
+            return true;
+        }
+        // Each lower id moves along by one place.
+        for listed in &mut self.listed {
+            (*listed, id) = (id.max(*listed), id.min(*listed));
+        }
+        self.listed.push(id).is_ok()
     }
 }
 
@@ -214,15 +232,18 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Things<S, B> {
         if self.used == 0 { Lists::NONE } else { Lists { slots: self.slots.as_ref(), large: self.large } }
     }
 
+    /// Whether `is_clear` is known to hold for every thing that may reach into a rectangle. It is not known of a
+    /// rectangle so large that going through all things is quicker.
+    #[inline(always)]
+    pub(super) fn are_clear_in(&self, area: &Area, mut is_clear: impl FnMut(&Thing<S>) -> bool) -> bool {
+        cell_count(area) <= self.used as u32 && self.lists().all_in(area, &mut |_, thing| is_clear(thing))
+    }
+
     /// Fills an empty `nearby` with the ids of all things that may reach into a rectangle, and perhaps others.
     pub(super) fn find_nearby(&self, area: &Area, nearby: &mut Nearby) {
-        let [low, high] = cells_of(*area);
-        let cells = (high[0].abs_diff(low[0]) + 1).saturating_mul(high[1].abs_diff(low[1]) + 1);
-        let lists = self.lists();
         // Reading a cell costs about as much as looking at four things.
-        let is_listed = cells < self.used as u32 / 4
-            && (!lists.has_large() || nearby.add(lists, None, area))
-            && cells_in(*area).all(|cell| nearby.add(lists, Some(cell), area));
+        let is_listed =
+            cell_count(area) < self.used as u32 / 4 && self.lists().all_in(area, &mut |id, _| nearby.add(id));
         if !is_listed {
             nearby.listed.clear();
             nearby.all = 0..self.used as u32;

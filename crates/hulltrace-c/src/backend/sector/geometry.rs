@@ -130,17 +130,29 @@ pub unsafe extern "C" fn sector_tic(
     crushed: SectorCrushHandler,
     context: *mut c_void,
 ) -> Status {
-    status(|| {
-        // SAFETY: the pointer contract.
-        let SectorWorld { level, state, things, .. } = unsafe { in_out(world)? };
-        state.tic(level, things, |crush| {
-            if let Some(handler) = crushed {
-                // SAFETY: the caller vouches for its handler, which does not use the world.
-                unsafe { handler(context, thing_to_c(crush.thing), &Some(crush.by).into()) }
-            }
-        });
-        Ok(())
-    })
+    // SAFETY: the pointer contract.
+    match unsafe { in_out(world) } {
+        Ok(world) if world.state.is_idle() => Status::Ok,
+        // SAFETY: the caller vouches for its handler.
+        Ok(world) => unsafe { run_machinery(world, crushed, context) },
+        Err(status) => status,
+    }
+}
+
+/// A tic in which something may move. It is apart so that an idle tic needs no stack frame.
+///
+/// # Safety
+///
+/// `crushed` must be safe to call with `context`, and must not use the world.
+#[inline(never)]
+unsafe fn run_machinery(world: &mut SectorWorld, crushed: SectorCrushHandler, context: *mut c_void) -> Status {
+    world.state.tic(&world.level, &mut world.things, |crush| {
+        if let Some(handler) = crushed {
+            // SAFETY: the caller vouches for the handler.
+            unsafe { handler(context, thing_to_c(crush.thing), &Some(crush.by).into()) }
+        }
+    });
+    Status::Ok
 }
 
 /// Copies the state of the doors, lifts and polyobjects to `words`. The things are not part of it. `count` must be the

@@ -5,7 +5,6 @@ use super::walk::Recorder;
 use crate::motion::Motion;
 use crate::scalar::{Number, Scalar};
 use crate::sector::search::Contact;
-use crate::sector::solids::Solids;
 use crate::sector::state::footing;
 use crate::sector::{Body, QueryError};
 
@@ -23,9 +22,10 @@ impl<S: Scalar> Tic<'_, '_, S> {
         let may_follow = mover.on_ground && !self.vicinity.world.level.parts.slopes.is_empty();
         let reach = if may_follow { distance.at_most(self.settings.step_height) } else { S::ZERO };
         let lowest = z.minus(reach).minus(footing());
-        match self.vicinity.floor_underfoot(mover.size, &self.mover.origin).filter(|_| lowest.in_range()) {
-            Some((sector, height)) => self.land(height, Body::Floor(sector), S::Unit::ONE),
-            None => self.feel_for_ground(lowest, mover.on_slope)?,
+        match self.vicinity.floor_below(mover.size, &self.mover.origin).filter(|_| lowest.in_range()) {
+            Some((sector, height)) if height == z => self.land(height, Body::Floor(sector), S::Unit::ONE),
+            Some((_, height)) if height < lowest => {}
+            _ => self.feel_for_ground(lowest, mover.on_slope)?,
         }
         Ok(())
     }
@@ -34,7 +34,7 @@ impl<S: Scalar> Tic<'_, '_, S> {
     #[inline(never)]
     fn feel_for_ground(&mut self, lowest: S, was_on_slope: bool) -> Result<(), QueryError> {
         let z = self.mover.origin[2];
-        let (height, contact) = self.vicinity.shift(self.mover.size, self.mover.origin, lowest)?;
+        let (height, contact) = self.vicinity.rise_or_fall(self.mover.size, self.mover.origin, lowest)?;
         if let Some(contact) = contact.filter(|contact| self.is_ground(contact))
             && (z.minus(height) <= footing() || was_on_slope || contact.level_height().is_none())
         {
@@ -49,7 +49,7 @@ impl<S: Scalar> Tic<'_, '_, S> {
         let origin = self.mover.origin;
         let speed = self.mover.velocity[2];
         if speed != S::ZERO {
-            let (height, contact) = self.vicinity.shift(self.mover.size, origin, origin[2].plus(speed))?;
+            let (height, contact) = self.vicinity.rise_or_fall(self.mover.size, origin, origin[2].plus(speed))?;
             match contact {
                 Some(contact) if speed < S::ZERO && self.is_ground(&contact) => {
                     self.land(height, contact.body, contact.normal[2])

@@ -38,7 +38,7 @@ impl<'w, 'a, S: Scalar> Recorder<'w, 'a, S> {
 
     #[inline(never)]
     fn sweep_upright(&self, start: [S; 3], [x, y, z]: [S; 3]) -> Result<Sweep<S, ()>, QueryError> {
-        let (reached, contact) = self.vicinity.shift(self.size, start, z)?;
+        let (reached, contact) = self.vicinity.rise_or_fall(self.size, start, z)?;
         Ok(contact.map_or(Sweep::Clear, |contact| contact.as_sweep(contact.fraction(), [x, y, reached], ())))
     }
 }

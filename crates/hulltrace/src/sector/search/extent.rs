@@ -112,7 +112,7 @@ impl<'a, S: Scalar> Glance<'a, S> {
 
 /// The lowest and the highest corner of a line.
 #[inline(always)]
-fn bounds<S: Scalar>(record: &raw::Line) -> [[S; 2]; 2] {
+pub(super) fn bounds<S: Scalar>(record: &raw::Line) -> [[S; 2]; 2] {
     let (a, b): ([S; 2], [S; 2]) = (pair(record.ends[0]), pair(record.ends[1]));
     [[a[0].at_most(b[0]), a[1].at_most(b[1])], [a[0].at_least(b[0]), a[1].at_least(b[1])]]
 }
@@ -146,7 +146,8 @@ impl<S: Scalar> Search<'_, '_, S> {
 
         let [front, back] = heights(world, record);
         let (floor, ceiling) = (front[0].at_least(back[0]), front[1].at_most(back[1]));
-        let is_plain = is_unflagged(world, record) & world.brink.is_none();
+        let is_safe = |[lowest, _]: [S; 2]| front[0].at_most(back[0]) >= lowest;
+        let is_plain = is_unflagged(world, record) & world.brink.is_none_or(is_safe);
         is_near & !(self.extent.fits_between(floor, ceiling, self.query.size) & is_plain & (floor < ceiling))
     }
 }

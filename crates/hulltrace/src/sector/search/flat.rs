@@ -1,16 +1,17 @@
-//! Short answers to what most tics ask: whether the mover is free, what it bumps into, and what it stands on.
+//! Short answers to what most tics ask: whether the mover is free, what it bumps into, and what it lands on.
 //!
 //! They hold among level floors and upright walls, where a solid is met only from the side or from straight above.
-//! Each gives what a whole [`Search`](super::Search) would, to the bit, or `None` if it takes one to tell.
+//! Each gives what a whole [`Search`] would, to the bit, or `None` if it takes one to tell.
 
 use super::extent::{Extent, Glance};
 use super::vicinity::{NearThing, Spot};
 use super::wall::Segment;
-use super::{Contact, Face, Top, Vicinity, axial_normal};
+use super::{Contact, Face, Search, TOP, Top, Vicinity, axial_normal};
 use crate::convex::{Along, Clip};
 use crate::scalar::Scalar;
 use crate::sector::raw::{self, NONE, number, pair};
-use crate::sector::{Body, Query, Size};
+use crate::sector::solids::Solids;
+use crate::sector::{Body, Query, QueryError, Size};
 
 /// What stands on a line, at the height of a level move.
 enum Obstruction<S> {
@@ -108,27 +109,51 @@ impl<S: Scalar> Vicinity<'_, S> {
         self.room(size, origin).is_some() && self.lines.iter().all(is_clear)
     }
 
-    /// The sector whose level floor a box stands on exactly, and that floor's height. Of several, it is the lowest-numbered.
-    #[inline(always)]
-    pub(in crate::sector) fn floor_underfoot(&self, size: Size<S>, origin @ &[x, y, z]: &[S; 3]) -> Option<(u32, S)> {
-        let own @ (_, floor) = self.room(size, origin)?;
-        let well_below = z - S::ONE;
-        let mut ground = (floor == z).then_some(own);
-        if ground.is_none() && floor > well_below {
-            return None;
-        }
+    /// The highest floor under a box that is free, with its sector. Of several at one height, it is the
+    /// lowest-numbered. There must be no thing above or below the box.
+    #[cfg_attr(small, inline(never))]
+    pub(in crate::sector) fn floor_below(&self, size: Size<S>, origin @ &[x, y, z]: &[S; 3]) -> Option<(u32, S)> {
+        let (mut sector, mut floor) = self.room(size, origin)?;
         for glance in &self.lines {
             let has_headroom = is_under(glance.ceiling, size, z);
-            let is_flush = has_headroom && glance.floor == z;
-            let loses = is_flush && ground.is_some_and(|(sector, _)| sector <= glance.upper_sector);
-            if !(loses || (has_headroom && glance.floor <= well_below)) && glance.is_overlapped([x, y], size.radius) {
-                ground = Some(is_flush.then_some((glance.upper_sector, glance.floor))?);
+            let is_flush = glance.floor == floor;
+            let loses = if is_flush { sector <= glance.upper_sector } else { glance.floor <= floor - S::ONE };
+            if !(loses && has_headroom) && glance.is_overlapped([x, y], size.radius) {
+                // Floors that are less than a unit apart may be reached at the same time.
+                let wins = is_flush || glance.floor >= floor + S::ONE;
+                (wins && has_headroom && glance.floor <= z).then_some(())?;
+                (sector, floor) = (glance.upper_sector, glance.floor);
             }
         }
         let is_apart = |NearThing { low, high, .. }: &NearThing<'_, S>| {
             is_beside(x, size.radius, low[0], high[0]) || is_beside(y, size.radius, low[1], high[1])
         };
-        ground.filter(|_| self.things.iter().all(is_apart))
+        self.things.iter().all(is_apart).then_some((sector, floor))
+    }
+
+    /// As [`Solids::shift`], which it falls back on. Beside a brink, it may name another of two flush floors.
+    #[inline(never)]
+    pub(in crate::sector) fn rise_or_fall(
+        &self,
+        size: Size<S>,
+        origin @ [.., from]: [S; 3],
+        z: S,
+    ) -> Result<(S, Option<Contact<S>>), QueryError> {
+        // A rise is clear if there is room for a box that reaches a unit above where it ends.
+        let extra = if z > from { z.minus(from).plus(S::ONE) } else { S::ZERO };
+        let taller = Size::new(size.radius, size.height.plus(extra));
+        let Some((sector, floor)) = self.floor_below(taller, &origin).filter(|_| z != from && z.in_range()) else {
+            return self.shift(size, origin, z);
+        };
+        if floor < z {
+            return Ok((z, None));
+        }
+        let mut clip = Clip::new();
+        let contact = clip.face(Along { from, to: z, dist: floor }, ()).and_then(|()| {
+            let (contact, ()) = Search::meet(&clip, Body::Floor(sector), Top::Endless)?;
+            Some(Contact { normal: axial_normal::<S>(TOP), ..contact })
+        });
+        Ok((floor, contact))
     }
 
     /// What a level move meets first, if anything.

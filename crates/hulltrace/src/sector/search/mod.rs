@@ -2,6 +2,7 @@
 //!
 //! What is kept depends only on the solids, never on the order in which they come or on how often.
 
+mod edge;
 mod extent;
 mod flat;
 mod planes;
@@ -95,7 +96,8 @@ pub(super) struct Search<'w, 'a, S: Scalar> {
     query: &'w Query<S>,
     /// What the box covers, up to the first hit so far.
     extent: Extent<S>,
-
+    /// Sectors whose slopes and slabs have been tried. Each has one place here, by its number.
+    detailed: [u32; 4],
     /// Whether the middle of the box starts in no sector.
     in_void: bool,
     /// Whether the box may have passed into another sector.
@@ -108,7 +110,7 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     #[inline(always)]
     pub(super) fn new(world: &'w World<'a, S>, query: &'w Query<S>) -> Self {
         let extent = Extent::new(query, query.end);
-        Self { world, query, extent, in_void: false, may_cross: false, found: None }
+        Self { world, query, extent, detailed: [NONE; 4], in_void: false, may_cross: false, found: None }
     }
 
     /// Tries the lines and things of each cell along the move, until none that is left could be hit first.

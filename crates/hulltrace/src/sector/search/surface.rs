@@ -135,9 +135,19 @@ impl<S: Scalar> Search<'_, '_, S> {
         Some(())
     }
 
+    /// Tries a sector's slopes and slabs, unless it is known to have been done. Each of its lines asks for that.
+    #[inline(always)]
+    pub(super) fn details_once(&mut self, sector: u32) {
+        let place = sector as usize % self.detailed.len();
+        if self.detailed[place] != sector {
+            self.details(sector);
+        }
+    }
+
     /// Tries a sector's slopes and slabs.
     #[inline(never)]
     pub(super) fn details(&mut self, sector: u32) {
+        self.detailed[sector as usize % self.detailed.len()] = sector;
         let world = self.world;
         if let floor @ Some(Surface::Sloped(_)) = world.surface(sector, 0) {
             self.layer(sector, None, floor, Body::Floor(sector));

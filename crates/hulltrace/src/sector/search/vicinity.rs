@@ -5,11 +5,10 @@
 use super::extent::Glance;
 use super::{Contact, Search, endless};
 use crate::scalar::Scalar;
-use crate::sector::grid::{Area, SHORT, Sieve, around, grown, overlap};
+use crate::sector::grid::{Area, SHORT, Sieve, grown, overlap};
 use crate::sector::lines::crosses;
 use crate::sector::raw::{NONE, pair};
 use crate::sector::solids::Solids;
-use crate::sector::things::cells_in;
 use crate::sector::{Body, Query, QueryError, Size, Thing, ThingId, World};
 use core::cell::Cell;
 
@@ -78,7 +77,7 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
         let cover = slide_bounds(origin, travel);
         let area = grown(cover, radius);
         let is_in_range = cover[0][0].min(cover[0][1]) > -S::RANGE && cover[1][0].max(cover[1][1]) < S::RANGE;
-        if self.world.takes_shortcuts && is_in_range && self.gather_lines(area) && self.gather_things(area) {
+        if self.world.takes_shortcuts && is_in_range && self.gather_lines(area) && self.gather_things(&area) {
             self.cover = cover;
             self.radius = radius;
             self.has_only_boxes &= self.world.poses.is_empty() || !self.reaches_a_polyobject(&area);
@@ -87,8 +86,10 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
 
     #[inline(never)]
     fn reaches_a_polyobject(&self, area: &Area) -> bool {
-        let mut polyobjects = self.world.level.parts.polyobjects.iter().zip(self.world.poses);
-        polyobjects.any(|(polyobject, pose)| overlap(&pose.area::<S>(polyobject), area))
+        let mut polyobjects = self.world.level.parts.polyobjects.iter().zip(self.world.poses).enumerate();
+        polyobjects.any(|(index, (polyobject, pose))| {
+            overlap(&pose.area::<S>(polyobject), area) && self.world.near_polyobject(index, area).is_some()
+        })
     }
 
     /// Returns whether all of them fit in the list.
@@ -107,40 +108,18 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
     }
 
     /// Returns whether all of them fit in the list.
-    #[cfg_attr(small, inline(never))]
-    fn gather_things(&mut self, area: Area) -> bool {
-        if !self.world.sees_things() {
-            return true;
-        }
-        let mut cells = cells_in(area);
-        // The large things are in no cell, and come last.
-        let mut has_large = self.world.things.has_large();
-        loop {
-            let cell = cells.next();
-            if cell.is_none() && !core::mem::take(&mut has_large) {
+    #[inline(always)]
+    fn gather_things(&mut self, area: &Area) -> bool {
+        let Self { world, things, has_only_boxes, .. } = self;
+        let mut add = |id: ThingId, thing: &'a Thing<S>| {
+            if !world.filter.sees(id, thing.tags) || things.iter().any(|listed| listed.id == id) {
                 return true;
             }
-            if !self.add_things(cell, &area) {
-                return false;
-            }
-        }
-    }
-
-    #[inline(always)]
-    fn add_things(&mut self, cell: Option<[i32; 2]>, area: &Area) -> bool {
-        for (id, thing) in self.world.things.of(cell) {
-            if self.world.filter.sees(id, thing.tags)
-                && overlap(&around(thing.origin, thing.size.radius), area)
-                && self.things.iter().all(|listed| listed.id != id)
-            {
-                let [low, high] = thing.corners();
-                self.has_only_boxes &= thing.shape.is_none();
-                if self.things.push(NearThing { id, thing, low, high }).is_err() {
-                    return false;
-                }
-            }
-        }
-        true
+            let [low, high] = thing.corners();
+            *has_only_boxes &= thing.shape.is_none();
+            things.push(NearThing { id, thing, low, high }).is_ok()
+        };
+        !world.sees_things() || world.things.all_in(area, &mut add)
     }
 
     #[inline(always)]

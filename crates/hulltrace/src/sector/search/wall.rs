@@ -1,9 +1,7 @@
 //! Lines as solids. Seen from above each is a degenerate convex outline; its walls stand on that.
 
-use super::surface::Surface;
-use super::{BACK, BEVEL, BOTTOM, Contact, FRONT, Face, Overlaps, Search, TOP, Top, axial_normal};
-use crate::convex::{Along, Cast, Clip};
-use crate::geometry::Plane;
+use super::{BACK, BOTTOM, Contact, FRONT, Face, Overlaps, Search, TOP, Top, axial_normal};
+use crate::convex::{Along, Clip};
 use crate::scalar::{Number, Scalar};
 use crate::sector::Body;
 use crate::sector::raw::{self, NONE, number, pair};
@@ -59,7 +57,7 @@ impl<S: Scalar> Search<'_, '_, S> {
             // A box whose middle is outside the map is pushed back in.
             let outline = self.query.outline(&segment, self.in_void && sectors[0] != NONE)?;
             if record.flags.get() & raw::Line::DETAILED != 0 {
-                self.details(sectors[0].min(sectors[1]));
+                self.details_once(sectors[0].min(sectors[1]));
             }
             return self.wall(&outline, &segment, Body::Wall(line), Top::Endless);
         };
@@ -88,7 +86,7 @@ impl<S: Scalar> Search<'_, '_, S> {
 
     /// Tries the part of a line that is below a sector's level floor.
     #[inline(always)]
-    fn step(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, floor: S) {
+    pub(super) fn step(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, floor: S) {
         let top = self.query.over(floor);
         if !top.clears() {
             self.capped(outline, segment, (top, TOP), Body::Floor(sector), Top::Level(floor));
@@ -97,7 +95,7 @@ impl<S: Scalar> Search<'_, '_, S> {
 
     /// Tries the part of a line that is above a sector's level ceiling.
     #[inline(always)]
-    fn lintel(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, ceiling: S) {
+    pub(super) fn lintel(&mut self, outline: &Clip<S, Face>, segment: &Segment<S>, sector: u32, ceiling: S) {
         let underside = self.query.under(ceiling);
         if !underside.clears() {
             self.capped(outline, segment, (underside, BOTTOM), Body::Ceiling(sector), Top::Endless);
@@ -151,33 +149,9 @@ impl<S: Scalar> Search<'_, '_, S> {
         self.barrier(&outline, segment, flags, is_brink, floor)
     }
 
-    /// A line beside a slope or a slab.
-    #[inline(never)]
-    fn detailed_line(&mut self, segment: &Segment<S>, sectors: [u32; 2], flags: u32) -> Option<()> {
-        let world = self.world;
-        let outline = self.query.outline(segment, false)?;
-        let mut floor = None::<S>;
-        for sector in sectors {
-            let (lower, upper) = (world.surface(sector, 0)?, world.surface(sector, 1)?);
-            self.edge(outline, segment, None, Some(lower), Body::Floor(sector));
-            self.edge(outline, segment, Some(upper), None, Body::Ceiling(sector));
-            for (control, bottom, top) in world.slabs(sector, self.heights()) {
-                self.edge(outline, segment, Some(bottom), Some(top), Body::Slab(control));
-            }
-            self.details(sector);
-            if flags & raw::Line::RAILING != 0 {
-                for height in segment.ends.map(|end| lower.height_at(end)) {
-                    floor = Some(floor.map_or(height, |floor| floor.at_least(height)));
-                }
-            }
-        }
-        let is_brink = self.is_brink(segment, sectors);
-        self.barrier(&outline, segment, flags & !raw::Line::DETAILED, is_brink, floor.unwrap_or(S::ZERO))
-    }
-
     /// Tries what a line's blocking flags or a brink put on it. A railing stands on `floor`.
     #[cfg_attr(small, inline(never))]
-    fn barrier(
+    pub(super) fn barrier(
         &mut self,
         outline: &Clip<S, Face>,
         segment: &Segment<S>,
@@ -186,82 +160,28 @@ impl<S: Scalar> Search<'_, '_, S> {
         floor: S,
     ) -> Option<()> {
         let body = Body::Wall(segment.line);
-        // A mover that was put inside a barrier can walk out of it.
-        let stops = |clip: &Clip<S, Face>| self.world.overlaps == Overlaps::Count || !clip.starts_inside();
         if is_brink || flags & !raw::Line::RAILING != 0 {
-            stops(outline).then(|| self.wall(outline, segment, body, Top::Endless))?
+            self.heeds_barrier(outline).then(|| self.wall(outline, segment, body, Top::Endless))?
         } else if flags != 0 {
             let top = floor.plus(S::from_int(RAILING_HEIGHT));
             let mut railing = *outline;
             railing.face(self.query.over(top), TOP)?;
-            stops(&railing).then(|| self.wall(&railing, segment, body, Top::Level(top)))?
+            self.heeds_barrier(&railing).then(|| self.wall(&railing, segment, body, Top::Level(top)))?
         } else {
             None
         }
     }
 
-    /// Whether the ground on either side of a line is too far down to walk onto.
-    fn is_brink(&self, segment: &Segment<S>, sectors: [u32; 2]) -> bool {
-        let Some([lowest, highest]) = self.world.brink else { return false };
-        // The point of the line's bounds that is nearest to the mover.
-        let [a, b] = segment.ends;
-        let nearest =
-            |axis: usize| self.query.start[axis].at_least(a[axis].at_most(b[axis])).at_most(a[axis].at_least(b[axis]));
-        let point = [nearest(0), nearest(1)];
-        sectors.iter().any(|&sector| {
-            let mut tops = self.world.slabs(sector, [lowest, highest]).map(|(_, _, top)| top.height_at(point));
-            self.world.surface(sector, 0).is_some_and(|floor| floor.height_at(point) < lowest)
-                && !tops.any(|top| lowest <= top && top <= highest)
-        })
-    }
-
-    /// The part of a line between two surfaces.
-    fn edge(
-        &mut self,
-        mut clip: Clip<S, Face>,
-        segment: &Segment<S>,
-        bottom: Option<Surface<S>>,
-        top: Option<Surface<S>>,
-        body: Body,
-    ) -> Option<()> {
-        let mut bevels = [[S::Unit::ZERO; 3]; 4];
-        let mut reaches = Top::Endless;
-        let [a @ [ax, ay], b @ [bx, by]] = segment.ends;
-        for (side, surface) in [top, bottom].iter().enumerate() {
-            let Some(surface) = surface else { continue };
-            let az = surface.height_at(a);
-            let bz = surface.height_at(b);
-            let is_top = side == 0;
-            if is_top {
-                clip.face(self.query.over(az.at_least(bz)), TOP)?;
-                reaches = if az == bz { Top::Level(az) } else { Top::Uneven };
-            } else {
-                clip.face(self.query.under(az.at_most(bz)), BOTTOM)?;
-            }
-            // A sloping edge can also meet an edge of the box, across the plane that holds both.
-            let cast = Cast { mover: self.query.size.aabb(), start: self.query.start, end: self.query.end };
-            for (axis, run) in [bx.minus(ax), by.minus(ay)].into_iter().enumerate() {
-                if az == bz || run == S::ZERO {
-                    continue;
-                }
-                let (run, fall) = if (run > S::ZERO) == is_top { (run, az.minus(bz)) } else { (-run, bz.minus(az)) };
-                let normal = S::direction(if axis == 0 { [fall, S::ZERO, run] } else { [S::ZERO, fall, run] }).0;
-                let index = (2 * side + axis) % 4;
-                bevels[index] = normal;
-                let plane = Plane { normal, dist: S::dot([ax, ay, az], normal) };
-                clip.face(cast.along(&plane), BEVEL + index as Face)?;
-            }
-        }
-        let (contact, face) = Self::meet(&clip, body, reaches)?;
-        let normal = if face < BEVEL { segment.normal_of(face) } else { bevels[face as usize % 4] };
-        self.keep(on_line(contact, segment.line, normal));
-        Some(())
+    /// Whether a barrier can stop the move. A mover that was put inside one can walk out of it.
+    #[inline(always)]
+    pub(super) fn heeds_barrier(&self, barrier: &Clip<S, Face>) -> bool {
+        self.world.overlaps == Overlaps::Count || !barrier.starts_inside()
     }
 }
 
 /// Completes a contact with a solid on a line. A floor or a ceiling that is met from the side is a wall.
 #[inline(always)]
-fn on_line<S: Scalar>(contact: Contact<S>, line: u32, normal: [S::Unit; 3]) -> Contact<S> {
+pub(super) fn on_line<S: Scalar>(contact: Contact<S>, line: u32, normal: [S::Unit; 3]) -> Contact<S> {
     match contact.body {
         _ if normal[2] != S::Unit::ZERO => Contact { normal, ..contact },
         Body::Floor(_) | Body::Ceiling(_) => Contact { normal, line, body: Body::Wall(line), ..contact },

@@ -134,7 +134,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
             let motion = tables.motions.get_mut(target).filter(|motion| motion.thinker.get() == 0)?;
             let raw::Pose { origin: [x, y], angle, .. } = *tables.poses.get(target)?;
             *motion = PolyobjectMotion { thinker, progress: word(S::ZERO), base: [x, y, angle] };
-            self.busy.polyobjects = true;
+            self.busy.set_polyobjects(true);
             return Some(());
         }
         let own = tables.thinkers.get_mut(target)?.get_mut(kind as usize)?;

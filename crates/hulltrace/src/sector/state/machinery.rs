@@ -88,46 +88,54 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         things: &mut Things<S, T>,
         mut crushed: impl FnMut(Crush),
     ) {
-        if !self.busy.is_idle() {
-            self.run_planes(level, things, &mut crushed);
-            self.run_polyobjects(level, things, &mut crushed);
+        if !self.is_idle() {
+            self.run(level, things, &mut crushed);
         }
     }
 
     #[inline(never)]
-    fn run_planes<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+    fn run<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
         &mut self,
         level: &Level<'_, S>,
         things: &mut Things<S, T>,
         crushed: &mut impl FnMut(Crush),
     ) {
-        let mut from = 0;
-        while let Some(group) = self.busy.next_group(from) {
-            let end = group.end.min(2 * self.layout.sectors);
-            let mut goes_on = false;
-            from = group.start;
-            while let Some(idle) =
-                self.thinkers().get(from..end).and_then(|rest| rest.iter().position(|own| own.get() != 0))
-            {
-                goes_on |= self.run_surface(level, things, from + idle, crushed).is_some();
-                from += idle + 1;
+        let thinkers = self.layout.thinkers();
+        for word in self.busy.words() {
+            for group in self.busy.groups(word) {
+                let end = (thinkers.start + group.end).min(thinkers.end);
+                let mut next = thinkers.start + group.start;
+                let mut goes_on = false;
+                while let Some(idle) =
+                    self.words.as_ref().get(next..end).and_then(|rest| rest.iter().position(|&thinker| thinker != 0))
+                {
+                    next += idle;
+                    goes_on |= self.run_surface(level, things, next - thinkers.start, next, crushed).is_some();
+                    next += 1;
+                }
+                if !goes_on {
+                    self.busy.set(group.start, false);
+                }
             }
-            self.busy.set(group.start, goes_on);
-            from = group.end;
+        }
+        if self.busy.has_polyobjects() {
+            self.run_polyobjects(level, things, crushed);
         }
     }
 
+    #[inline(never)]
     fn run_polyobjects<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
         &mut self,
         level: &Level<'_, S>,
         things: &mut Things<S, T>,
         crushed: &mut impl FnMut(Crush),
     ) {
-        if self.busy.polyobjects {
-            let moving =
-                (0..self.layout.polyobjects).filter_map(|index| self.run_polyobject(level, things, index, crushed));
-            self.busy.polyobjects = moving.count() > 0;
+        let mut goes_on = false;
+        for index in 0..self.layout.polyobjects {
+            let is_at_rest = self.word_mut(self.layout.motion(index)).is_none_or(|thinker| thinker.get() == 0);
+            goes_on |= !is_at_rest && self.run_polyobject(level, things, index, crushed).is_some();
         }
+        self.busy.set_polyobjects(goes_on);
     }
 
     /// [`State::tic`] for a caller that knows which planes can be moving, so that its cost does not grow with the level.
@@ -139,10 +147,13 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         things: &mut Things<S, T>,
         planes: impl IntoIterator<Item = u32>,
     ) {
-        for plane in planes {
-            self.run_surface(level, things, plane as usize, &mut |_| ());
+        let thinkers = self.layout.thinkers();
+        for plane in planes.into_iter().map(|plane| plane as usize).filter(|&plane| plane < thinkers.len()) {
+            self.run_surface(level, things, plane, thinkers.start + plane, &mut |_| ());
         }
-        self.run_polyobjects(level, things, &mut |_| ());
+        if self.busy.has_polyobjects() {
+            self.run_polyobjects(level, things, &mut |_| ());
+        }
     }
 
     /// Whether a special is moving a sector's floor or ceiling, or holding it until it returns.
@@ -152,22 +163,25 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
             && self.words().get(before + 2 * sector as usize + part as usize).is_some_and(|&thinker| thinker != 0)
     }
 
-    /// Advances one plane. `None` if it is at rest afterwards.
+    /// Advances one plane, whose thinker is the word with the index `place`. `None` if it is at rest afterwards.
+    #[inline(always)]
     fn run_surface<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
         &mut self,
         level: &Level<'_, S>,
         things: &mut Things<S, T>,
-        index: usize,
+        plane: usize,
+        place: usize,
         crushed: &mut impl FnMut(Crush),
     ) -> Option<()> {
-        let sector = (index / 2) as u32;
-        let part = if index.is_multiple_of(2) { Part::Floor } else { Part::Ceiling };
-        let now = number(*self.heights().as_flattened().get(index)?);
-        let thinker = Thinker::of(*self.thinkers().get(index)?).and_then(|thinker| {
+        let sector = (plane / 2) as u32;
+        let part = if plane.is_multiple_of(2) { Part::Floor } else { Part::Ceiling };
+        // The heights are the first of the words.
+        let now = number(*self.word_mut(plane)?);
+        let thinker = Thinker::of(*self.word_mut(place)?).and_then(|thinker| {
             let action = level.parts.actions.get(thinker.action as usize)?;
-            thinker.advance(action, now, crushed, |height| self.shift(level, things, sector, part, height))
+            thinker.advance(action, now, crushed, |height| self.move_plane(level, things, sector, part, [now, height]))
         });
-        *self.thinkers().get_mut(index)? = Thinker::word(thinker);
+        *self.word_mut(place)? = Thinker::word(thinker);
         thinker.map(drop)
     }
 

@@ -128,6 +128,12 @@ impl Layout {
         first..first + 2 * self.sectors
     }
 
+    /// Where a polyobject's motion begins among the words. Its thinker comes first.
+    #[inline(always)]
+    fn motion(&self, polyobject: usize) -> usize {
+        self.thinkers().end + polyobject * (size_of::<PolyobjectMotion>() / size_of::<Word>())
+    }
+
     #[inline(always)]
     fn geometry<'a>(&self, words: &'a [u32]) -> Option<(&'a [[Word; 2]], &'a [raw::Pose])> {
         let words: &[Word] = transmute_ref!(words);
@@ -170,6 +176,13 @@ impl<S: Scalar, B: AsRef<[u32]>> State<S, B> {
         self.words.as_ref().get(..self.layout.words()).unwrap_or_default()
     }
 
+    /// Whether [`State::tic`] is known to have nothing to do.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn is_idle(&self) -> bool {
+        self.busy.is_idle()
+    }
+
     #[inline(always)]
     pub(super) fn geometry(&self) -> (&[[Word; 2]], &[raw::Pose]) {
         self.layout.geometry(self.words.as_ref()).unwrap_or_default()
@@ -206,7 +219,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         }
         self.words.as_mut().iter_mut().zip(words).for_each(|(own, new)| *own = *new);
         let mut busy = Busy::idle(2 * self.layout.sectors);
-        busy.polyobjects = self.layout.polyobjects > 0;
+        busy.set_polyobjects(self.layout.polyobjects > 0);
         let thinkers = self.thinkers().iter().enumerate();
         thinkers.filter(|(_, thinker)| thinker.get() != 0).for_each(|(plane, _)| busy.set(plane, true));
         self.busy = busy;
@@ -232,6 +245,12 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     fn thinkers(&mut self) -> &mut [Word] {
         let words: &mut [Word] = transmute_mut!(self.words.as_mut());
         words.get_mut(self.layout.thinkers()).unwrap_or_default()
+    }
+
+    /// The word with this index.
+    #[inline(always)]
+    fn word_mut(&mut self, index: usize) -> Option<&mut Word> {
+        self.words.as_mut().get_mut(index).map(|word| transmute_mut!(word))
     }
 
     fn tables(&mut self) -> Tables<'_> {

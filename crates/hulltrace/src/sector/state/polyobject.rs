@@ -196,7 +196,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slo
 fn only<S: Scalar>(world: &World<'_, S>, index: usize, size: Size<S>, from: [S; 3], to: [S; 3]) -> Option<Contact<S>> {
     let query = Query::new(size, from, to);
     let mut search = Search::new(world, &query);
-    search.polyobject(index);
+    search.polyobject(index, &query.area());
     search.found
 }
 

@@ -36,13 +36,45 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         part: Part,
         height: S,
     ) -> Result<(), ShiftError> {
-        let bounds = level.parts.sectors.get(sector as usize).ok_or(ShiftError::NoSuchBody)?.bounds;
-        let area = [[bounds[0][0].signed(), bounds[0][1].signed()], [bounds[1][0].signed(), bounds[1][1].signed()]];
         let old = self.heights().get(sector as usize).ok_or(ShiftError::NoSuchBody)?[part as usize];
-        if !height.in_range() {
+        self.move_plane(level, things, sector, part, [number(old), height])
+    }
+
+    /// [`State::shift`], for a plane that is known to be at the height `old`. Most moves touch no thing.
+    #[inline(always)]
+    pub(super) fn move_plane<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+        &mut self,
+        level: &Level<'_, S>,
+        things: &mut Things<S, T>,
+        sector: u32,
+        part: Part,
+        [old, new]: [S; 2],
+    ) -> Result<(), ShiftError> {
+        let record = level.parts.sectors.get(sector as usize).ok_or(ShiftError::NoSuchBody)?;
+        if !new.in_range() {
             return Err(ShiftError::OutOfRange);
         }
-        Scene { state: self, level, things }.take(&PlaneMove { sector, part, area, old: number(old), new: height })
+        let is_level = !level.parts.has_details();
+        let is_opening = is_level && part == Part::Ceiling && new >= old;
+        if !is_opening {
+            let area = record.bounds.map(|[x, y]| [x.signed(), y.signed()]);
+            let stride = PlaneMove { sector, part, area, old, new };
+            if !things.are_clear_in(&stride.area, |thing| is_level && stride.keeps_clear_of(thing)) {
+                return self.push_with_plane(level, things, &stride);
+            }
+        }
+        *self.word_mut(2 * sector as usize + part as usize).ok_or(ShiftError::NoSuchBody)? = word(new);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn push_with_plane<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+        &mut self,
+        level: &Level<'_, S>,
+        things: &mut Things<S, T>,
+        stride: &PlaneMove<S>,
+    ) -> Result<(), ShiftError> {
+        Scene { state: self, level, things }.take(stride)
     }
 
     /// A world in which a thing is free of whatever it is already inside, as many are where their map puts them.
