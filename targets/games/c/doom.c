@@ -1,10 +1,12 @@
 /* A player and ten monsters who run about a Doom level while its doors and lifts work. Then one mover is dropped at
- * hundreds of places all over the level, to find the dearest tics. */
+ * hundreds of places all over the level, to find the dearest tics. Variant 1 only searches, and harder: with monsters of
+ * every size, at higher speeds, and with a shot from each place. */
 
 #include "game.h"
 
 enum { SLOTS = 1024, STATE_WORDS = 8192, MONSTERS = 10, MOVERS = 1 + MONSTERS };
 enum { IDLE_TICS = 10, DOOR_TICS = 20, TICS = 300, HOLD = 15, DOOR_EVERY = 60, DROPS = 400, TICS_OF_A_DROP = 3 };
+enum { SEARCH_DROPS = 1200, SEARCH_SPEED = 30, LARGE_RADIUS = 40 };
 
 #define UNITS(count) ((count) * HT_FIXED_ONE)
 
@@ -144,11 +146,29 @@ static void roam(void) {
     }
 }
 
+static void search(void) {
+    static const uint8_t radii[] = {16, 20, 30, 31, 40, 48, 64, 128};
+    for (uint32_t done = 0; done < SEARCH_DROPS; done++) {
+        do {
+            movers[0].radius = UNITS(radii[below(sizeof radii)]);
+        } while (!drop());
+        movers[0].mover_class = done % 4 == 0 ? HT_CLASS_PLAYER : HT_CLASS_MONSTER;
+        for (int axis = 0; axis < 3; axis++) movers[0].velocity[axis] = axis == 2 ? 0 : UNITS(within(SEARCH_SPEED));
+        const char *part = movers[0].radius < UNITS(LARGE_RADIUS) ? "small" : "large";
+        for (int tic = 0; tic < TICS_OF_A_DROP; tic++) move(0, part);
+        shoot();
+    }
+}
+
 int main(void) {
     HtFixedSectorThing thing;
     TRY(ht_fixed_sector_open(level, level_size, memory, sizeof memory, SLOTS, 0, &world));
     while (!ht_fixed_sector_thing_get(world, thing_count + 1, &thing)) thing_count++;
     add_movers();
+    if (VARIANT == 1) {
+        search();
+        return 0;
+    }
     for (int tic = 0; tic < IDLE_TICS; tic++) run_machinery("idle");
     uint32_t next_door = start_a_door(0);
     for (int tic = 0; tic < DOOR_TICS; tic++) run_machinery("door");

@@ -4,7 +4,7 @@
 #include "training.h"
 
 enum { SLOTS = 96, STATE_WORDS = 256, BARRELS = 64, MOVERS = 4, TICS = 160, SHOTS = 200, HOLD = 8, LEASH = 32 };
-enum { MOVER_WORKLOADS = 8, IDLE_TICS = 20, PLACES = 8 };
+enum { MOVER_WORKLOADS = 8, IDLE_TICS = 20, MACHINERY_TICS = 280, LIFT_LINE = 3, DOOR_LINE = 7, PLACES = 8 };
 
 #define UNITS(count) ((count) * HT_FIXED_ONE)
 
@@ -46,11 +46,22 @@ static int put_back(int index) {
     return ht_fixed_sector_thing_set(world, movers[index].thing, &thing);
 }
 
-static int idle(void) {
+static int run_tics(int count) {
     start_of_workload();
-    for (int tic = 0; tic < IDLE_TICS; tic++) TRY(ht_fixed_sector_tic(world, NULL, NULL));
+    for (int tic = 0; tic < count; tic++) TRY(ht_fixed_sector_tic(world, NULL, NULL));
     end_of_workload();
     return 0;
+}
+
+/* The door and the lift go through their whole courses, with nobody near. */
+static int work_machinery(void) {
+    static HtFixedSectorActivation activation;
+    static HtSectorEvent event = {.trigger = HT_TRIGGER_USE, .mover_class = HT_CLASS_PLAYER};
+    event.line = LIFT_LINE;
+    TRY(ht_fixed_sector_activate(world, &event, &activation));
+    event.line = DOOR_LINE;
+    TRY(ht_fixed_sector_activate(world, &event, &activation));
+    return run_tics(MACHINERY_TICS);
 }
 
 static int play(void) {
@@ -95,7 +106,8 @@ int main(void) {
     TRY(ht_fixed_sector_open(level, level_size, memory, HT_SECTOR_WORLD_SIZE(SLOTS, STATE_WORDS), SLOTS, 0, &world));
     for (uint32_t index = 0; index < MOVERS; index++) TRY(add_mover(index));
     for (int32_t index = 0; index < BARRELS; index++) TRY(add_barrel(index));
-    TRY(idle());
+    TRY(run_tics(IDLE_TICS));
+    TRY(work_machinery());
     for (int workload = 0; workload < MOVER_WORKLOADS; workload++) TRY(play());
     return shoot(UNITS(8), 32) || shoot(0, 600);
 }

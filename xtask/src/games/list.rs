@@ -55,6 +55,9 @@ const DOOM: Game = Game {
     bake: || Kind::Sector.level(),
 };
 
+const DOOM_MAP12: Game =
+    Game { name: "doom-map12", map: "MAP12", needs_corpus: true, bake: || freedoom("freedoom2.wad", "MAP12"), ..DOOM };
+
 const OPEN: Game = Game { name: "open-hull", source: "open", languages: &[Language::C], ..HULL };
 
 pub(super) const GAMES: &[Game] = &[
@@ -77,7 +80,10 @@ pub(super) const GAMES: &[Game] = &[
     // A player and ten monsters in a Doom level with its doors.
     DOOM,
     Game { name: "doom-e1m1", map: "E1M1", needs_corpus: true, bake: || freedoom("freedoom1.wad", "E1M1"), ..DOOM },
-    Game { name: "doom-map12", map: "MAP12", needs_corpus: true, bake: || freedoom("freedoom2.wad", "MAP12"), ..DOOM },
+    DOOM_MAP12,
+    // Movers of every size and shots, all over a Doom level, for the worst of each.
+    Game { name: "doom-search", variant: 1, languages: &[Language::C], ..DOOM },
+    Game { name: "doom-search-map12", variant: 1, languages: &[Language::C], ..DOOM_MAP12 },
     // A level of each kind, opened with its checks and without.
     OPEN,
     Game { name: "open-e1m2", map: "lq_e1m2", needs_corpus: true, bake: || e1m2(1_000_000), ..OPEN },

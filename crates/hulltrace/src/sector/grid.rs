@@ -90,7 +90,7 @@ impl Walk {
         Some(if self.is_short { self.area } else { self.next_strip() })
     }
 
-    #[cfg_attr(small, inline(never))]
+    #[inline(always)]
     fn next_strip(&mut self) -> Area {
         let (least, most) = (self.from[0].min(self.to), self.from[0].max(self.to));
         let (near, far) = (self.strip * CELL, self.strip * CELL + CELL - 1);

@@ -15,10 +15,15 @@ pub(super) trait Solids<S: Scalar> {
     /// Where a box is once it has been pushed out of all that it is in, if it can be.
     #[inline(never)]
     fn free_place(&self, size: Size<S>, mut origin: [S; 3]) -> Result<Option<[S; 3]>, QueryError> {
+        let mut previous = origin;
         for _ in 0..=MAX_PUSHES {
             let Some(contact) = self.contact(size, origin, origin)? else { return Ok(Some(origin)) };
             match contact.way_out(origin) {
-                Some(place) if contact.body != Body::Void => origin = place,
+                // A box that is wedged between two solids would only go to and fro.
+                Some(place) if contact.body != Body::Void && place != previous => {
+                    previous = origin;
+                    origin = place;
+                }
                 _ => break,
             }
         }

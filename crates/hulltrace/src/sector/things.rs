@@ -100,13 +100,24 @@ pub(super) struct Lists<'a, S: Scalar> {
 impl<'a, S: Scalar> Lists<'a, S> {
     pub(super) const NONE: Self = Self { slots: &[], large: NONE };
 
+    #[inline(always)]
+    pub(super) fn has_large(self) -> bool {
+        self.large != NONE
+    }
+
+    /// The same lists, less that of the large things.
+    #[inline(always)]
+    pub(super) fn without_large(self) -> Self {
+        Self { large: NONE, ..self }
+    }
+
     /// Visits each thing that may reach into a rectangle, perhaps more than once, for as long as `visit` returns true.
-    /// Returns whether it always did. Movers and doors share this code, which saves a small machine's fast memory.
+    /// Returns whether it always did. Movers, sweeps and doors share this code, which saves a small machine's fast memory.
     #[inline(never)]
     pub(super) fn all_in(&self, area: &Area, visit: &mut dyn FnMut(ThingId, &'a Thing<S>) -> bool) -> bool {
         let mut cells = cells_in(*area);
         // The large things are in no cell, and come first.
-        let mut cell = if self.large == NONE { cells.next() } else { None };
+        let mut cell = if self.has_large() { None } else { cells.next() };
         loop {
             for (id, thing) in self.of(cell) {
                 if overlap(&around(thing.origin, thing.size.radius), area) && !visit(id, thing) {
@@ -166,7 +177,7 @@ fn cell_count(area: &Area) -> u32 {
 
 /// Each cell that a rectangle touches.
 #[inline(always)]
-pub(super) fn cells_in(area: Area) -> impl Iterator<Item = [i32; 2]> {
+fn cells_in(area: Area) -> impl Iterator<Item = [i32; 2]> {
     let [low, high] = cells_of(area);
     let mut next = low;
     core::iter::from_fn(move || {
@@ -232,18 +243,15 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Things<S, B> {
         if self.used == 0 { Lists::NONE } else { Lists { slots: self.slots.as_ref(), large: self.large } }
     }
 
-    /// Whether `is_clear` is known to hold for every thing that may reach into a rectangle. It is not known of a
-    /// rectangle so large that going through all things is quicker.
+    /// As [`Lists::all_in`], but false at once if the rectangle has more cells than there are things.
     #[inline(always)]
-    pub(super) fn are_clear_in(&self, area: &Area, mut is_clear: impl FnMut(&Thing<S>) -> bool) -> bool {
-        cell_count(area) <= self.used as u32 && self.lists().all_in(area, &mut |_, thing| is_clear(thing))
+    pub(super) fn all_in<'a>(&'a self, area: &Area, visit: &mut dyn FnMut(ThingId, &'a Thing<S>) -> bool) -> bool {
+        cell_count(area) <= self.used as u32 && self.lists().all_in(area, visit)
     }
 
     /// Fills an empty `nearby` with the ids of all things that may reach into a rectangle, and perhaps others.
     pub(super) fn find_nearby(&self, area: &Area, nearby: &mut Nearby) {
-        // Reading a cell costs about as much as looking at four things.
-        let is_listed =
-            cell_count(area) < self.used as u32 / 4 && self.lists().all_in(area, &mut |id, _| nearby.add(id));
+        let is_listed = self.all_in(area, &mut |id, _| nearby.add(id));
         if !is_listed {
             nearby.listed.clear();
             nearby.all = 0..self.used as u32;

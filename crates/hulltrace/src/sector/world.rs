@@ -106,6 +106,13 @@ impl<'a, S: Scalar> World<'a, S> {
     /// range.
     #[inline]
     pub fn trace(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
+        self.trace_inline(query)
+    }
+
+    /// [`World::trace`] as part of its caller, which then copies neither the query nor the trace. It is for the C ABI.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn trace_inline(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
         query.check()?;
         let mut search = Search::new(self, query);
         search.walk();

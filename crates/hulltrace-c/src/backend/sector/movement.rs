@@ -91,11 +91,13 @@ macro_rules! settings {
                 Self { $($field: settings.$field,)+ reserved: [0; _] }
             }
 
+            /// Checks the settings, and gives them to `movement`.
             #[inline(never)]
-            fn movement(&self) -> Result<Movement<Scalar>, Status> {
+            fn apply(&self, movement: &mut Movement<Scalar>) -> Result<(), Status> {
                 let mut settings = Settings::default();
                 $(settings.$field = self.$field;)+
-                Movement::new(settings).map_err(|_| Status::BadSetting)
+                *movement = Movement::new(settings).map_err(|_| Status::BadSetting)?;
+                Ok(())
             }
         }
     };
@@ -115,7 +117,7 @@ impl SectorMover {
         check_flags(self.state, STATE_BITS)?;
         let mover = Mover::new(self.origin).with_velocity(self.velocity).with_size(Size::new(self.radius, self.height));
         let mover = mover.with_class(class_from_c(self.mover_class)?).with_thing(thing_from_c(self.thing));
-        mover.with_state_bits(self.state).ok_or(Status::OutOfRange)
+        Ok(mover.with_state_bits(self.state))
     }
 }
 
@@ -142,12 +144,15 @@ pub unsafe extern "C" fn sector_move(
         let held = |button: u32| command.buttons & button != 0;
         let wish = Command::new().looking(command.yaw).moving(command.forward, command.side);
         let wish = wish.jumping(held(HT_SECTOR_JUMP)).using(held(HT_SECTOR_USE));
-        let (movement, mut moved) =
-            (settings.map_or(Ok(Movement::default()), SectorSettings::movement)?, mover.to_core()?);
+        let mut movement = Movement::default();
+        if let Some(settings) = settings {
+            settings.apply(&mut movement)?;
+        }
+        let mut moved = mover.to_core()?;
 
         // SAFETY: the caller vouches for its handler, which does not use the world.
         let ask = |event| allow.is_none_or(|handler| unsafe { handler(context, &SectorEvent::of(event, level)) } != 0);
-        let done = movement.play(level, state, things, &mut moved, &wish, ask)?;
+        let done = movement.play(level, state, things, &mut moved, &wish, ask).map_err(|_| Status::OutOfRange)?;
         mover.origin = moved.origin();
         mover.velocity = moved.velocity();
         mover.state = moved.state_bits();

@@ -53,7 +53,7 @@ pub unsafe extern "C" fn sector_trace(
         let (world, rules, query, trace) =
             unsafe { (input(world)?, optional(input(rules))?, input(query)?, output(trace)?) };
         let size = Size::new(query.radius, query.height);
-        let found = world.view(rules)?.trace(&Query::new(size, query.start, query.end))?;
+        let found = world.view(rules)?.trace_inline(&Query::new(size, query.start, query.end))?;
         trace.write(SectorTrace {
             flags: flag(found.start_solid(), HT_SECTOR_IN_SOLID),
             fraction: found.fraction(),

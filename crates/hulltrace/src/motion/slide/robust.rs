@@ -40,8 +40,7 @@ pub(crate) fn slide<S: Scalar, W: Sweeper<S> + ?Sized>(
         }
         let mut target = add(motion.origin, S::displacement(motion.velocity, time));
         if lift > S::ZERO {
-            let away = held(&surfaces).fold([S::ZERO; 3], |away, normal| add(away, stretch(normal, S::ONE)));
-            target = add(target, stretch(S::direction(away).0, lift));
+            target = veered(target, &surfaces, lift);
         }
         let normal = match world.sweep(motion.origin, target)? {
             Sweep::Clear => {
@@ -84,6 +83,14 @@ pub(crate) fn slide<S: Scalar, W: Sweeper<S> + ?Sized>(
     Ok(())
 }
 
+/// A point moved by `lift` away from the held surfaces.
+#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(small), inline(always))]
+fn veered<S: Scalar>(point: [S; 3], surfaces: &[Surface<S>], lift: S) -> [S; 3] {
+    let away = held(surfaces).fold([S::ZERO; 3], |away, normal| add(away, stretch(normal, S::ONE)));
+    add(point, stretch(S::direction(away).0, lift))
+}
+
 /// The difference of two opposite normals would not fit a fixed-point unit, so it is never taken.
 fn are_alike<S: Scalar>(a: [S::Unit; 3], b: [S::Unit; 3]) -> bool {
     let within = S::mul_unit(S::thousandths(10), S::thousandths(1));
@@ -97,24 +104,39 @@ fn held<S: Scalar>(surfaces: &[Surface<S>]) -> impl Iterator<Item = [S::Unit; 3]
 /// The velocity nearest to `wanted` that leads into no held surface. It is `wanted` itself, or its part
 /// along one surface or along the crease of two; of such parts, the nearest is the fastest.
 fn nearest_free<S: Scalar>(wanted: [S; 3], surfaces: &[Surface<S>]) -> [S; 3] {
-    // Rounding leaves speeds of this order, in units a second.
-    let noise = S::HALF_MARGIN;
     let mut best = [S::ZERO; 3];
-    let mut consider = |velocity: [S; 3]| {
-        let free = held(surfaces).all(|normal| S::dot(velocity, normal) >= -noise);
-        if free && S::product(velocity, velocity) > S::product(best, best) {
-            best = velocity;
-        }
-    };
-    consider(wanted);
+    consider(&mut best, wanted, surfaces);
     for (own, normal) in held(surfaces).enumerate() {
-        consider(along_surface(wanted, normal));
+        consider(&mut best, along_surface(wanted, normal), surfaces);
         for other in held(surfaces).take(own) {
-            let crease = S::unit_direction(cross::<S>(normal, other));
-            consider(stretch(crease, S::dot(wanted, crease)));
+            consider(&mut best, along_crease(wanted, normal, other), surfaces);
         }
     }
-    if all(|axis| best[axis].magnitude() <= noise) { [S::ZERO; 3] } else { best }
+    if all(|axis| best[axis].magnitude() <= noise()) { [S::ZERO; 3] } else { best }
+}
+
+/// Rounding leaves speeds of this order, in units a second.
+#[inline(always)]
+fn noise<S: Scalar>() -> S {
+    S::HALF_MARGIN
+}
+
+/// Replaces `best` by a velocity that is faster and leads into no held surface.
+#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(small), inline(always))]
+fn consider<S: Scalar>(best: &mut [S; 3], velocity: [S; 3], surfaces: &[Surface<S>]) {
+    let is_free = held(surfaces).all(|normal| S::dot(velocity, normal) >= -noise::<S>());
+    if is_free && S::product(velocity, velocity) > S::product(*best, *best) {
+        *best = velocity;
+    }
+}
+
+/// The part of a velocity along the line in which two surfaces meet.
+#[cfg_attr(small, inline(never))]
+#[cfg_attr(not(small), inline(always))]
+fn along_crease<S: Scalar>(velocity: [S; 3], first: [S::Unit; 3], second: [S::Unit; 3]) -> [S; 3] {
+    let crease = S::unit_direction(cross::<S>(first, second));
+    stretch(crease, S::dot(velocity, crease))
 }
 
 #[cfg(test)]

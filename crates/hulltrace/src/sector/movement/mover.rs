@@ -102,12 +102,11 @@ impl<S: Scalar> Mover<S> {
         u32::from(self.on_ground) | u32::from(self.on_slope) << 1 | u32::from(self.was_using) << 2
     }
 
-    /// The same mover with these [`Mover::state_bits`], or `None` if its origin, velocity or size is out of range.
+    /// The same mover with these [`Mover::state_bits`].
     #[doc(hidden)]
     #[inline(always)]
-    pub fn with_state_bits(self, bits: u32) -> Option<Self> {
-        let mover = Self { on_ground: bits & 1 != 0, on_slope: bits & 2 != 0, was_using: bits & 4 != 0, ..self };
-        (in_range(mover.origin) && in_range(mover.velocity) && mover.size.is_valid()).then_some(mover)
+    pub fn with_state_bits(self, bits: u32) -> Self {
+        Self { on_ground: bits & 1 != 0, on_slope: bits & 2 != 0, was_using: bits & 4 != 0, ..self }
     }
 
     /// Every bit of the state.
@@ -130,7 +129,8 @@ impl<S: Scalar> Mover<S> {
             class: *Class::ALL.get((flags >> 3) as usize)?,
             ..Self::new([S::ZERO; 3])
         };
-        mover.with_state_bits(flags)
+        (in_range(mover.origin) && in_range(mover.velocity) && mover.size.is_valid())
+            .then(|| mover.with_state_bits(flags))
     }
 }
 

@@ -121,12 +121,12 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
         let first = world.level.sector_at([start[0], start[1]]);
         self.begin(first);
         let mut walk = Walk::new([start[0], start[1]], [end[0], end[1]], size.radius);
-        if !world.poses.is_empty() {
+        if world.is_near_a_pivot(&walk.area) {
             self.polyobjects(&walk.area);
         }
         let sees_things = world.sees_things();
-        if sees_things {
-            self.things(None);
+        if sees_things && world.things.has_large() {
+            self.large_things();
         }
         let corridor = (!walk.is_short).then(|| Corridor::new(self.query));
         let mut sieve = Sieve::new();
@@ -137,7 +137,7 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
                 }
             });
             if sees_things {
-                self.things_in(area);
+                self.things_in(&area);
             }
             if walk.goes_on()
                 && let Some(found) = &self.found

@@ -94,9 +94,33 @@ impl<S: Scalar> World<'_, S> {
         self.drawn_lines(polyobject).filter_map(move |(line, record)| Some(pose?.place_line(line, record)))
     }
 
+    /// The index of each polyobject that could reach into a rectangle if it turned.
+    #[inline(always)]
+    fn pivots_near(&self, area: &Area) -> impl Iterator<Item = usize> {
+        let polyobjects = self.level.parts.polyobjects.iter().zip(self.poses).enumerate();
+        polyobjects.filter(|(_, (polyobject, pose))| overlap(&pose.area::<S>(polyobject), area)).map(|(index, _)| index)
+    }
+
+    /// Whether any polyobject could reach into a rectangle if it turned. Most queries need no other polyobject code.
+    #[inline(always)]
+    pub(super) fn is_near_a_pivot(&self, area: &Area) -> bool {
+        !self.poses.is_empty() && self.has_pivot_near(area)
+    }
+
+    #[inline(never)]
+    fn has_pivot_near(&self, area: &Area) -> bool {
+        self.pivots_near(area).next().is_some()
+    }
+
+    /// Whether any polyobject may reach into a rectangle as it is turned now.
+    #[inline(never)]
+    pub(super) fn reaches_a_polyobject(&self, area: &Area) -> bool {
+        self.pivots_near(area).any(|index| self.near_polyobject(index, area).is_some())
+    }
+
     /// A rectangle of the world as [`raw::Pose::locate_area`] gives it, unless it is clear of the polyobject.
     #[inline(never)]
-    pub(super) fn near_polyobject(&self, polyobject: usize, area: &Area) -> Option<Area> {
+    fn near_polyobject(&self, polyobject: usize, area: &Area) -> Option<Area> {
         let located @ [low, high] =
             self.poses.get(polyobject)?.locate_area::<S>(self.level.parts.polyobjects.get(polyobject)?, area);
         // A bit for each side of the rectangle that some line does not lie wholly beyond.
@@ -127,11 +151,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the polyobjects that may reach into a rectangle.
     #[inline(never)]
     pub(in crate::sector) fn polyobjects(&mut self, area: &Area) {
-        for (index, (polyobject, pose)) in self.world.level.parts.polyobjects.iter().zip(self.world.poses).enumerate() {
-            if overlap(&pose.area::<S>(polyobject), area) {
-                self.polyobject(index, area);
-            }
-        }
+        self.world.pivots_near(area).for_each(|index| self.polyobject(index, area));
     }
 
     /// Tries one polyobject. The rectangle holds the whole move.

@@ -47,7 +47,7 @@ impl Parts<'_> {
 
     /// Whether a sector has no slope and no slab.
     #[inline(always)]
-    pub(super) fn is_plain(&self, sector: u32) -> bool {
+    pub(in crate::sector) fn is_plain(&self, sector: u32) -> bool {
         let is_plain = |own: &Sector| own.slopes[0].get() & own.slopes[1].get() == NONE && own.slabs[1].get() == 0;
         !self.has_details() || self.sectors.get(sector as usize).is_some_and(is_plain)
     }
@@ -108,7 +108,8 @@ impl<S: Scalar> Search<'_, '_, S> {
     }
 
     /// Tries a sector's floor and ceiling, if they are level: for a start inside them, for a hit, or for both.
-    #[inline(always)]
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
     pub(super) fn level_surfaces(&mut self, sector: u32, inside: bool, hit: bool) {
         let Some(&heights) = self.world.heights.get(sector as usize) else { return };
         let [floor, ceiling] = pair(heights);

@@ -6,21 +6,22 @@ use crate::motion::Sweep;
 use crate::scalar::{Number, Scalar};
 use crate::sector::grid::Area;
 use crate::sector::raw::NONE;
-use crate::sector::things::cells_in;
 use crate::sector::{Body, Thing, ThingId};
 
 impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the things that may touch a rectangle, but for the large ones.
-    #[inline(never)]
-    pub(super) fn things_in(&mut self, area: Area) {
-        cells_in(area).for_each(|cell| self.things(Some(cell)));
+    #[inline(always)]
+    pub(super) fn things_in(&mut self, area: &Area) {
+        self.world.things.without_large().all_in(area, &mut |id, thing| {
+            self.thing(id, thing);
+            true
+        });
     }
 
-    /// Tries the things of a cell, or with `None` the large ones.
-    #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
-    pub(super) fn things(&mut self, cell: Option<[i32; 2]>) {
-        for (id, thing) in self.world.things.of(cell) {
+    /// Tries the things that are too large to be listed by their cells.
+    #[inline(never)]
+    pub(super) fn large_things(&mut self) {
+        for (id, thing) in self.world.things.of(None) {
             self.thing(id, thing);
         }
     }

@@ -5,7 +5,7 @@
 use super::extent::Glance;
 use super::{Contact, Search, endless};
 use crate::scalar::Scalar;
-use crate::sector::grid::{Area, SHORT, Sieve, grown, overlap};
+use crate::sector::grid::{Area, SHORT, Sieve, grown};
 use crate::sector::lines::crosses;
 use crate::sector::raw::{NONE, pair};
 use crate::sector::solids::Solids;
@@ -15,6 +15,9 @@ use core::cell::Cell;
 /// With more lines or things than this in reach, every sweep searches the grid.
 const MAX_LINES: usize = 40;
 const MAX_THINGS: usize = 12;
+
+/// A line can be found in several cells. Once a list is this long, it pays to keep repeats out of it.
+const CROWDED: usize = 24;
 
 /// A rectangle that holds no point.
 const NOWHERE: Area = [[0, 0], [-1, -1]];
@@ -80,16 +83,8 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
         if self.world.takes_shortcuts && is_in_range && self.gather_lines(area) && self.gather_things(&area) {
             self.cover = cover;
             self.radius = radius;
-            self.has_only_boxes &= self.world.poses.is_empty() || !self.reaches_a_polyobject(&area);
+            self.has_only_boxes &= !(self.world.is_near_a_pivot(&area) && self.world.reaches_a_polyobject(&area));
         }
-    }
-
-    #[inline(never)]
-    fn reaches_a_polyobject(&self, area: &Area) -> bool {
-        let mut polyobjects = self.world.level.parts.polyobjects.iter().zip(self.world.poses).enumerate();
-        polyobjects.any(|(index, (polyobject, pose))| {
-            overlap(&pose.area::<S>(polyobject), area) && self.world.near_polyobject(index, area).is_some()
-        })
     }
 
     /// Returns whether all of them fit in the list.
@@ -103,6 +98,9 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
     #[cfg_attr(small, inline(never))]
     fn add_line(&mut self, line: u32) -> bool {
         let Some(record) = self.world.level.parts.lines.get(line as usize) else { return true };
+        if self.lines.len() >= CROWDED && self.lines.iter().any(|listed| listed.line == line) {
+            return true;
+        }
         self.has_specials |= record.special.get() != NONE;
         self.lines.push(Glance::of(&self.world, line, record)).is_ok()
     }

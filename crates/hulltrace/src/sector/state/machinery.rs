@@ -31,6 +31,7 @@ impl Thinker {
     }
 
     /// Spends one tic. `shift` moves the body from the value `now` to another.
+    #[inline(always)]
     fn advance<S: Scalar>(
         self,
         action: &Action,
@@ -38,23 +39,42 @@ impl Thinker {
         crushed: &mut impl FnMut(Crush),
         shift: impl FnOnce(S) -> Result<(), ShiftError>,
     ) -> Option<Self> {
-        let course = action.course.get();
-        let goal: S = number(action.values[usize::from(self.returning)]);
-        let speed: S = number(action.values[2]);
-        let next = if course == Action::BY_DISTANCE {
-            let stride = if number::<S>(action.values[3]) < S::ZERO { -speed } else { speed };
-            now.plus(if self.wait > 0 { stride } else { number(action.values[1]) })
-        } else if self.wait > 0 {
+        let is_by_distance = action.course.get() == Action::BY_DISTANCE;
+        if self.wait > 0 && !is_by_distance {
             return Some(Self { wait: self.wait - 1, ..self });
-        } else if !self.returning && action.leads_away(now) {
-            // In Doom a plane that is sent up to a lower height, or down to a higher one, is there at once.
-            goal
-        } else {
-            goal.at_most(now.plus(speed)).at_least(now.minus(speed))
-        };
+        }
+        let (next, is_last) = self.stride(action, now);
         match shift(next) {
-            Ok(()) if course == Action::BY_DISTANCE => Some(Self { wait: self.wait.checked_sub(1)?, ..self }),
-            Ok(()) if next != goal => Some(self),
+            Ok(()) if !is_last => Some(Self { wait: self.wait.saturating_sub(1), ..self }),
+            outcome => self.after_stopping(action, outcome, crushed),
+        }
+    }
+
+    /// Where the body goes from `now` in one tic, and whether that is the end of its way.
+    #[inline(always)]
+    fn stride<S: Scalar>(self, action: &Action, now: S) -> (S, bool) {
+        let speed: S = number(action.values[2]);
+        if action.course.get() == Action::BY_DISTANCE {
+            let stride = if number::<S>(action.values[3]) < S::ZERO { -speed } else { speed };
+            return (now.plus(if self.wait > 0 { stride } else { number(action.values[1]) }), self.wait == 0);
+        }
+        let goal: S = number(action.values[usize::from(self.returning)]);
+        // In Doom a plane that is sent up to a lower height, or down to a higher one, is there at once.
+        let jumps = !self.returning && action.leads_away(now);
+        let next = if jumps { goal } else { goal.at_most(now.plus(speed)).at_least(now.minus(speed)) };
+        (next, next == goal)
+    }
+
+    /// What the body does once it has reached the end of its way, or has been blocked.
+    #[inline(never)]
+    fn after_stopping(
+        self,
+        action: &Action,
+        outcome: Result<(), ShiftError>,
+        crushed: &mut impl FnMut(Crush),
+    ) -> Option<Self> {
+        let course = action.course.get();
+        match outcome {
             Ok(()) if course == Action::PERPETUAL || (course == Action::RETURN && !self.returning) => {
                 Some(Self { returning: !self.returning, wait: action.wait.get(), ..self })
             }
@@ -164,7 +184,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     }
 
     /// Advances one plane, whose thinker is the word with the index `place`. `None` if it is at rest afterwards.
-    #[inline(always)]
+    #[cfg_attr(small, inline(never))]
     fn run_surface<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
         &mut self,
         level: &Level<'_, S>,
@@ -217,7 +237,7 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         motion.progress = word(progress);
 
         // Whole turns are taken off, so that one can follow another for ever.
-        let mut pose = Pose::<S>::of(self.tables().poses.get(index)?);
+        let mut pose = Pose::<S>::of(self.geometry().1.get(index)?);
         let full = S::from_int(360);
         let is_endless = thinker
             .and_then(|thinker| level.parts.actions.get(thinker.action as usize))

@@ -93,6 +93,9 @@ records! {
     }
 }
 
+const POSE_WORDS: usize = size_of::<raw::Pose>() / size_of::<Word>();
+const MOTION_WORDS: usize = size_of::<PolyobjectMotion>() / size_of::<Word>();
+
 #[derive(Clone, Copy, Debug)]
 struct Layout {
     sectors: usize,
@@ -117,21 +120,26 @@ impl Layout {
     }
 
     fn words(&self) -> usize {
-        let each_polyobject = (size_of::<raw::Pose>() + size_of::<PolyobjectMotion>()) / size_of::<Word>();
-        4 * self.sectors + each_polyobject * self.polyobjects + self.specials.div_ceil(32)
+        self.motion(self.polyobjects) + self.specials.div_ceil(32)
+    }
+
+    /// Where a polyobject's pose begins among the words.
+    #[inline(always)]
+    fn pose(&self, polyobject: usize) -> usize {
+        2 * self.sectors + polyobject * POSE_WORDS
     }
 
     /// Where the thinkers of the planes lie among the words.
     #[inline(always)]
     fn thinkers(&self) -> Range<usize> {
-        let first = 2 * self.sectors + self.polyobjects * (size_of::<raw::Pose>() / size_of::<Word>());
+        let first = self.pose(self.polyobjects);
         first..first + 2 * self.sectors
     }
 
     /// Where a polyobject's motion begins among the words. Its thinker comes first.
     #[inline(always)]
     fn motion(&self, polyobject: usize) -> usize {
-        self.thinkers().end + polyobject * (size_of::<PolyobjectMotion>() / size_of::<Word>())
+        self.thinkers().end + polyobject * MOTION_WORDS
     }
 
     #[inline(always)]

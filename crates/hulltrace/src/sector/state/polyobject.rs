@@ -2,7 +2,7 @@
 
 use super::pusher::{Scene, Stride};
 use super::shove::footing;
-use super::{ShiftError, State};
+use super::{POSE_WORDS, ShiftError, State};
 use crate::geometry::{raised, sub};
 use crate::motion::{Clipping, Motion, slide};
 use crate::scalar::{Number, Scalar};
@@ -114,8 +114,9 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
     }
 
     pub(super) fn put_pose(&mut self, index: usize, pose: raw::Pose) {
-        if let Some(own) = self.tables().poses.get_mut(index) {
-            *own = pose;
+        let words = self.words.as_mut().get_mut(self.layout.pose(index)..);
+        if let Some(own) = words.and_then(<[u32]>::first_chunk_mut::<POSE_WORDS>) {
+            *own = zerocopy::transmute!(pose);
         }
     }
 

@@ -50,20 +50,32 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>> State<S, B> {
         part: Part,
         [old, new]: [S; 2],
     ) -> Result<(), ShiftError> {
-        let record = level.parts.sectors.get(sector as usize).ok_or(ShiftError::NoSuchBody)?;
         if !new.in_range() {
             return Err(ShiftError::OutOfRange);
         }
-        let is_level = !level.parts.has_details();
-        let is_opening = is_level && part == Part::Ceiling && new >= old;
-        if !is_opening {
-            let area = record.bounds.map(|[x, y]| [x.signed(), y.signed()]);
-            let stride = PlaneMove { sector, part, area, old, new };
-            if !things.are_clear_in(&stride.area, |thing| is_level && stride.keeps_clear_of(thing)) {
-                return self.push_with_plane(level, things, &stride);
-            }
+        // A level ceiling that rises meets nothing.
+        if part == Part::Floor || new < old || level.parts.has_details() {
+            return self.move_among_things(level, things, sector, part, [old, new]);
         }
-        *self.word_mut(2 * sector as usize + part as usize).ok_or(ShiftError::NoSuchBody)? = word(new);
+        *self.word_mut(2 * sector as usize + 1).ok_or(ShiftError::NoSuchBody)? = word(new);
+        Ok(())
+    }
+
+    #[inline(never)]
+    fn move_among_things<T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+        &mut self,
+        level: &Level<'_, S>,
+        things: &mut Things<S, T>,
+        sector: u32,
+        part: Part,
+        [old, new]: [S; 2],
+    ) -> Result<(), ShiftError> {
+        let bounds = level.parts.sectors.get(sector as usize).ok_or(ShiftError::NoSuchBody)?.bounds;
+        let stride = PlaneMove { sector, part, area: bounds.map(|[x, y]| [x.signed(), y.signed()]), old, new };
+        if !things.all_in(&stride.area, &mut |_, thing| stride.keeps_clear_of(level, thing)) {
+            return self.push_with_plane(level, things, &stride);
+        }
+        Stride::<S, B, T>::put(&stride, self, true);
         Ok(())
     }
 
@@ -171,17 +183,20 @@ impl<S: Scalar, B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slo
 
     #[inline(always)]
     fn make_way(&self, scene: &mut Scene<'_, S, B, T>, id: ThingId, thing: &Thing<S>) -> bool {
-        (!scene.level.parts.has_details() && self.keeps_clear_of(thing)) || self.meet(scene, id, thing)
+        self.keeps_clear_of(scene.level, thing) || self.meet(scene, id, thing)
     }
 }
 
 impl<S: Scalar> PlaneMove<S> {
-    /// Whether a plane with no slope and no 3D floor stays too far above or below a thing to push or carry it.
-    fn keeps_clear_of(&self, thing: &Thing<S>) -> bool {
-        match self.part {
+    /// Whether the plane stays too far above or below a thing to push or carry it. That is only known in a level with
+    /// no slope and no 3D floor.
+    #[inline(always)]
+    fn keeps_clear_of(&self, level: &Level<'_, S>, thing: &Thing<S>) -> bool {
+        let is_clear = match self.part {
             Part::Floor => thing.origin[2] > self.old.at_least(self.new) + S::ONE,
-            Part::Ceiling => self.new >= self.old || thing.top() < self.new - S::ONE,
-        }
+            Part::Ceiling => thing.top() < self.new - S::ONE,
+        };
+        is_clear && !level.parts.has_details()
     }
 
     /// Pushes or carries a thing, if the plane touches it. Returns false if the thing has no room.
@@ -204,17 +219,26 @@ impl<S: Scalar> PlaneMove<S> {
 fn shove<S: Scalar>(world: &World<'_, S>, thing: &Thing<S>, part: Part, old: S, new: S) -> Option<Shove<S>> {
     let z = thing.origin[2];
     let rise = new.minus(old);
+    let parts = &world.level.parts;
+    let own_sector = || world.level.sector_at([thing.origin[0], thing.origin[1]]);
+    let stands_on_floor =
+        || z == old && world.focus.is_some_and(|own| parts.is_plain(own) && own_sector() == Some(own));
     // The height at which the thing would meet the plane, by moving this far up or down instead.
     let meets = |travel: S| {
-        let (reached, contact) = world.shift(thing.size, thing.origin, z.plus(travel)).ok()?;
+        let end = Some(z.plus(travel)).filter(|end| end.in_range())?;
+        // A lift's rider needs no sweep. Only as the underside of a slab can a floor be met from below.
+        if part == Part::Floor && end < z && stands_on_floor() {
+            return Some(new);
+        } else if part == Part::Floor && end > z && parts.slabs.is_empty() {
+            return None;
+        }
+        let (reached, contact) = world.shift(thing.size, thing.origin, end).ok()?;
         let contact = contact?;
         let is_top = contact.normal[2] > S::Unit::ZERO;
         let met = match contact.body {
             Body::Slab(control) => {
-                let parts = &world.level.parts;
                 // The thing's own sector is the likeliest to list the slab, so the whole table is seldom searched.
-                let own = world.level.sector_at([thing.origin[0], thing.origin[1]]);
-                let own = own.and_then(|sector| run(parts.slabs, parts.sectors.get(sector as usize)?.slabs));
+                let own = own_sector().and_then(|sector| run(parts.slabs, parts.sectors.get(sector as usize)?.slabs));
                 let slab =
                     own.unwrap_or_default().iter().chain(parts.slabs).find(|slab| slab.control.get() == control)?;
                 if slab.planes()[usize::from(is_top)] == 0 { Part::Floor } else { Part::Ceiling }
@@ -224,7 +248,7 @@ fn shove<S: Scalar>(world: &World<'_, S>, thing: &Thing<S>, part: Part, old: S, 
         };
         // Adding the rise to the old height could round to the wrong side of the new one.
         let exact = contact.level_height().map(|_| if is_top { new } else { new.minus(thing.size.height) });
-        let is_sloped = world.level.parts.sectors.get(world.focus? as usize)?.slopes[part as usize].signed() >= 0;
+        let is_sloped = parts.sectors.get(world.focus? as usize)?.slopes[part as usize].signed() >= 0;
         (met == part).then(|| exact.filter(|_| !is_sloped).unwrap_or(reached.plus(rise)))
     };
     let pushed = meets(S::ZERO.minus(rise)).filter(|&to| if rise > S::ZERO { to > z } else { to < z });
