@@ -181,6 +181,22 @@ impl From<Option<sector::Body>> for SectorBody {
     }
 }
 
+impl SectorBody {
+    /// What a mover stands on. That is nearly always a floor, so other bodies are kept out of the code of a move.
+    #[inline(always)]
+    pub(crate) fn of_ground(ground: Option<sector::Body>) -> Self {
+        #[inline(never)]
+        fn of_other(ground: Option<sector::Body>) -> SectorBody {
+            ground.into()
+        }
+        if let Some(sector::Body::Floor(index)) = ground {
+            Self { kind: HT_SECTOR_FLOOR, index }
+        } else {
+            of_other(ground)
+        }
+    }
+}
+
 impl SectorRules {
     pub(crate) fn filter(&self) -> Result<Filter, Status> {
         check_flags(self.flags, crate::common::HT_RULES_WORLD_ONLY)?;

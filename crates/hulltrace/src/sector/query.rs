@@ -1,6 +1,7 @@
 //! What a caller asks.
 
 use super::grid::{Area, Walk};
+use super::raw::{Line, NONE};
 use super::{Class, QueryError, Tags, ThingId};
 use crate::geometry::{Aabb, in_range};
 use crate::scalar::Scalar;
@@ -83,19 +84,26 @@ impl<S: Scalar> Query<S> {
 }
 
 /// Chooses the things and the blocking flags of lines that stop a query. Walls, floors and ceilings always stop it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub struct Filter {
-    ignored: Option<ThingId>,
+    /// The thing to leave out, or an id that no thing has.
+    ignored: ThingId,
     skipped: Tags,
     /// The flags of lines that count.
     pub(super) flags: u32,
     pub(super) world_only: bool,
 }
 
+impl Default for Filter {
+    fn default() -> Self {
+        Self::ALL
+    }
+}
+
 impl Filter {
     /// A filter under which every thing blocks, and no line's flags do.
-    pub const ALL: Self = Self { ignored: None, skipped: Tags::NONE, flags: 0, world_only: false };
+    pub const ALL: Self = Self { ignored: ThingId(NONE), skipped: Tags::NONE, flags: 0, world_only: false };
     /// A filter under which neither things nor the flags of lines block.
     pub const WORLD_ONLY: Self = Self { world_only: true, ..Self::ALL };
 
@@ -103,14 +111,14 @@ impl Filter {
     #[must_use]
     pub const fn for_class(mut self, class: Class) -> Self {
         let walks = matches!(class, Class::Player | Class::Monster | Class::Floater);
-        self.flags = class.bit() | if walks { super::raw::Line::RAILING } else { 0 };
+        self.flags = class.bit() | if walks { Line::RAILING } else { 0 };
         self
     }
 
     /// Lets queries pass through one thing, usually the mover's own. This replaces any thing that was chosen before.
     #[must_use]
     pub const fn ignoring(mut self, id: ThingId) -> Self {
-        self.ignored = Some(id);
+        self.ignored = id;
         self
     }
 
@@ -123,6 +131,6 @@ impl Filter {
 
     #[inline(always)]
     pub(super) fn sees(&self, id: ThingId, tags: Tags) -> bool {
-        self.ignored != Some(id) && !self.skipped.intersects(tags)
+        self.ignored != id && !self.skipped.intersects(tags)
     }
 }

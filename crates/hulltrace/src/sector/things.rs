@@ -6,7 +6,7 @@
 
 use super::grid::{Area, around, overlap};
 use super::raw::NONE;
-use super::{Thing, ThingId};
+use super::{Filter, Thing, ThingId};
 use crate::geometry::in_range;
 use crate::scalar::Scalar;
 use core::hash::{Hash, Hasher};
@@ -90,6 +90,9 @@ pub struct Things<S, B> {
     scalar: PhantomData<S>,
 }
 
+/// Hears of a thing, and returns whether to go on to the next.
+type Visitor<'v, 'a, S> = dyn FnMut(ThingId, &'a Thing<S>) -> bool + 'v;
+
 /// The lists, borrowed.
 #[derive(Clone, Copy, Debug)]
 pub(super) struct Lists<'a, S: Scalar> {
@@ -111,16 +114,20 @@ impl<'a, S: Scalar> Lists<'a, S> {
         Self { large: NONE, ..self }
     }
 
-    /// Visits each thing that may reach into a rectangle, perhaps more than once, for as long as `visit` returns true.
-    /// Returns whether it always did. Movers, sweeps and doors share this code, which saves a small machine's fast memory.
+    /// Visits each thing that the filter sees and that may reach into a rectangle, perhaps more than once, for as long
+    /// as `visit` returns true. Returns whether it always did. Movers, sweeps and doors share this code, which saves a
+    /// small machine's fast memory.
     #[inline(never)]
-    pub(super) fn all_in(&self, area: &Area, visit: &mut dyn FnMut(ThingId, &'a Thing<S>) -> bool) -> bool {
+    pub(super) fn all_in(&self, area: &Area, filter: &Filter, visit: &mut Visitor<'_, 'a, S>) -> bool {
         let mut cells = cells_in(*area);
         // The large things are in no cell, and come first.
         let mut cell = if self.has_large() { None } else { cells.next() };
         loop {
             for (id, thing) in self.of(cell) {
-                if overlap(&around(thing.origin, thing.size.radius), area) && !visit(id, thing) {
+                if overlap(&around(thing.origin, thing.size.radius), area)
+                    && filter.sees(id, thing.tags)
+                    && !visit(id, thing)
+                {
                     return false;
                 }
             }
@@ -243,10 +250,10 @@ impl<S: Scalar, B: AsRef<[Slot<S>]>> Things<S, B> {
         if self.used == 0 { Lists::NONE } else { Lists { slots: self.slots.as_ref(), large: self.large } }
     }
 
-    /// As [`Lists::all_in`], but false at once if the rectangle has more cells than there are things.
+    /// As [`Lists::all_in`] with no filter, but false at once if the rectangle has more cells than there are things.
     #[inline(always)]
-    pub(super) fn all_in<'a>(&'a self, area: &Area, visit: &mut dyn FnMut(ThingId, &'a Thing<S>) -> bool) -> bool {
-        cell_count(area) <= self.used as u32 && self.lists().all_in(area, visit)
+    pub(super) fn all_in<'a>(&'a self, area: &Area, visit: &mut Visitor<'_, 'a, S>) -> bool {
+        cell_count(area) <= self.used as u32 && self.lists().all_in(area, &Filter::ALL, visit)
     }
 
     /// Fills an empty `nearby` with the ids of all things that may reach into a rectangle, and perhaps others.

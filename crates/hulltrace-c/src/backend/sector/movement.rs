@@ -152,14 +152,15 @@ pub unsafe extern "C" fn sector_move(
 
         // SAFETY: the caller vouches for its handler, which does not use the world.
         let ask = |event| allow.is_none_or(|handler| unsafe { handler(context, &SectorEvent::of(event, level)) } != 0);
-        let done = movement.play(level, state, things, &mut moved, &wish, ask).map_err(|_| Status::OutOfRange)?;
+        let done =
+            movement.play_in_place(level, state, things, &mut moved, &wish, ask).map_err(|_| Status::OutOfRange)?;
         mover.origin = moved.origin();
         mover.velocity = moved.velocity();
         mover.state = moved.state_bits();
         let flags = flag(done.stuck(), HT_SECTOR_IN_SOLID)
             | flag(done.jumped(), HT_SECTOR_JUMPED)
             | flag(done.teleported().is_some(), HT_SECTOR_TELEPORT);
-        let (yaw, ground) = (done.teleported().unwrap_or_default(), done.ground().into());
+        let (yaw, ground) = (done.teleported().unwrap_or_default(), SectorBody::of_ground(done.ground()));
         offer(report, SectorReport { flags, yaw, ground, reserved: [0; _] });
         Ok(())
     })

@@ -161,3 +161,17 @@ fn a_tie_is_settled_by_the_dot_product_of_f32() {
         assert!(settled.to_bits().abs_diff(exact.to_bits()) < MARGIN / 4);
     }
 }
+
+#[test]
+fn dividing_by_a_unit_rounds_towards_zero_and_saturates() {
+    use crate::scalar::Sweeping;
+    let mut rng = Rng::with_seed(20);
+    for _ in 0..ROUNDS {
+        let divisor = (edgy(&mut rng, 1 << 30).abs() >> rng.u32(..31)).max(1);
+        // Many lie near once and twice the divisor, where the method changes.
+        let length = divisor.saturating_mul(rng.i32(-2..=2)).saturating_add(edgy(&mut rng, i32::MAX));
+        let expected = (i128::from(length) * ONE / i128::from(divisor)).clamp((-i32::MAX).into(), i32::MAX.into());
+        let found = Fixed::from_bits(length).over(FixedUnit::from_bits(divisor));
+        assert_eq!(i128::from(found.to_bits()), expected, "{length} over {divisor}");
+    }
+}

@@ -95,19 +95,35 @@ impl<S: Scalar> Movement<S> {
         allow: impl FnMut(Event) -> bool,
     ) -> Result<Report<S>, QueryError> {
         let mut moved = *mover;
-        if let Some(thing) = mover.thing.and_then(|id| things.get(id)) {
-            moved.origin = thing.origin();
-        }
-        let mut report = Report::new(&moved);
-        self.advance(|| World::new(level).with_state(state).with_things(things), &mut moved, command, &mut report)?;
-        if report.has_events() {
-            report.teleported = self.set_off(level, state, things, &mut moved, &report, allow);
-        }
-        if let Some(id) = moved.thing {
-            // A mover whose thing has been removed goes on without it.
-            let _ = things.place(id, moved.origin);
-        }
+        let report = self.play_in_place(level, state, things, &mut moved, command, allow)?;
         *mover = moved;
+        Ok(report)
+    }
+
+    /// [`Movement::play`], but an error may leave the mover changed. It is for the C ABI, whose mover is a copy already.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn play_in_place<B: AsRef<[u32]> + AsMut<[u32]>, T: AsRef<[Slot<S>]> + AsMut<[Slot<S>]>>(
+        &self,
+        level: &Level<'_, S>,
+        state: &mut State<S, B>,
+        things: &mut Things<S, T>,
+        mover: &mut Mover<S>,
+        command: &Command<S>,
+        allow: impl FnMut(Event) -> bool,
+    ) -> Result<Report<S>, QueryError> {
+        if let Some(thing) = mover.thing.and_then(|id| things.get(id)) {
+            mover.origin = thing.origin();
+        }
+        let mut report = Report::new(mover);
+        self.advance(|| World::new(level).with_state(state).with_things(things), mover, command, &mut report)?;
+        if report.has_events() {
+            report.teleported = self.set_off(level, state, things, mover, &report, allow);
+        }
+        if let Some(id) = mover.thing {
+            // A mover whose thing has been removed goes on without it.
+            let _ = things.place(id, mover.origin);
+        }
         Ok(report)
     }
 

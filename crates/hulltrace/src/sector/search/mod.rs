@@ -180,12 +180,17 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
             last = self.world.level.sector_at(self.point_at(time));
         }
         match last {
-            Some(last) if last != first => {
-                self.level_surfaces(first, true, false);
-                self.level_surfaces(last, false, true);
-            }
+            Some(last) if last != first => self.level_surfaces_of_two(first, last),
             _ => self.level_surfaces(first, true, true),
         }
+    }
+
+    /// Tries whether a move starts inside the floor or the ceiling of one sector, and hits those of another.
+    #[cfg_attr(small, inline(never))]
+    #[cfg_attr(not(small), inline(always))]
+    fn level_surfaces_of_two(&mut self, first: u32, last: u32) {
+        self.level_surfaces(first, true, false);
+        self.level_surfaces(last, false, true);
     }
 
     #[inline(always)]

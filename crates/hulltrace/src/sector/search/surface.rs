@@ -108,8 +108,7 @@ impl<S: Scalar> Search<'_, '_, S> {
     }
 
     /// Tries a sector's floor and ceiling, if they are level: for a start inside them, for a hit, or for both.
-    #[cfg_attr(small, inline(never))]
-    #[cfg_attr(not(small), inline(always))]
+    #[inline(always)]
     pub(super) fn level_surfaces(&mut self, sector: u32, inside: bool, hit: bool) {
         let Some(&heights) = self.world.heights.get(sector as usize) else { return };
         let [floor, ceiling] = pair(heights);

@@ -12,7 +12,8 @@ impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the things that may touch a rectangle, but for the large ones.
     #[inline(always)]
     pub(super) fn things_in(&mut self, area: &Area) {
-        self.world.things.without_large().all_in(area, &mut |id, thing| {
+        let world = self.world;
+        world.things.without_large().all_in(area, &world.filter, &mut |id, thing| {
             self.thing(id, thing);
             true
         });
@@ -21,15 +22,17 @@ impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the things that are too large to be listed by their cells.
     #[inline(never)]
     pub(super) fn large_things(&mut self) {
-        for (id, thing) in self.world.things.of(None) {
+        let world = self.world;
+        for (id, thing) in world.things.of(None).filter(|(id, thing)| world.filter.sees(*id, thing.tags)) {
             self.thing(id, thing);
         }
     }
 
+    /// Tries a thing that the filter sees.
     #[inline(always)]
     pub(super) fn thing(&mut self, id: ThingId, thing: &Thing<S>) {
         let [low, high] = thing.corners();
-        if !self.extent.avoids(low, high) && self.world.filter.sees(id, thing.tags) {
+        if !self.extent.avoids(low, high) {
             self.near_thing(id, thing, low, high);
         }
     }

@@ -110,14 +110,14 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
     fn gather_things(&mut self, area: &Area) -> bool {
         let Self { world, things, has_only_boxes, .. } = self;
         let mut add = |id: ThingId, thing: &'a Thing<S>| {
-            if !world.filter.sees(id, thing.tags) || things.iter().any(|listed| listed.id == id) {
+            if things.iter().any(|listed| listed.id == id) {
                 return true;
             }
             let [low, high] = thing.corners();
             *has_only_boxes &= thing.shape.is_none();
             things.push(NearThing { id, thing, low, high }).is_ok()
         };
-        !world.sees_things() || world.things.all_in(area, &mut add)
+        !world.sees_things() || world.things.all_in(area, &world.filter, &mut add)
     }
 
     #[inline(always)]
@@ -154,16 +154,17 @@ impl<'a, S: Scalar> Vicinity<'a, S> {
     /// Whether a point crosses any line that has a special.
     #[inline(always)]
     pub(in crate::sector) fn crosses_special(&self, start: [S; 2], end: [S; 2]) -> bool {
-        if self.covers(start) && self.covers(end) {
-            self.has_specials && self.crosses_listed_special(start, end)
-        } else {
-            self.world.level.next_special_crossing(start, end, None).is_some()
-        }
+        let is_covered = self.covers(start) && self.covers(end);
+        (self.has_specials || !is_covered) && self.finds_special(start, end, is_covered)
     }
 
     #[inline(never)]
-    fn crosses_listed_special(&self, start: [S; 2], end: [S; 2]) -> bool {
-        self.lines.iter().any(|Glance { record, .. }| record.special.get() != NONE && crosses(record, start, end))
+    fn finds_special(&self, start: [S; 2], end: [S; 2], is_covered: bool) -> bool {
+        if is_covered {
+            self.lines.iter().any(|Glance { record, .. }| record.special.get() != NONE && crosses(record, start, end))
+        } else {
+            self.world.level.next_special_crossing(start, end, None).is_some()
+        }
     }
 }
 
