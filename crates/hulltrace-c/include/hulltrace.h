@@ -262,70 +262,123 @@
 #define HT_SECTOR_WORLD_BASE_SIZE 512
 
 /**
- * The bytes that each thing slot adds.
+ * The bytes that each slot for a thing adds to a sector world.
  */
 #define HT_SECTOR_SLOT_SIZE 128
 
 /**
- * Classes of mover. With none, no blocking flag counts.
+ * The class of a query that no line's blocking flags stop.
  */
 #define HT_CLASS_NONE 0
 
+/**
+ * The class of a player.
+ */
 #define HT_CLASS_PLAYER 1
 
+/**
+ * The class of a monster that walks, and so keeps away from ledges.
+ */
 #define HT_CLASS_MONSTER 2
 
+/**
+ * The class of a monster that flies.
+ */
 #define HT_CLASS_FLOATER 3
 
+/**
+ * The class of a projectile.
+ */
 #define HT_CLASS_MISSILE 4
 
+/**
+ * The class of a bullet's ray.
+ */
 #define HT_CLASS_HITSCAN 5
 
+/**
+ * The class of a line of sight.
+ */
 #define HT_CLASS_SIGHT 6
 
 /**
- * Kinds of body. The first two also name a sector's planes.
+ * A sector's floor, as a kind of body or as the part to shift. A body's index is the sector's number.
  */
 #define HT_SECTOR_FLOOR 1
 
+/**
+ * A sector's ceiling, as a kind of body or as the part to shift. A body's index is the sector's number.
+ */
 #define HT_SECTOR_CEILING 2
 
+/**
+ * The kind of body that is a 3D floor. Its index is the number of the control sector.
+ */
 #define HT_SECTOR_SLAB 3
 
+/**
+ * The kind of body that is the side of a line. Its index is the line's number.
+ */
 #define HT_SECTOR_WALL 4
 
+/**
+ * The kind of body that is a polyobject. Its index is the polyobject's.
+ */
 #define HT_SECTOR_POLYOBJECT 5
 
+/**
+ * The kind of body that is a thing. Its index is the thing's id.
+ */
 #define HT_SECTOR_THING 6
 
+/**
+ * The kind of body that is the space outside every sector.
+ */
 #define HT_SECTOR_VOID 7
 
 /**
- * What a mover does to a line.
+ * The trigger of an event in which the middle of a mover passes through a line.
  */
 #define HT_TRIGGER_CROSS 0
 
+/**
+ * The trigger of an event in which a mover is stopped by a line.
+ */
 #define HT_TRIGGER_BUMP 1
 
+/**
+ * The trigger of an event in which a mover presses "use" within reach of a line.
+ */
 #define HT_TRIGGER_USE 2
 
 /**
- * The buttons of a sector command.
+ * The jump button of a sector command.
  */
 #define HT_SECTOR_JUMP 1
 
+/**
+ * The "use" button of a sector command. It acts when it is first pressed.
+ */
 #define HT_SECTOR_USE 2
 
 /**
- * What happened: the sweep started in solid, or the mover is stuck in it; the mover jumped; it is to be, or has
- * been, teleported; a special went off.
+ * A flag of a trace that started in solid, or of the report of a mover that is stuck in solid.
  */
 #define HT_SECTOR_IN_SOLID 1
 
+/**
+ * A flag of a report: the mover jumped off the ground.
+ */
 #define HT_SECTOR_JUMPED 2
 
+/**
+ * A flag of a report whose mover was teleported, or of an activation whose mover should be.
+ */
 #define HT_SECTOR_TELEPORT 4
 
+/**
+ * A flag of an activation: the line's special went off.
+ */
 #define HT_SECTOR_STARTED 8
 
 /**
@@ -948,26 +1001,26 @@ typedef struct HtSavedState {
 } HtSavedState;
 
 /**
- * What a baked sector level has and needs.
+ * The counts of a baked sector level, from which to size its world's memory.
  */
 typedef struct HtSectorInfo {
     uint32_t line_count;
     uint32_t sector_count;
     uint32_t polyobject_count;
     /**
-     * The solid things that the map places.
+     * The number of solid things that the map places. Each needs a slot.
      */
     uint32_t thing_count;
     uint32_t spawn_point_count;
     /**
-     * The 32-bit words that its moving geometry takes.
+     * The number of 32-bit words that hold the state of the level's doors, lifts and polyobjects.
      */
     uint32_t state_words;
     uint32_t reserved[4];
 } HtSectorInfo;
 
 /**
- * Something solid.
+ * A solid part of a sector level, or a thing, that a query can hit.
  */
 typedef struct HtSectorBody {
     /**
@@ -981,32 +1034,36 @@ typedef struct HtSectorBody {
 } HtSectorBody;
 
 /**
- * What a query sees. All zeros is every thing and no blocking flag.
+ * Chooses the things and the blocking flags of lines that stop a query in a sector level. With all zeros, every thing
+ * blocks and no line's flags do.
  */
 typedef struct HtSectorRules {
     /**
-     * HT_RULES_WORLD_ONLY leaves out every thing.
+     * HT_RULES_WORLD_ONLY to pass through every thing, or 0.
      */
     uint32_t flags;
     /**
-     * One of HT_CLASS_*.
+     * One of HT_CLASS_*. A line blocks if its flags stop this class.
      */
     uint32_t mover_class;
     /**
-     * The id of a thing to leave out, or 0.
+     * The id of a thing to pass through, usually the mover's own, or 0.
      */
     uint32_t ignore;
     /**
-     * Things with any of these tags are left out.
+     * Any of HT_TAG_*. The query passes through things that have one of these tags.
      */
     uint32_t skip_tags;
     uint32_t reserved[4];
 } HtSectorRules;
 
 /**
- * A mover's meeting with a line that has a special.
+ * A mover has crossed, bumped or used a line that has a special.
  */
 typedef struct HtSectorEvent {
+    /**
+     * The line's number in the map.
+     */
     uint32_t line;
     /**
      * 0 if the mover came from the front, and 1 from the back.
@@ -1021,21 +1078,29 @@ typedef struct HtSectorEvent {
      */
     uint32_t mover_class;
     /**
-     * The special's number, its arguments, and the key that it asks for or 0. These are only written.
+     * The special's number in the map. The library fills in this field, `args` and `lock`, and never reads them.
      */
     uint32_t special;
+    /**
+     * The special's arguments. In Doom's format the first is the line's tag.
+     */
     int32_t args[5];
+    /**
+     * The key that the special needs, or 0. In ZDoom's numbers, 1, 2 and 3 are red, blue and yellow.
+     */
     uint32_t lock;
     uint32_t reserved[4];
 } HtSectorEvent;
 
 /**
- * Hears of an event, and returns whether its special may go off. It must not use the world.
+ * Called for each special line that a mover uses, crosses or bumps. It returns 0 to keep the special from going off,
+ * as for a missing key. It must not use the world.
  */
 typedef int32_t (*HtSectorEventHandler)(void *context, const struct HtSectorEvent *event);
 
 /**
- * Hears of a thing that moving geometry is stuck against. It must not use the world.
+ * Called with the id of a thing that blocks a door, a lift or a polyobject, and with the body that it blocks. It must
+ * not use the world.
  */
 typedef void (*HtSectorCrushHandler)(void *context, uint32_t thing, const struct HtSectorBody *by);
 
@@ -1581,90 +1646,142 @@ typedef struct HtF32Neighbourhood {
 } HtF32Neighbourhood;
 
 /**
- * Where a polyobject is.
+ * Where a polyobject is, how it is turned, and how far up and down it reaches.
  */
 typedef struct HtF32SectorPose {
     /**
-     * Its pivot.
+     * The x and y of the polyobject's pivot.
      */
     HtF32Scalar origin[2];
     /**
-     * Anticlockwise, in degrees.
+     * How far the polyobject has turned about its pivot, anticlockwise, in degrees.
      */
     HtF32Scalar angle;
+    /**
+     * The height of the polyobject's underside.
+     */
     HtF32Scalar bottom;
+    /**
+     * The height of the polyobject's top.
+     */
     HtF32Scalar top;
     uint32_t reserved[4];
 } HtF32SectorPose;
 
 /**
- * What came of an event.
+ * The result of setting off a line's special.
  */
 typedef struct HtF32SectorActivation {
     /**
-     * HT_SECTOR_STARTED, HT_SECTOR_TELEPORT or 0.
+     * HT_SECTOR_STARTED if the special went off, HT_SECTOR_TELEPORT if it is a teleporter, or 0 if nothing happened.
      */
     uint32_t flags;
     /**
-     * For a teleport, where the mover's feet should go and the direction to face.
+     * For a teleporter, where the mover's feet should go.
      */
     HtF32Scalar origin[3];
+    /**
+     * For a teleporter, the direction that the mover should face, in degrees.
+     */
     HtF32Scalar yaw;
     uint32_t reserved[4];
 } HtF32SectorActivation;
 
 /**
- * The constants of movement, as `hulltrace::sector::Settings` documents them.
+ * The constants of movement in a sector level. Speeds are in units a tic, and both speeds and lengths must be from 0
+ * to 2,048.
  */
 typedef struct HtF32SectorSettings {
+    /**
+     * The speed gained in a tic of falling. The default is 1.
+     */
     HtF32Scalar gravity;
+    /**
+     * The speed gained in a tic for each unit of a command's push, from 0 to 1. The default is 1/32.
+     */
     HtF32Scalar thrust;
+    /**
+     * The share of its speed that a mover on the ground keeps in each tic. The default is 29/32.
+     */
     HtF32Unit friction;
+    /**
+     * A mover on the ground with no input stops once it is slower than this in both x and y. The default is 1/16.
+     */
     HtF32Scalar stop_speed;
+    /**
+     * The highest speed along each axis. The default is 2,048.
+     */
     HtF32Scalar max_speed;
+    /**
+     * The upward speed with which a jump starts. The default is 8. With 0 there is no jumping.
+     */
     HtF32Scalar jump_speed;
+    /**
+     * The highest ledge that a mover steps onto. The default is 24.
+     */
     HtF32Scalar step_height;
+    /**
+     * The deepest drop that a walking monster walks off. The default is 24.
+     */
     HtF32Scalar max_drop;
+    /**
+     * A surface can be stood on if the z of its normal is at least this. The default is 0.7.
+     */
     HtF32Unit floor_normal;
+    /**
+     * How far from its middle a mover can use a line. The default is 64.
+     */
     HtF32Scalar use_range;
     uint32_t reserved[8];
 } HtF32SectorSettings;
 
 /**
- * All that carries over from one tic to the next. Speeds are in units a tic.
+ * The state of one player or monster in a sector level: all that carries over from one tic to the next.
  */
 typedef struct HtF32SectorMover {
     /**
-     * The middle of its underside. If it has a thing, the thing's origin counts instead.
+     * The middle of the mover's underside. A mover that has a thing starts each tic from the thing's origin instead.
      */
     HtF32Scalar origin[3];
+    /**
+     * The mover's velocity, in units a tic.
+     */
     HtF32Scalar velocity[3];
+    /**
+     * Half of the width of the mover's box.
+     */
     HtF32Scalar radius;
     HtF32Scalar height;
     /**
-     * One of HT_CLASS_*, but not none.
+     * One of HT_CLASS_*, other than HT_CLASS_NONE.
      */
     uint32_t mover_class;
     /**
-     * The id of the thing by which other movers and moving geometry know it, or 0.
+     * The id of the mover's own thing, which other movers collide with and which lifts carry; or 0.
      */
     uint32_t thing;
     /**
-     * 0 at first. Test it for HT_SECTOR_ON_GROUND, and leave it as it is.
+     * Set this to 0 for a new mover, and then leave it to the library. Test it for HT_SECTOR_ON_GROUND.
      */
     uint32_t state;
     uint32_t reserved[4];
 } HtF32SectorMover;
 
 /**
- * What a mover asks for during one tic.
+ * A mover's input for one tic in a sector level.
  */
 typedef struct HtF32SectorCommand {
+    /**
+     * The direction that the mover faces, in degrees: 0 faces +x and 90 faces +y.
+     */
     HtF32Scalar yaw;
     /**
-     * The pushes ahead and to the right: 25 walks and 50 runs.
+     * The push ahead, in Doom's numbers: 25 walks and 50 runs.
      */
     HtF32Scalar forward;
+    /**
+     * The push to the right, in Doom's numbers: up to 50 either way.
+     */
     HtF32Scalar side;
     /**
      * Any of HT_SECTOR_JUMP and HT_SECTOR_USE.
@@ -1674,7 +1791,7 @@ typedef struct HtF32SectorCommand {
 } HtF32SectorCommand;
 
 /**
- * What happened during a tic.
+ * What happened to a mover during one tic in a sector level.
  */
 typedef struct HtF32SectorReport {
     /**
@@ -1682,23 +1799,32 @@ typedef struct HtF32SectorReport {
      */
     uint32_t flags;
     /**
-     * After a teleport, the direction to face.
+     * After a teleport, the direction that the mover should face, in degrees.
      */
     HtF32Scalar yaw;
     /**
-     * What the mover stands on.
+     * The body that the mover stands on. Its kind is 0 in the air.
      */
     HtSectorBody ground;
     uint32_t reserved[4];
 } HtF32SectorReport;
 
 /**
- * A move of an upright box, which is placed by the middle of its underside.
+ * A move of an upright box along a straight line. A box with no radius and no height is a ray.
  */
 typedef struct HtF32SectorQuery {
+    /**
+     * Half of the box's width.
+     */
     HtF32Scalar radius;
     HtF32Scalar height;
+    /**
+     * Where the middle of the box's underside starts.
+     */
     HtF32Scalar start[3];
+    /**
+     * Where the middle of the box's underside would end if nothing were in the way.
+     */
     HtF32Scalar end[3];
     uint32_t reserved[4];
 } HtF32SectorQuery;
@@ -1708,24 +1834,27 @@ typedef struct HtF32SectorQuery {
  */
 typedef struct HtF32SectorTrace {
     /**
-     * HT_SECTOR_IN_SOLID, or 0.
+     * HT_SECTOR_IN_SOLID if the box started inside something, or else 0.
      */
     uint32_t flags;
     /**
-     * The part of the move that was made.
+     * The part of the move that was made, from 0 to 1.
      */
     HtF32Unit fraction;
+    /**
+     * Where the middle of the box's underside ended.
+     */
     HtF32Scalar end[3];
     /**
-     * Out of the surface; zero after a miss or a start in solid.
+     * The unit normal of the surface that was hit. It is zero if nothing was hit or the box started in solid.
      */
     HtF32Unit normal[3];
     /**
-     * What stopped the move, or what it started deepest inside.
+     * The body that stopped the move, or the one that the box started deepest inside.
      */
     HtSectorBody body;
     /**
-     * The line that was met from the side, or HT_NO_INDEX.
+     * The number of the line that was hit from the side, or HT_NO_INDEX.
      */
     uint32_t line;
     uint32_t reserved[4];
@@ -1736,6 +1865,9 @@ typedef struct HtF32SectorTrace {
  */
 typedef struct HtF32SectorPlace {
     uint32_t sector;
+    /**
+     * The tag by which specials name the sector.
+     */
     int32_t tag;
     HtF32Scalar floor;
     HtF32Scalar ceiling;
@@ -1743,17 +1875,20 @@ typedef struct HtF32SectorPlace {
 } HtF32SectorPlace;
 
 /**
- * A solid upright box.
+ * A solid upright box in a sector level, such as a player, a monster or a barrel.
  */
 typedef struct HtF32SectorThing {
     /**
-     * The middle of its underside.
+     * The middle of the thing's underside.
      */
     HtF32Scalar origin[3];
+    /**
+     * Half of the thing's width.
+     */
     HtF32Scalar radius;
     HtF32Scalar height;
     /**
-     * Any of HT_TAG_*, by which a query can skip it.
+     * Any of HT_TAG_*, by which a query can skip the thing.
      */
     uint32_t tags;
     uint32_t reserved[4];
@@ -2239,7 +2374,7 @@ HtStatus ht_f32_hull_player_frame_cached(const struct HtF32HullWorld *world,
                                          struct HtF32Report *report);
 
 /**
- * Checks a baked sector level and says what it needs.
+ * Checks a baked sector level, and writes to `info` the counts from which to size its world's memory.
  */
 HtStatus ht_f32_sector_inspect(const void *baked, size_t baked_size, HtSectorInfo *info);
 
@@ -2259,13 +2394,14 @@ HtStatus ht_f32_sector_open(const void *baked,
                             struct HtF32SectorWorld **world);
 
 /**
- * The level's spawn point with this number, from 0, which is player 1's. Its origin is that of the feet.
+ * Reads the level's spawn point with this index. Index 0 is player 1's start. The origin is where the feet go.
  */
 HtStatus ht_f32_sector_spawn_point(const struct HtF32SectorWorld *world, uint32_t index, struct HtF32SpawnPoint *point);
 
 /**
- * Moves a sector's HT_SECTOR_FLOOR or HT_SECTOR_CEILING to a height, pushing and carrying things. `crushed` gets
- * 0; or the id of a thing that has nowhere to go, and then nothing has moved.
+ * Moves a sector's floor or ceiling to a height, pushing and carrying things. `part` is HT_SECTOR_FLOOR or
+ * HT_SECTOR_CEILING. If a thing has nowhere to go, nothing moves and `crushed` gets the thing's id; otherwise it gets
+ * 0.
  */
 HtStatus ht_f32_sector_shift(struct HtF32SectorWorld *world,
                              uint32_t sector,
@@ -2281,7 +2417,8 @@ HtStatus ht_f32_sector_polyobject_get(const struct HtF32SectorWorld *world,
                                       struct HtF32SectorPose *pose);
 
 /**
- * Moves a polyobject to a pose, pushing and carrying things. `crushed` is as for a floor.
+ * Moves a polyobject to a pose, pushing and carrying things. If a thing has nowhere to go, nothing moves and `crushed`
+ * gets the thing's id; otherwise it gets 0.
  */
 HtStatus ht_f32_sector_polyobject_shift(struct HtF32SectorWorld *world,
                                         uint32_t index,
@@ -2289,35 +2426,41 @@ HtStatus ht_f32_sector_polyobject_shift(struct HtF32SectorWorld *world,
                                         uint32_t *crushed);
 
 /**
- * Sets off a line's special, if it answers to the event.
+ * Sets off the special of the event's line, if the special answers to such an event. Keys are not checked. Whatever
+ * the special moves sets out at the world's next tic.
  */
 HtStatus ht_f32_sector_activate(struct HtF32SectorWorld *world,
                                 const HtSectorEvent *event,
                                 struct HtF32SectorActivation *activation);
 
 /**
- * Advances every door, lift and polyobject by one tic. `crushed` may be null.
+ * Advances every door, lift and polyobject by one tic, pushing and carrying things. `crushed` is called with `context`
+ * for each one that a thing blocks, and may be null.
  */
 HtStatus ht_f32_sector_tic(struct HtF32SectorWorld *world, HtSectorCrushHandler crushed, void *context);
 
 /**
- * Copies out the moving geometry, but not the things. `count` is the level's `state_words`.
+ * Copies the state of the doors, lifts and polyobjects to `words`. The things are not part of it. `count` must be the
+ * level's `state_words`.
  */
 HtStatus ht_f32_sector_state_save(const struct HtF32SectorWorld *world, uint32_t *words, size_t count);
 
 /**
- * Restores saved moving geometry. The words are checked, and their bytes are the same on every machine.
+ * Restores a saved state of the doors, lifts and polyobjects, which may come from any machine. `count` must be the
+ * level's `state_words`. The words are checked, and after an error the state is as it was.
  */
 HtStatus ht_f32_sector_state_load(struct HtF32SectorWorld *world, const uint32_t *words, size_t count);
 
 /**
- * Doom's constants of movement.
+ * Fills `settings` with the default constants of movement, which a game can then change.
  */
 HtStatus ht_f32_sector_settings_default(struct HtF32SectorSettings *settings);
 
 /**
- * Advances a mover by one tic, and moves its thing with it. Each special line that it uses, crosses or bumps is
- * told to `allow`, in order, and goes off unless that returns 0. `settings`, `allow` and `report` may be null.
+ * Advances a mover by one tic, and moves its thing with it. `allow` is called with `context` for each special line
+ * that the mover uses, crosses or bumps, in order, and the special goes off unless it returns 0.
+ *
+ * A null `settings` means the defaults, a null `allow` lets every special go off, and `report` may be null.
  */
 HtStatus ht_f32_sector_move(struct HtF32SectorWorld *world,
                             const struct HtF32SectorSettings *settings,
@@ -2328,7 +2471,8 @@ HtStatus ht_f32_sector_move(struct HtF32SectorWorld *world,
                             struct HtF32SectorReport *report);
 
 /**
- * Moves a box until it hits something. A move of no length tests a position. `rules` may be null.
+ * Moves a box along a straight line until it hits something. A move of no length tests whether a position is free.
+ * With a null `rules`, every thing blocks and no line's flags do.
  */
 HtStatus ht_f32_sector_trace(const struct HtF32SectorWorld *world,
                              const HtSectorRules *rules,
@@ -2345,7 +2489,8 @@ HtStatus ht_f32_sector_push_out(const struct HtF32SectorWorld *world,
                                 HtF32Scalar *push);
 
 /**
- * Finds the sector at a point, or fails with HT_STATUS_OUTSIDE_LEVEL.
+ * Finds the sector that holds a point, with the heights of its floor and ceiling there. Fails with
+ * HT_STATUS_OUTSIDE_LEVEL if the point is in no sector.
  */
 HtStatus ht_f32_sector_at(const struct HtF32SectorWorld *world,
                           HtF32Scalar x,
@@ -2353,12 +2498,12 @@ HtStatus ht_f32_sector_at(const struct HtF32SectorWorld *world,
                           struct HtF32SectorPlace *place);
 
 /**
- * Adds a thing under the lowest free id.
+ * Adds a thing to a sector world and writes its id, which is the lowest that is free. Ids count from 1.
  */
 HtStatus ht_f32_sector_thing_add(struct HtF32SectorWorld *world, const struct HtF32SectorThing *thing, uint32_t *id);
 
 /**
- * Reads a thing, which moving geometry may have pushed.
+ * Reads the thing with this id, as it is now. A door or a lift may have moved it since it was set.
  */
 HtStatus ht_f32_sector_thing_get(const struct HtF32SectorWorld *world, uint32_t id, struct HtF32SectorThing *thing);
 
@@ -2368,7 +2513,7 @@ HtStatus ht_f32_sector_thing_get(const struct HtF32SectorWorld *world, uint32_t 
 HtStatus ht_f32_sector_thing_set(struct HtF32SectorWorld *world, uint32_t id, const struct HtF32SectorThing *thing);
 
 /**
- * Takes a thing out and frees its id.
+ * Removes a thing from a sector world and frees its id. Other ids do not change.
  */
 HtStatus ht_f32_sector_thing_remove(struct HtF32SectorWorld *world, uint32_t id);
 
@@ -3080,90 +3225,142 @@ typedef struct HtFixedNeighbourhood {
 } HtFixedNeighbourhood;
 
 /**
- * Where a polyobject is.
+ * Where a polyobject is, how it is turned, and how far up and down it reaches.
  */
 typedef struct HtFixedSectorPose {
     /**
-     * Its pivot.
+     * The x and y of the polyobject's pivot.
      */
     HtFixedScalar origin[2];
     /**
-     * Anticlockwise, in degrees.
+     * How far the polyobject has turned about its pivot, anticlockwise, in degrees.
      */
     HtFixedScalar angle;
+    /**
+     * The height of the polyobject's underside.
+     */
     HtFixedScalar bottom;
+    /**
+     * The height of the polyobject's top.
+     */
     HtFixedScalar top;
     uint32_t reserved[4];
 } HtFixedSectorPose;
 
 /**
- * What came of an event.
+ * The result of setting off a line's special.
  */
 typedef struct HtFixedSectorActivation {
     /**
-     * HT_SECTOR_STARTED, HT_SECTOR_TELEPORT or 0.
+     * HT_SECTOR_STARTED if the special went off, HT_SECTOR_TELEPORT if it is a teleporter, or 0 if nothing happened.
      */
     uint32_t flags;
     /**
-     * For a teleport, where the mover's feet should go and the direction to face.
+     * For a teleporter, where the mover's feet should go.
      */
     HtFixedScalar origin[3];
+    /**
+     * For a teleporter, the direction that the mover should face, in degrees.
+     */
     HtFixedScalar yaw;
     uint32_t reserved[4];
 } HtFixedSectorActivation;
 
 /**
- * The constants of movement, as `hulltrace::sector::Settings` documents them.
+ * The constants of movement in a sector level. Speeds are in units a tic, and both speeds and lengths must be from 0
+ * to 2,048.
  */
 typedef struct HtFixedSectorSettings {
+    /**
+     * The speed gained in a tic of falling. The default is 1.
+     */
     HtFixedScalar gravity;
+    /**
+     * The speed gained in a tic for each unit of a command's push, from 0 to 1. The default is 1/32.
+     */
     HtFixedScalar thrust;
+    /**
+     * The share of its speed that a mover on the ground keeps in each tic. The default is 29/32.
+     */
     HtFixedUnit friction;
+    /**
+     * A mover on the ground with no input stops once it is slower than this in both x and y. The default is 1/16.
+     */
     HtFixedScalar stop_speed;
+    /**
+     * The highest speed along each axis. The default is 2,048.
+     */
     HtFixedScalar max_speed;
+    /**
+     * The upward speed with which a jump starts. The default is 8. With 0 there is no jumping.
+     */
     HtFixedScalar jump_speed;
+    /**
+     * The highest ledge that a mover steps onto. The default is 24.
+     */
     HtFixedScalar step_height;
+    /**
+     * The deepest drop that a walking monster walks off. The default is 24.
+     */
     HtFixedScalar max_drop;
+    /**
+     * A surface can be stood on if the z of its normal is at least this. The default is 0.7.
+     */
     HtFixedUnit floor_normal;
+    /**
+     * How far from its middle a mover can use a line. The default is 64.
+     */
     HtFixedScalar use_range;
     uint32_t reserved[8];
 } HtFixedSectorSettings;
 
 /**
- * All that carries over from one tic to the next. Speeds are in units a tic.
+ * The state of one player or monster in a sector level: all that carries over from one tic to the next.
  */
 typedef struct HtFixedSectorMover {
     /**
-     * The middle of its underside. If it has a thing, the thing's origin counts instead.
+     * The middle of the mover's underside. A mover that has a thing starts each tic from the thing's origin instead.
      */
     HtFixedScalar origin[3];
+    /**
+     * The mover's velocity, in units a tic.
+     */
     HtFixedScalar velocity[3];
+    /**
+     * Half of the width of the mover's box.
+     */
     HtFixedScalar radius;
     HtFixedScalar height;
     /**
-     * One of HT_CLASS_*, but not none.
+     * One of HT_CLASS_*, other than HT_CLASS_NONE.
      */
     uint32_t mover_class;
     /**
-     * The id of the thing by which other movers and moving geometry know it, or 0.
+     * The id of the mover's own thing, which other movers collide with and which lifts carry; or 0.
      */
     uint32_t thing;
     /**
-     * 0 at first. Test it for HT_SECTOR_ON_GROUND, and leave it as it is.
+     * Set this to 0 for a new mover, and then leave it to the library. Test it for HT_SECTOR_ON_GROUND.
      */
     uint32_t state;
     uint32_t reserved[4];
 } HtFixedSectorMover;
 
 /**
- * What a mover asks for during one tic.
+ * A mover's input for one tic in a sector level.
  */
 typedef struct HtFixedSectorCommand {
+    /**
+     * The direction that the mover faces, in degrees: 0 faces +x and 90 faces +y.
+     */
     HtFixedScalar yaw;
     /**
-     * The pushes ahead and to the right: 25 walks and 50 runs.
+     * The push ahead, in Doom's numbers: 25 walks and 50 runs.
      */
     HtFixedScalar forward;
+    /**
+     * The push to the right, in Doom's numbers: up to 50 either way.
+     */
     HtFixedScalar side;
     /**
      * Any of HT_SECTOR_JUMP and HT_SECTOR_USE.
@@ -3173,7 +3370,7 @@ typedef struct HtFixedSectorCommand {
 } HtFixedSectorCommand;
 
 /**
- * What happened during a tic.
+ * What happened to a mover during one tic in a sector level.
  */
 typedef struct HtFixedSectorReport {
     /**
@@ -3181,23 +3378,32 @@ typedef struct HtFixedSectorReport {
      */
     uint32_t flags;
     /**
-     * After a teleport, the direction to face.
+     * After a teleport, the direction that the mover should face, in degrees.
      */
     HtFixedScalar yaw;
     /**
-     * What the mover stands on.
+     * The body that the mover stands on. Its kind is 0 in the air.
      */
     HtSectorBody ground;
     uint32_t reserved[4];
 } HtFixedSectorReport;
 
 /**
- * A move of an upright box, which is placed by the middle of its underside.
+ * A move of an upright box along a straight line. A box with no radius and no height is a ray.
  */
 typedef struct HtFixedSectorQuery {
+    /**
+     * Half of the box's width.
+     */
     HtFixedScalar radius;
     HtFixedScalar height;
+    /**
+     * Where the middle of the box's underside starts.
+     */
     HtFixedScalar start[3];
+    /**
+     * Where the middle of the box's underside would end if nothing were in the way.
+     */
     HtFixedScalar end[3];
     uint32_t reserved[4];
 } HtFixedSectorQuery;
@@ -3207,24 +3413,27 @@ typedef struct HtFixedSectorQuery {
  */
 typedef struct HtFixedSectorTrace {
     /**
-     * HT_SECTOR_IN_SOLID, or 0.
+     * HT_SECTOR_IN_SOLID if the box started inside something, or else 0.
      */
     uint32_t flags;
     /**
-     * The part of the move that was made.
+     * The part of the move that was made, from 0 to 1.
      */
     HtFixedUnit fraction;
+    /**
+     * Where the middle of the box's underside ended.
+     */
     HtFixedScalar end[3];
     /**
-     * Out of the surface; zero after a miss or a start in solid.
+     * The unit normal of the surface that was hit. It is zero if nothing was hit or the box started in solid.
      */
     HtFixedUnit normal[3];
     /**
-     * What stopped the move, or what it started deepest inside.
+     * The body that stopped the move, or the one that the box started deepest inside.
      */
     HtSectorBody body;
     /**
-     * The line that was met from the side, or HT_NO_INDEX.
+     * The number of the line that was hit from the side, or HT_NO_INDEX.
      */
     uint32_t line;
     uint32_t reserved[4];
@@ -3235,6 +3444,9 @@ typedef struct HtFixedSectorTrace {
  */
 typedef struct HtFixedSectorPlace {
     uint32_t sector;
+    /**
+     * The tag by which specials name the sector.
+     */
     int32_t tag;
     HtFixedScalar floor;
     HtFixedScalar ceiling;
@@ -3242,17 +3454,20 @@ typedef struct HtFixedSectorPlace {
 } HtFixedSectorPlace;
 
 /**
- * A solid upright box.
+ * A solid upright box in a sector level, such as a player, a monster or a barrel.
  */
 typedef struct HtFixedSectorThing {
     /**
-     * The middle of its underside.
+     * The middle of the thing's underside.
      */
     HtFixedScalar origin[3];
+    /**
+     * Half of the thing's width.
+     */
     HtFixedScalar radius;
     HtFixedScalar height;
     /**
-     * Any of HT_TAG_*, by which a query can skip it.
+     * Any of HT_TAG_*, by which a query can skip the thing.
      */
     uint32_t tags;
     uint32_t reserved[4];
@@ -3744,7 +3959,7 @@ HtStatus ht_fixed_hull_player_frame_cached(const struct HtFixedHullWorld *world,
                                            struct HtFixedReport *report);
 
 /**
- * Checks a baked sector level and says what it needs.
+ * Checks a baked sector level, and writes to `info` the counts from which to size its world's memory.
  */
 HtStatus ht_fixed_sector_inspect(const void *baked, size_t baked_size, HtSectorInfo *info);
 
@@ -3764,15 +3979,16 @@ HtStatus ht_fixed_sector_open(const void *baked,
                               struct HtFixedSectorWorld **world);
 
 /**
- * The level's spawn point with this number, from 0, which is player 1's. Its origin is that of the feet.
+ * Reads the level's spawn point with this index. Index 0 is player 1's start. The origin is where the feet go.
  */
 HtStatus ht_fixed_sector_spawn_point(const struct HtFixedSectorWorld *world,
                                      uint32_t index,
                                      struct HtFixedSpawnPoint *point);
 
 /**
- * Moves a sector's HT_SECTOR_FLOOR or HT_SECTOR_CEILING to a height, pushing and carrying things. `crushed` gets
- * 0; or the id of a thing that has nowhere to go, and then nothing has moved.
+ * Moves a sector's floor or ceiling to a height, pushing and carrying things. `part` is HT_SECTOR_FLOOR or
+ * HT_SECTOR_CEILING. If a thing has nowhere to go, nothing moves and `crushed` gets the thing's id; otherwise it gets
+ * 0.
  */
 HtStatus ht_fixed_sector_shift(struct HtFixedSectorWorld *world,
                                uint32_t sector,
@@ -3788,7 +4004,8 @@ HtStatus ht_fixed_sector_polyobject_get(const struct HtFixedSectorWorld *world,
                                         struct HtFixedSectorPose *pose);
 
 /**
- * Moves a polyobject to a pose, pushing and carrying things. `crushed` is as for a floor.
+ * Moves a polyobject to a pose, pushing and carrying things. If a thing has nowhere to go, nothing moves and `crushed`
+ * gets the thing's id; otherwise it gets 0.
  */
 HtStatus ht_fixed_sector_polyobject_shift(struct HtFixedSectorWorld *world,
                                           uint32_t index,
@@ -3796,35 +4013,41 @@ HtStatus ht_fixed_sector_polyobject_shift(struct HtFixedSectorWorld *world,
                                           uint32_t *crushed);
 
 /**
- * Sets off a line's special, if it answers to the event.
+ * Sets off the special of the event's line, if the special answers to such an event. Keys are not checked. Whatever
+ * the special moves sets out at the world's next tic.
  */
 HtStatus ht_fixed_sector_activate(struct HtFixedSectorWorld *world,
                                   const HtSectorEvent *event,
                                   struct HtFixedSectorActivation *activation);
 
 /**
- * Advances every door, lift and polyobject by one tic. `crushed` may be null.
+ * Advances every door, lift and polyobject by one tic, pushing and carrying things. `crushed` is called with `context`
+ * for each one that a thing blocks, and may be null.
  */
 HtStatus ht_fixed_sector_tic(struct HtFixedSectorWorld *world, HtSectorCrushHandler crushed, void *context);
 
 /**
- * Copies out the moving geometry, but not the things. `count` is the level's `state_words`.
+ * Copies the state of the doors, lifts and polyobjects to `words`. The things are not part of it. `count` must be the
+ * level's `state_words`.
  */
 HtStatus ht_fixed_sector_state_save(const struct HtFixedSectorWorld *world, uint32_t *words, size_t count);
 
 /**
- * Restores saved moving geometry. The words are checked, and their bytes are the same on every machine.
+ * Restores a saved state of the doors, lifts and polyobjects, which may come from any machine. `count` must be the
+ * level's `state_words`. The words are checked, and after an error the state is as it was.
  */
 HtStatus ht_fixed_sector_state_load(struct HtFixedSectorWorld *world, const uint32_t *words, size_t count);
 
 /**
- * Doom's constants of movement.
+ * Fills `settings` with the default constants of movement, which a game can then change.
  */
 HtStatus ht_fixed_sector_settings_default(struct HtFixedSectorSettings *settings);
 
 /**
- * Advances a mover by one tic, and moves its thing with it. Each special line that it uses, crosses or bumps is
- * told to `allow`, in order, and goes off unless that returns 0. `settings`, `allow` and `report` may be null.
+ * Advances a mover by one tic, and moves its thing with it. `allow` is called with `context` for each special line
+ * that the mover uses, crosses or bumps, in order, and the special goes off unless it returns 0.
+ *
+ * A null `settings` means the defaults, a null `allow` lets every special go off, and `report` may be null.
  */
 HtStatus ht_fixed_sector_move(struct HtFixedSectorWorld *world,
                               const struct HtFixedSectorSettings *settings,
@@ -3835,7 +4058,8 @@ HtStatus ht_fixed_sector_move(struct HtFixedSectorWorld *world,
                               struct HtFixedSectorReport *report);
 
 /**
- * Moves a box until it hits something. A move of no length tests a position. `rules` may be null.
+ * Moves a box along a straight line until it hits something. A move of no length tests whether a position is free.
+ * With a null `rules`, every thing blocks and no line's flags do.
  */
 HtStatus ht_fixed_sector_trace(const struct HtFixedSectorWorld *world,
                                const HtSectorRules *rules,
@@ -3852,7 +4076,8 @@ HtStatus ht_fixed_sector_push_out(const struct HtFixedSectorWorld *world,
                                   HtFixedScalar *push);
 
 /**
- * Finds the sector at a point, or fails with HT_STATUS_OUTSIDE_LEVEL.
+ * Finds the sector that holds a point, with the heights of its floor and ceiling there. Fails with
+ * HT_STATUS_OUTSIDE_LEVEL if the point is in no sector.
  */
 HtStatus ht_fixed_sector_at(const struct HtFixedSectorWorld *world,
                             HtFixedScalar x,
@@ -3860,14 +4085,14 @@ HtStatus ht_fixed_sector_at(const struct HtFixedSectorWorld *world,
                             struct HtFixedSectorPlace *place);
 
 /**
- * Adds a thing under the lowest free id.
+ * Adds a thing to a sector world and writes its id, which is the lowest that is free. Ids count from 1.
  */
 HtStatus ht_fixed_sector_thing_add(struct HtFixedSectorWorld *world,
                                    const struct HtFixedSectorThing *thing,
                                    uint32_t *id);
 
 /**
- * Reads a thing, which moving geometry may have pushed.
+ * Reads the thing with this id, as it is now. A door or a lift may have moved it since it was set.
  */
 HtStatus ht_fixed_sector_thing_get(const struct HtFixedSectorWorld *world,
                                    uint32_t id,
@@ -3881,7 +4106,7 @@ HtStatus ht_fixed_sector_thing_set(struct HtFixedSectorWorld *world,
                                    const struct HtFixedSectorThing *thing);
 
 /**
- * Takes a thing out and frees its id.
+ * Removes a thing from a sector world and frees its id. Other ids do not change.
  */
 HtStatus ht_fixed_sector_thing_remove(struct HtFixedSectorWorld *world, uint32_t id);
 

@@ -2,8 +2,9 @@
 
 use crate::{at, build, figure, in_both_backends};
 use fastrand::Rng;
+use hulltrace::convex::Outlines;
 use hulltrace::movement::Sweep;
-use hulltrace::sector::{Body, Command, Movement, Mover, Query, Size, Slot, Things, World};
+use hulltrace::sector::{Body, Command, Movement, Mover, Query, Size, Slot, ThingId, Things, World};
 use hulltrace::shape::Instance;
 use hulltrace::{Aabb, Scalar};
 use hulltrace_maps::SectorMap;
@@ -12,12 +13,14 @@ use hulltrace_tests::sector::draft::{Draft, rectangle};
 use hulltrace_tests::shape::figures::{self, block};
 use hulltrace_tests::shape::files::RawMesh;
 use hulltrace_tests::{narrow, widen};
+use std::sync::atomic::{AtomicUsize, Ordering};
 
 in_both_backends!(
     a_player_runs_between_a_giants_legs_until_it_closes_them,
     a_player_steps_onto_a_shape_and_stands_there,
     the_level_meets_an_instance_wherever_the_instance_alone_is_met,
     a_mover_that_a_new_frame_lands_on_can_be_pushed_free,
+    a_start_inside_an_instance_seeks_no_way_out_unless_it_is_inside_more,
     random_walks_never_end_in_an_instance,
 );
 
@@ -136,4 +139,47 @@ fn random_walks_never_end_in_an_instance<S: Scalar>() {
         }
     }
     assert!(touches > 200, "{touches}");
+}
+
+/// Instances that count how often a way out of them is sought.
+#[derive(Debug)]
+struct Counted<'a, S> {
+    instances: &'a [Instance<'a, S>],
+    pushes: AtomicUsize,
+}
+
+impl<S: Scalar> Outlines<S> for Counted<'_, S> {
+    fn sweep(&self, which: u32, mover: &Aabb<S>, start: [S; 3], end: [S; 3]) -> Sweep<S, ()> {
+        self.instances.sweep(which, mover, start, end)
+    }
+
+    fn push_out(&self, which: u32, mover: &Aabb<S>, at: [S; 3]) -> Option<[S; 3]> {
+        self.pushes.fetch_add(1, Ordering::Relaxed);
+        self.instances.push_out(which, mover, at)
+    }
+}
+
+fn a_start_inside_an_instance_seeks_no_way_out_unless_it_is_inside_more<S: Scalar>() {
+    let (room, figure) = (room::<S>(), figure());
+    // Two figures stand side by side, and a third by the east wall.
+    let origins = [[0.0, 0.0, 0.0], [36.0, 0.0, 0.0], [572.0, 0.0, 0.0]];
+    let instances = origins.map(|origin| figure.view().place(at::<S>(origin)).unwrap());
+    let things = things(&instances);
+    let counted = Counted { instances: &instances, pushes: AtomicUsize::new(0) };
+    let world = room.world().with_things(&things).with_shapes(&counted);
+    let inside = |x: f32| {
+        let start = narrow([x, 0.0, 0.0]);
+        let trace = world.trace(&Query::new(Size::player(), start, narrow([x, 700.0, 0.0]))).unwrap();
+        assert!(trace.start_solid() && trace.end() == start, "{trace:?}");
+        assert_eq!(world.test_position(Size::player(), start), Ok(trace.hit()));
+        (trace.hit().unwrap(), counted.pushes.swap(0, Ordering::Relaxed) > 0)
+    };
+    let thing = |index| Body::Thing(ThingId::from_index(index));
+
+    assert_eq!(inside(0.0), (thing(0), false));
+    assert_eq!(inside(36.0), (thing(1), false));
+    assert_eq!(inside(12.0), (thing(0), true));
+    assert_eq!(inside(20.0), (thing(1), true));
+    assert_eq!(inside(585.0), (thing(2), true));
+    assert!(matches!(inside(591.0), (Body::Wall(_), true)));
 }

@@ -114,15 +114,34 @@ impl<'a, S: Scalar> World<'a, S> {
     #[inline(always)]
     pub fn trace_inline(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
         query.check()?;
+        if self.shapes.is_some() {
+            return Ok(self.trace_among_shapes(query));
+        }
         let mut search = Search::new(self, query);
         search.walk();
         Ok(answer(query, search.found.as_ref()))
     }
 
+    #[inline(never)]
+    fn trace_among_shapes(&self, query: &Query<S>) -> Trace<S> {
+        answer(query, self.contact_among_shapes(query).as_ref())
+    }
+
+    /// As [`Solids::contact`], for a caller that needs no way out of what the box starts inside.
+    #[inline(always)]
+    fn obstacle(&self, size: Size<S>, start: [S; 3], end: [S; 3]) -> Result<Option<Contact<S>>, QueryError> {
+        if self.shapes.is_none() {
+            return self.contact(size, start, end);
+        }
+        let query = Query::new(size, start, end);
+        query.check()?;
+        Ok(self.contact_among_shapes(&query))
+    }
+
     /// The body that a box with its feet at `origin` is deepest inside, or `None` if the box is free. A box that only
     /// touches a surface is free.
     pub fn test_position(&self, size: Size<S>, origin: [S; 3]) -> Result<Option<Body>, QueryError> {
-        Ok(self.contact(size, origin, origin)?.map(|contact| contact.body))
+        Ok(self.obstacle(size, origin, origin)?.map(|contact| contact.body))
     }
 
     /// A displacement that frees a box with its feet at `origin`. It is zero if the box is free already.
@@ -211,7 +230,7 @@ impl<S: Scalar> Sweeper<S> for BoxIn<'_, '_, S> {
     type Error = QueryError;
 
     fn sweep(&self, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Body>, QueryError> {
-        Ok(self.world.contact(self.size, start, end)?.map_or(Sweep::Clear, |contact| {
+        Ok(self.world.obstacle(self.size, start, end)?.map_or(Sweep::Clear, |contact| {
             let fraction = contact.fraction();
             contact.as_sweep(fraction, lerp(start, end, fraction), contact.body)
         }))

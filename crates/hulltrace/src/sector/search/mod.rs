@@ -19,7 +19,7 @@ pub(super) use vicinity::Vicinity;
 
 use super::grid::{Sieve, Walk};
 use super::raw::NONE;
-use super::{Body, Query, World};
+use super::{Body, Query, ThingId, World};
 use crate::convex::{Along, Clip, Meeting};
 use crate::geometry::{each, lerp};
 use crate::scalar::{Number, Scalar};
@@ -32,6 +32,16 @@ pub(super) enum Overlaps {
     /// Not things or barriers, which a mover may have been put in and must be able to leave.
     OfGeometry,
     Never,
+}
+
+/// Finding how deep a box is inside a shape costs as much as a hundred sweeps. It can be put off, since it matters only
+/// if the box is inside something else too.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Deferral {
+    Never,
+    Allowed,
+    /// The box starts inside this thing's shape, which has been left out.
+    Of(ThingId),
 }
 
 /// What a move meets.
@@ -59,6 +69,13 @@ pub(super) enum Top<S> {
 }
 
 impl<S: Scalar> Contact<S> {
+    /// A start inside a body, with no way out known.
+    fn inside(body: Body) -> Self {
+        let time = S::Unit::ZERO;
+        let normal = [S::Unit::ZERO; 3];
+        Self { time, depth: Some(S::ZERO), plane: None, normal, body, line: NONE, top: Top::Endless }
+    }
+
     /// The part of the move that can be made.
     #[inline(always)]
     pub(super) fn fraction(&self) -> S::Unit {
@@ -102,6 +119,7 @@ pub(super) struct Search<'w, 'a, S: Scalar> {
     in_void: bool,
     /// Whether the box may have passed into another sector.
     may_cross: bool,
+    deferral: Deferral,
     pub(super) found: Option<Contact<S>>,
 }
 
@@ -110,7 +128,16 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     #[inline(always)]
     pub(super) fn new(world: &'w World<'a, S>, query: &'w Query<S>) -> Self {
         let extent = Extent::new(query, query.end);
-        Self { world, query, extent, detailed: [NONE; 4], in_void: false, may_cross: false, found: None }
+        Self {
+            world,
+            query,
+            extent,
+            detailed: [NONE; 4],
+            in_void: false,
+            may_cross: false,
+            deferral: Deferral::Never,
+            found: None,
+        }
     }
 
     /// Tries the lines and things of each cell along the move, until none that is left could be hit first.
@@ -161,10 +188,7 @@ impl<'w, 'a, S: Scalar> Search<'w, 'a, S> {
     #[cold]
     fn start_in_void(&mut self) {
         self.in_void = true;
-        let time = S::Unit::ZERO;
-        let normal = [S::Unit::ZERO; 3];
-        let body = Body::Void;
-        self.keep(Contact { time, depth: Some(S::ZERO), plane: None, normal, body, line: NONE, top: Top::Endless });
+        self.keep(Contact::inside(Body::Void));
     }
 
     /// Tries the level floor and ceiling of the first sector and of the last.

@@ -1,12 +1,28 @@
 //! Things as solids.
 
-use super::{BOTTOM, Contact, Overlaps, Search, TOP, Top, axial_normal};
+use super::{BOTTOM, Contact, Deferral, Overlaps, Search, TOP, Top, axial_normal};
 use crate::convex::{Clip, Outlines};
 use crate::motion::Sweep;
 use crate::scalar::{Number, Scalar};
 use crate::sector::grid::Area;
 use crate::sector::raw::NONE;
-use crate::sector::{Body, Thing, ThingId};
+use crate::sector::{Body, Query, Thing, ThingId, World};
+
+impl<S: Scalar> World<'_, S> {
+    /// What a search would find, except that a start inside a shape and nothing else has no true depth or normal.
+    #[inline(never)]
+    pub(in crate::sector) fn contact_among_shapes(&self, query: &Query<S>) -> Option<Contact<S>> {
+        let mut search = Search { deferral: Deferral::Allowed, ..Search::new(self, query) };
+        search.walk();
+        let Deferral::Of(id) = search.deferral else { return search.found };
+        if search.found.is_some_and(|found| found.depth.is_some()) {
+            search = Search::new(self, query);
+            search.walk();
+            return search.found;
+        }
+        Some(Contact::inside(Body::Thing(id)))
+    }
+}
 
 impl<S: Scalar> Search<'_, '_, S> {
     /// Tries the things that may touch a rectangle, but for the large ones.
@@ -63,6 +79,10 @@ impl<S: Scalar> Search<'_, '_, S> {
             Sweep::Hit { fraction, normal, .. } => (fraction, None, normal),
             // The way out is costly to find, so only where it is wanted.
             Sweep::StartSolid { .. } if self.world.overlaps != Overlaps::Count => return None,
+            Sweep::StartSolid { .. } if [Deferral::Allowed, Deferral::Of(id)].contains(&self.deferral) => {
+                self.deferral = Deferral::Of(id);
+                return None;
+            }
             Sweep::StartSolid { .. } => {
                 let (normal, depth) = S::direction(shapes.push_out(shape, &mover, start).unwrap_or([S::ZERO; 3]));
                 (S::Unit::ZERO, Some(depth), normal)
