@@ -206,18 +206,17 @@ test("a player follows the server to its next map, and is told if it lacks the f
   await told(page, "message", "yard.wad");
 });
 
-test("the camera stays where it is when the page is reloaded", async (context) => {
-  const { page } = await visit(context, "view", join(ASSETS, "meadow.tmx"));
+test("the camera and the hull stay as they are when the page is reloaded", async (context) => {
+  const { page } = await visit(context, "view");
   const overview = await told(page, "status", "Camera");
-  await page.mouse.move(500, 200);
-  await page.mouse.down();
-  await page.mouse.move(600, 250);
-  await page.mouse.up();
-  await picture(page, "moved");
-  const moved = await told(page, "status", "Camera");
-  assert.notEqual(moved, overview);
+  await page.keyboard.press("Digit0");
+  await told(page, "hull-note", "Hull 0");
+  await page.mouse.move(500, 250);
+  await page.mouse.wheel(0, -200);
+  const moved = await page.locator("#status", { hasNotText: overview.split("\n")[1] }).innerText();
   await show(page, page.url());
   assert.equal(await told(page, "status", "Camera"), moved);
+  await told(page, "hull-note", "Hull 0");
 });
 
 test("a name stays text, and a bad file and a lost connection are each told", async (context) => {

@@ -3,7 +3,7 @@
 /** @import { Drag, Input, Pixel } from "./input.mjs" */
 /** @import { Scene } from "./scene.mjs" */
 /** @import { Facts, Vector } from "./types.mjs" */
-import { canvas, showFacts } from "./dom.mjs";
+import { canvas, showFacts, showFault } from "./dom.mjs";
 import { CORNER_FLOATS } from "./geometry.mjs";
 import { pixelOf } from "./input.mjs";
 import { along, between, clamp, cornersOf, distance, rounded } from "./math.mjs";
@@ -87,20 +87,26 @@ export function setUpFlying(scene, input) {
 }
 
 /**
- * Puts the camera back where it was before the page was reloaded, unless that was the overview.
+ * Goes back to the hull that was shown before the page was reloaded, and to the camera's place unless that was the overview.
  * @param {Scene} scene
  */
-function keepOverReloads({ camera, overview }) {
-  const key = `camera ${location.pathname}`;
+function keepOverReloads(scene) {
+  const { camera, overview, level } = scene;
+  const key = `view ${location.pathname}`;
+  let kept;
   try {
-    Object.assign(camera, JSON.parse(sessionStorage.getItem(key) ?? "{}"));
+    kept = JSON.parse(sessionStorage.getItem(key) ?? "{}");
   } catch {
     // The browser allows no storage.
     return;
   }
+  Object.assign(camera, kept.place);
+  const hasHull = level.hulls.some(([hull]) => hull === kept.hull);
+  if (hasHull && kept.hull !== scene.hull) scene.showHull(kept.hull).catch(showFault);
   addEventListener("pagehide", () => {
     const { position, pitch, yaw } = camera;
-    sessionStorage.setItem(key, JSON.stringify(distance(position, overview) > 1 ? { position, pitch, yaw } : {}));
+    const place = distance(position, overview) > 1 ? { position, pitch, yaw } : {};
+    sessionStorage.setItem(key, JSON.stringify({ place, hull: scene.hull }));
   });
 }
 
