@@ -109,7 +109,8 @@ impl Project {
         }
         if !faults.is_empty() {
             let advice = "If a change from the baseline is intended, run the same command with --save-baseline.";
-            let advice = if keeping.check { advice } else { "" };
+            let has_changed = self.baseline()?.is_some_and(|saved| !baseline::faults(&saved, figures).is_empty());
+            let advice = if keeping.check && has_changed { advice } else { "" };
             return Err(
                 Findings(format!("the check failed:\n{}\n{advice}", faults.join("\n")).trim_end().into()).into()
             );

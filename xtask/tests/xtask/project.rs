@@ -42,6 +42,15 @@ fn a_check_that_compares_nothing_fails() {
 }
 
 #[test]
+fn saving_the_baseline_is_advised_only_where_it_would_help() {
+    let (_folder, project) = project("[[budget]]\nmean = 1\n");
+    let advises = |figures: &Figures| project.keep(figures, CHECK).unwrap_err().to_string().contains("--save-baseline");
+    project.keep(&golden(), SAVE).unwrap();
+    assert!(!advises(&golden()));
+    assert!(advises(&changed(|figures| figures.rows[0].worst = Some(6000))));
+}
+
+#[test]
 fn a_saved_baseline_is_checked_against() {
     let (_folder, project) = project("");
     project.keep(&golden(), SAVE).unwrap();
