@@ -4387,125 +4387,138 @@ HtStatus ht_fixed_scene_move_to(struct HtFixedScene *scene,
 #define HT_TILE_PIXEL 16
 
 /**
- * The bytes that a tile world takes before its slots.
+ * The bytes that a tile world takes with no changed tiles and no platforms. HT_TILE_WORLD_SIZE adds those.
  */
 #define HT_TILE_WORLD_BASE_SIZE 320
 
 /**
- * The bytes that each slot for a changed tile adds.
+ * The bytes that each slot for a changed tile adds to a tile world.
  */
 #define HT_TILE_CHANGE_SIZE 8
 
 /**
- * The bytes that each slot for a platform adds.
+ * The bytes that each slot for a platform adds to a tile world.
  */
 #define HT_TILE_PLATFORM_SIZE 32
 
 /**
- * No tunnelling and no zipping, and a step that starts free ends free.
+ * The default tile profile. No box passes through a face, and a step that starts outside every wall ends outside them.
  */
 #define HT_TILE_PROFILE_ROBUST 0
 
 /**
- * Commander Keen 4's normal step, quirks included.
+ * The tile profile of Commander Keen 4's normal step, quirks included. It needs tiles of 16 pixels.
  */
 #define HT_TILE_PROFILE_KEEN4 1
 
 /**
- * Keen's step for swimmers.
+ * The tile profile of Commander Keen's swimmers: a tile with any face is solid, and a blocked axis does not move at all.
+ * It needs tiles of 16 pixels.
  */
 #define HT_TILE_PROFILE_FULL_BOX 2
 
 /**
- * Outside the level are solid tiles, not empty ones.
+ * A flag of HtTileRules: the tiles outside the level are solid, and not empty.
  */
 #define HT_TILE_RULES_SOLID_EDGE 1
 
 /**
- * The last step found no room for the actor.
+ * A flag of HtTileActor: its last step found no room for it, as when a platform crushes it or it is deep in a wall.
  */
 #define HT_TILE_ACTOR_STUCK 1
 
 /**
- * Granted by a tile with no wall and no ceiling.
+ * A permission of `ht_tile_cando`, which a tile with no wall and no ceiling grants.
  */
 #define HT_TILE_PASSABLE 1
 
 /**
- * Granted by all but a one-way platform.
+ * A permission of `ht_tile_cando`, which every tile but a one-way platform grants.
  */
 #define HT_TILE_NOT_STAIR 2
 
 /**
- * Granted by all but a pole.
+ * A permission of `ht_tile_cando`, which every tile but a pole grants.
  */
 #define HT_TILE_NOT_VINE 4
 
 /**
- * The buttons of a player in a tile level. Down and jump together drop through a one-way platform.
+ * The button that makes a tile player run west.
  */
 #define HT_TILE_BUTTON_LEFT 1
 
+/**
+ * The button that makes a tile player run east.
+ */
 #define HT_TILE_BUTTON_RIGHT 2
 
+/**
+ * The button that makes a tile player grab a pole and climb it.
+ */
 #define HT_TILE_BUTTON_UP 4
 
+/**
+ * The button that makes a tile player slide down a pole. With jump, the player drops through a one-way platform.
+ */
 #define HT_TILE_BUTTON_DOWN 8
 
+/**
+ * The button that makes a tile player jump, and higher for being held.
+ */
 #define HT_TILE_BUTTON_JUMP 16
 
 /**
- * The last frame left the player on a floor.
+ * A flag of HtTilePlayerState: the last frame left the player on a floor.
  */
 #define HT_TILE_PLAYER_ON_GROUND 1
 
 /**
- * It left the player on a pole.
+ * A flag of HtTilePlayerState: the last frame left the player on a pole.
  */
 #define HT_TILE_PLAYER_ON_POLE 2
 
 /**
- * The player last ran west.
+ * A flag of HtTilePlayerState: the player last ran west.
  */
 #define HT_TILE_PLAYER_FACING_WEST 4
 
 /**
- * Ignore `dy` and follow the floor, as one who walks does.
+ * A flag of HtTileStep: ignore `dy` and follow the floor, as one who walks does.
  */
 #define HT_TILE_STEP_STICK 1
 
 /**
- * Robust only: pass down through one-way platforms.
+ * A flag of HtTileStep: pass down through one-way platforms. Only the robust profile heeds it.
  */
 #define HT_TILE_STEP_DROP 2
 
 /**
- * Take `new_box`.
+ * A flag of HtTileStep: give the actor the step's `new_box`. The robust profile keeps the old box if there is no room.
  */
 #define HT_TILE_STEP_NEW_BOX 4
 
 /**
- * The actor still holds the pole.
+ * An outcome of `ht_tile_climb`: the actor went the whole way, and still holds the pole.
  */
 #define HT_TILE_CLIMB_HOLDING 0
 
 /**
- * It still holds the pole, and can go no higher.
+ * An outcome of `ht_tile_climb`: the actor still holds the pole, and can go no higher.
  */
 #define HT_TILE_CLIMB_TOP 1
 
 /**
- * It slid off the end.
+ * An outcome of `ht_tile_climb`: the actor slid off the end of the pole, and is in the air.
  */
 #define HT_TILE_CLIMB_FELL 2
 
 /**
- * It stands on a floor.
+ * An outcome of `ht_tile_climb`: the actor stands on a floor.
  */
 #define HT_TILE_CLIMB_LANDED 3
 
 /**
- * The platform has only a top, which can be jumped and dropped through.
+ * A flag of HtTilePlatform: the platform has only a top, which can be jumped and dropped through.
  */
 #define HT_TILE_PLATFORM_ONE_WAY 1
 
@@ -4516,7 +4529,7 @@ HtStatus ht_fixed_scene_move_to(struct HtFixedScene *scene,
 typedef struct HtTileWorld HtTileWorld;
 
 /**
- * Whose rules a query follows. All zeros, like a null pointer in its place, means robust rules, an open edge and
+ * The rules that a query in a tile level follows. All zeros, like a null pointer in its place, means robust rules, an open edge and
  * every platform.
  */
 typedef struct HtTileRules {
@@ -4536,12 +4549,24 @@ typedef struct HtTileRules {
 } HtTileRules;
 
 /**
- * Something that moves as in Epic's games, in whole pixels.
+ * Something that `ht_tile_trymove` moves as in Epic's Xargon, in whole pixels.
  */
 typedef struct HtTileObject {
+    /**
+     * The x of its top left pixel.
+     */
     int32_t x;
+    /**
+     * The y of its top left pixel.
+     */
     int32_t y;
+    /**
+     * Its width in pixels.
+     */
     int32_t width;
+    /**
+     * Its height in pixels.
+     */
     int32_t height;
     /**
      * The usual height of its kind, which decides the row of its feet, or 0 for `height`.
@@ -4551,12 +4576,24 @@ typedef struct HtTileObject {
 } HtTileObject;
 
 /**
- * A box, in units. All four edges are inclusive.
+ * A box in a tile level, in units of 1/16 pixel. All four edges are inclusive.
  */
 typedef struct HtTileBox {
+    /**
+     * The least x.
+     */
     int32_t left;
+    /**
+     * The least y.
+     */
     int32_t top;
+    /**
+     * The greatest x.
+     */
     int32_t right;
+    /**
+     * The greatest y.
+     */
     int32_t bottom;
 } HtTileBox;
 
@@ -4564,6 +4601,9 @@ typedef struct HtTileBox {
  * A Tiled object or an LDtk entity, in units.
  */
 typedef struct HtTileMapObject {
+    /**
+     * What objects in every kind of level have, such as a name and a class.
+     */
     HtObjectInfo info;
     /**
      * The x and y of the middle of its bottom edge.
@@ -4585,24 +4625,39 @@ typedef struct HtTileMapObject {
 } HtTileMapObject;
 
 /**
- * How a player moves: speeds in units a frame, and accelerations in units a frame each frame.
+ * How a player in a tile level moves. Speeds are in units a frame, and accelerations in units a frame each frame.
  */
 typedef struct HtTileSettings {
+    /**
+     * The greatest speed sideways.
+     */
     uint16_t run_speed;
+    /**
+     * How quickly the speed sideways changes on a floor.
+     */
     uint16_t ground_acceleration;
+    /**
+     * How quickly the speed sideways changes in the air.
+     */
     uint16_t air_acceleration;
+    /**
+     * The speed upwards at the start of a jump. Letting go of the button halves what is left of it.
+     */
     uint16_t jump_speed;
     /**
-     * At least 1, like `fall_speed`.
+     * The acceleration downwards. At least 1.
      */
     uint16_t gravity;
+    /**
+     * The greatest speed downwards. At least 1.
+     */
     uint16_t fall_speed;
     /**
-     * Up a pole.
+     * The speed up a pole.
      */
     uint16_t climb_speed;
     /**
-     * Down a pole.
+     * The speed down a pole.
      */
     uint16_t slide_speed;
     /**
@@ -4621,6 +4676,9 @@ typedef struct HtTileSettings {
  * `ht_tile_player_save`: never fill one from a network or from a file that another build wrote.
  */
 typedef struct HtTilePlayer {
+    /**
+     * The library's own. Read it with `ht_tile_player_state`.
+     */
     uint32_t opaque[20];
 } HtTilePlayer;
 
@@ -4629,30 +4687,34 @@ typedef struct HtTilePlayer {
  */
 typedef struct HtTileFaces {
     /**
-     * A floor.
+     * The tile's top, which is a floor. Its low three bits choose a slope, and 1 is flat.
      */
     uint8_t north;
     /**
-     * A wall that pushes east, and so is on an actor's left.
+     * The tile's right side: a wall that pushes east, and so is on an actor's left.
      */
     uint8_t east;
     /**
-     * A ceiling.
+     * The tile's underside, which is a ceiling.
      */
     uint8_t south;
     /**
-     * A wall that pushes west.
+     * The tile's left side: a wall that pushes west, and so is on an actor's right.
      */
     uint8_t west;
 } HtTileFaces;
 
 /**
- * All that clipping remembers of an actor. To place one, set `bounds` and zero the rest.
+ * A box that moves through a tile level, with all that one step leaves for the next. To place one, set `bounds` and zero
+ * the rest.
  */
 typedef struct HtTileActor {
+    /**
+     * Where it is.
+     */
     struct HtTileBox bounds;
     /**
-     * What its last step hit.
+     * The faces that its last step hit.
      */
     struct HtTileFaces hits;
     /**
@@ -4671,7 +4733,7 @@ typedef struct HtTileActor {
 } HtTileActor;
 
 /**
- * What can be read of such a player.
+ * What `ht_tile_player_state` tells of a player in a tile level.
  */
 typedef struct HtTilePlayerState {
     /**
@@ -4679,7 +4741,7 @@ typedef struct HtTilePlayerState {
      */
     struct HtTileActor actor;
     /**
-     * In units a frame.
+     * Its speed east and down, in units a frame.
      */
     int32_t velocity[2];
     /**
@@ -4693,42 +4755,52 @@ typedef struct HtTilePlayerState {
  * The move that an actor wants, in units.
  */
 typedef struct HtTileStep {
+    /**
+     * How far to go east.
+     */
     int32_t dx;
+    /**
+     * How far to go down.
+     */
     int32_t dy;
     /**
      * Any of HT_TILE_STEP_*.
      */
     uint32_t flags;
     /**
-     * Positive for the player facing east, negative for him facing west, and 0 for any other actor.
+     * Positive for the player facing east, negative for the player facing west, and 0 for any other actor. Under
+     * the keen4 profile a player also catches ledges.
      */
     int32_t player;
     /**
-     * Robust only: how far the box may be shifted to get it round a corner that it barely hits. At most 65535.
+     * How far the robust profile may shift the box to get it round a corner that it barely hits. At most 65535.
      */
     uint32_t nudge;
     /**
-     * The box of a new animation frame, placed where the actor is before the move.
+     * With HT_TILE_STEP_NEW_BOX, the box of a new animation frame, placed where the actor is before the move.
      */
     struct HtTileBox new_box;
     uint32_t reserved[3];
 } HtTileStep;
 
 /**
- * Where a straight move ended.
+ * The outcome of `ht_tile_trace`.
  */
 typedef struct HtTileTrace {
+    /**
+     * The last place on the line that the box reached.
+     */
     struct HtTileBox end;
     /**
-     * The faces that stopped it.
+     * The faces that stopped the box. All are 0 if it went the whole way or started solid.
      */
     struct HtTileFaces hits;
     /**
-     * The id of the platform that stopped it or that it started in, or 0.
+     * The id of the platform that stopped the box or that it started in, or 0.
      */
     uint32_t platform;
     /**
-     * HT_TRACE_START_SOLID if it started inside a wall or a solid platform, and so did not move.
+     * HT_TRACE_START_SOLID if the box started inside a wall or a solid platform, and so did not move.
      */
     uint32_t flags;
     uint32_t reserved[5];
@@ -4747,21 +4819,27 @@ typedef struct HtTileInfo {
      */
     int32_t tile_size;
     /**
-     * Tile numbers are less than this.
+     * How many kinds of tile there are. Tile numbers are less than this.
      */
     uint32_t tile_count;
+    /**
+     * How many places `ht_tile_spawn_point` has for players to start.
+     */
     uint32_t spawn_point_count;
     uint32_t reserved[5];
 } HtTileInfo;
 
 /**
- * What is in a cell.
+ * What is in a cell of a tile level.
  */
 typedef struct HtTile {
     /**
-     * For tables of your own.
+     * The tile's number, with which you can index tables of your own.
      */
     uint32_t number;
+    /**
+     * Its floor, ceiling and walls.
+     */
     struct HtTileFaces faces;
     /**
      * 1 for a pole, 3 for a deadly tile, and otherwise the game's. At most 255.
@@ -4771,7 +4849,8 @@ typedef struct HtTile {
 } HtTile;
 
 /**
- * A moving platform, a crate or another actor.
+ * A box that moves among the tiles and blocks actors: a platform, a crate or another actor. Steps see it only under the
+ * robust profile.
  */
 typedef struct HtTilePlatform {
     /**
@@ -4779,12 +4858,15 @@ typedef struct HtTilePlatform {
      */
     struct HtTileBox bounds;
     /**
-     * How far it moved this frame. The next step of each actor carries or pushes the actor by that.
+     * How far it moved east this frame. The next step of each actor that it carries or pushes follows that move.
      */
     int32_t dx;
+    /**
+     * How far it moved down this frame.
+     */
     int32_t dy;
     /**
-     * Any of HT_TILE_PLATFORM_ONE_WAY.
+     * HT_TILE_PLATFORM_ONE_WAY, or 0 for a box that blocks from all four sides.
      */
     uint32_t flags;
     uint32_t reserved[5];
@@ -4795,7 +4877,8 @@ extern "C" {
 #endif // __cplusplus
 
 /**
- * Sets `granted` to the permissions that every tile grants which the object would cover at `x`, `y`.
+ * Looks at the tiles that an object would cover at `x`, `y`, and sets `granted` to the permissions that all of them
+ * grant: any of HT_TILE_PASSABLE, HT_TILE_NOT_STAIR and HT_TILE_NOT_VINE. Null `rules` are the defaults.
  */
 HtStatus ht_tile_cando(const struct HtTileWorld *world,
                        const struct HtTileRules *rules,
@@ -4805,8 +4888,8 @@ HtStatus ht_tile_cando(const struct HtTileWorld *world,
                        uint32_t *granted);
 
 /**
- * Moves the object to `x`, `y`, or else along y alone, or else along x alone. Sets `moved` to 1, 2 or 4 for those,
- * or else to 0.
+ * Moves an object to `x`, `y` if the tiles there allow it, or else along y alone, or else along x alone. Sets `moved`
+ * to 1, 2 or 4 for those, or else to 0. Null `rules` are the defaults.
  */
 HtStatus ht_tile_trymove(const struct HtTileWorld *world,
                          const struct HtTileRules *rules,
@@ -4823,22 +4906,24 @@ HtStatus ht_tile_trymove(const struct HtTileWorld *world,
 HtStatus ht_tile_objects_open(const void *baked, size_t baked_size, HtObjects *objects);
 
 /**
- * The object at this index, from 0, of a tile level.
+ * Fills `object` with the object at this index, from 0, among those that `ht_tile_objects_open` opened.
  */
 HtStatus ht_tile_map_object(const HtObjects *objects, uint32_t index, struct HtTileMapObject *object);
 
 /**
- * The settings that suit a level's tiles at 60 frames a second.
+ * Fills `settings` with the defaults, which suit the level's tiles at 60 frames a second.
  */
 HtStatus ht_tile_default_settings(const struct HtTileWorld *world, struct HtTileSettings *settings);
 
 /**
- * A player in the air with this box and velocity, facing east. Its first frame finds out whether it stands on a floor.
+ * Makes a player in the air with this box and velocity, facing east. Its first frame
+ * finds out whether it stands on a floor.
  */
 HtStatus ht_tile_player_init(struct HtTilePlayer *player, const struct HtTileBox *bounds, int32_t vx, int32_t vy);
 
 /**
- * Advances a player by one frame. `buttons` is any of HT_TILE_BUTTON_*. Null `settings` are the level's defaults.
+ * Advances a player by one frame. `buttons` is any of HT_TILE_BUTTON_*. Null `rules` and null
+ * `settings` are the defaults.
  */
 HtStatus ht_tile_player_frame(const struct HtTileWorld *world,
                               const struct HtTileRules *rules,
@@ -4847,12 +4932,12 @@ HtStatus ht_tile_player_frame(const struct HtTileWorld *world,
                               uint32_t buttons);
 
 /**
- * Reads a player.
+ * Fills `state` with a tile player's box, velocity and footing.
  */
 HtStatus ht_tile_player_state(const struct HtTilePlayer *player, struct HtTilePlayerState *state);
 
 /**
- * Saves all of a player's state, to send or store.
+ * Saves all of a tile player's state, to send or store. `ht_tile_player_restore` reads it back.
  */
 HtStatus ht_tile_player_save(const struct HtTilePlayer *player, HtSavedState *saved);
 
@@ -4862,8 +4947,7 @@ HtStatus ht_tile_player_save(const struct HtTilePlayer *player, HtSavedState *sa
 HtStatus ht_tile_player_restore(struct HtTilePlayer *player, const HtSavedState *saved);
 
 /**
- * Moves an actor as far as the faces let it, and sets its hits. `rules` may be null, here and in each call that
- * takes them.
+ * Moves an actor as far as the faces let it, and sets its hits. Null `rules` are the defaults.
  */
 HtStatus ht_tile_step(const struct HtTileWorld *world,
                       const struct HtTileRules *rules,
@@ -4872,7 +4956,7 @@ HtStatus ht_tile_step(const struct HtTileWorld *world,
 
 /**
  * Lines an actor up with a pole at its hands, or under its feet if `down` is not 0. Sets `grabbed` to 1 if there is
- * one, or else to 0.
+ * one, or else to 0. Then move the actor with `ht_tile_climb`. Null `rules` are the defaults.
  */
 HtStatus ht_tile_grab_pole(const struct HtTileWorld *world,
                            const struct HtTileRules *rules,
@@ -4881,7 +4965,8 @@ HtStatus ht_tile_grab_pole(const struct HtTileWorld *world,
                            uint32_t *grabbed);
 
 /**
- * Moves an actor `dy` units down the pole that it holds. Sets `outcome` to one of HT_TILE_CLIMB_*.
+ * Moves an actor `dy` units down the pole that it holds, or up if that is negative. Sets `outcome` to one of
+ * HT_TILE_CLIMB_*. Null `rules` are the defaults.
  */
 HtStatus ht_tile_climb(const struct HtTileWorld *world,
                        const struct HtTileRules *rules,
@@ -4890,7 +4975,8 @@ HtStatus ht_tile_climb(const struct HtTileWorld *world,
                        uint32_t *outcome);
 
 /**
- * Moves a box along a line until it meets anything, by the robust rules. A move of 0, 0 tells whether it is free.
+ * Moves a box along a line until it meets anything, as for a shot. It does not slide, and behaves alike under every
+ * profile. A move of 0, 0 tells whether the box is inside a wall. Null `rules` are the defaults.
  */
 HtStatus ht_tile_trace(const struct HtTileWorld *world,
                        const struct HtTileRules *rules,
@@ -4900,7 +4986,7 @@ HtStatus ht_tile_trace(const struct HtTileWorld *world,
                        struct HtTileTrace *trace);
 
 /**
- * Checks a baked tile level, with room for this many changed tiles and platforms.
+ * Checks and opens a baked tile level, with room for this many changed tiles and platforms, and sets `world` to it.
  *
  * `baked` is aligned to 4 and is read in place. `memory` is aligned to HT_WORLD_ALIGN and holds at least
  * HT_TILE_WORLD_SIZE(changes, platforms) bytes. Neither may move or be written to while the world is in use.
@@ -4914,7 +5000,8 @@ HtStatus ht_tile_open(const void *baked,
                       struct HtTileWorld **world);
 
 /**
- * The same as `ht_tile_open`, for a level that the game itself carries: see HT_OPEN_TRUSTED.
+ * Opens a baked tile level without checking its checksum or its cells, which is much quicker. Use it only for a level
+ * that the game itself carries: see HT_OPEN_TRUSTED. The arguments are those of `ht_tile_open`.
  */
 HtStatus ht_tile_open_trusted(const void *baked,
                               size_t baked_size,
@@ -4925,24 +5012,31 @@ HtStatus ht_tile_open_trusted(const void *baked,
                               struct HtTileWorld **world);
 
 /**
- * The size of a level and of its tiles.
+ * Fills `info` with the size of a tile level and of its tiles.
  */
 HtStatus ht_tile_info(const struct HtTileWorld *world, struct HtTileInfo *info);
 
 /**
- * The box of a player who fits wherever the level has a gap, standing at the spawn point with this number, from 0.
+ * Sets `bounds` to the box of a player who stands at the spawn point with this index, from 0. The box is a little smaller
+ * than a tile, and so fits any gap.
  */
-HtStatus ht_tile_spawn_point(const struct HtTileWorld *world, uint32_t index, struct HtTileBox *bounds);
+HtStatus ht_tile_spawn_point(const struct HtTileWorld *world,
+                             uint32_t index,
+                             struct HtTileBox *bounds);
 
 /**
- * The tile that is now in a cell.
+ * Fills `found` with the tile that is now in a cell, counting any change by `ht_tile_set`.
  */
 HtStatus ht_tile_get(const struct HtTileWorld *world, int32_t column, int32_t row, struct HtTile *found);
 
 /**
- * Puts another tile in a cell. Putting the level's own tile back frees the cell's slot.
+ * Puts the tile with this number in a cell, as when a door opens. That takes one of the world's slots for changed tiles,
+ * and putting the level's own tile back frees it.
  */
-HtStatus ht_tile_set(struct HtTileWorld *world, int32_t column, int32_t row, uint32_t number);
+HtStatus ht_tile_set(struct HtTileWorld *world,
+                     int32_t column,
+                     int32_t row,
+                     uint32_t number);
 
 /**
  * Places the platform with this id, from 1 to the number of slots, or removes it if `platform` is null. Do so each

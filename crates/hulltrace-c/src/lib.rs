@@ -32,6 +32,8 @@ mod saved;
 mod sector;
 mod status;
 mod tile;
+#[cfg(gba_tile_kit)]
+mod tile_copying;
 mod tile_profiles;
 
 #[cfg(not(gba_tile_kit))]

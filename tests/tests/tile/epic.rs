@@ -1,6 +1,6 @@
 //! Epic's `cando` and `trymove`.
 
-use hulltrace::tile::{Board, Moved, Object, World};
+use hulltrace::tile::{Board, Change, Changes, Moved, Object, World};
 use hulltrace_tests::tile::{KINDS, Sketch};
 
 const ROOM: &str = ".....# ..|..# .--#.# ...... ......";
@@ -48,4 +48,16 @@ fn cando_returns_the_bits_that_every_tile_grants() {
     assert_eq!([[22, 8], [23, 8], [44, 20]].map(|at| board.cando(&object, at, 15).unwrap()), [15, 11, 8]);
     let flags: Vec<_> = KINDS.iter().map(|kind| if kind.0 == '|' { 0x103 } else { 0x303 }).collect();
     assert_eq!(board.with_flags(&flags).cando(&object, [23, 8], 0x301), Ok(0x101));
+}
+
+#[test]
+fn a_table_of_flags_sees_a_changed_tile_that_has_the_same_faces() {
+    let (sketch, object) = (Sketch::new(ROOM), Object::new([0, 0], [10, 16]));
+    let level = sketch.level();
+    let flags = KINDS.map(|kind| if kind.0 == '*' { 0 } else { Board::PASSABLE });
+    let mut changes = Changes::new([Change::EMPTY; 1]);
+    changes.set(&level, [0, 0], Sketch::tile('*')).unwrap();
+    let granted = |world| Board::new(world).with_flags(&flags).cando(&object, [0, 0], Board::PASSABLE);
+    assert_eq!(granted(World::new(&level)), Ok(Board::PASSABLE));
+    assert_eq!(granted(World::new(&level).with_changes(&changes)), Ok(0));
 }

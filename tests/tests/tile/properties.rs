@@ -210,3 +210,34 @@ fn the_quick_ways_give_the_same_bits_as_the_general_ones() {
         }
     }
 }
+
+#[test]
+fn a_box_deep_in_blocks_takes_the_shortest_of_all_ways_out() {
+    const SIDE: i32 = 15;
+    let mut rng = Rng::with_seed(21);
+    let mut far_ways = 0;
+    for _ in 0..60 {
+        let mut cell = || if rng.u8(..16) == 0 { '.' } else { '#' };
+        let sketch = Sketch::from_rows((0..SIDE).map(|_| (0..SIDE).map(|_| cell()).collect()).collect(), 8);
+        let level = sketch.level();
+        let (world, size) = (World::new(&level), level.tile_size());
+        let feet = [(); 2].map(|()| rng.i32(3 * size..(SIDE - 3) * size));
+        let start = Rect::standing(feet, [(); 2].map(|()| rng.i32(2..=size)));
+
+        // The box stays where it is along an axis, or puts one of its edges against a side of a tile.
+        let shifts = |low: i32, high: i32| {
+            (0..=SIDE).flat_map(move |cell| [cell * size - low, cell * size - 1 - high]).chain([0])
+        };
+        let ways =
+            shifts(start.left, start.right).flat_map(|dx| shifts(start.top, start.bottom).map(move |dy| (dx, dy)));
+        let is_way_out = |to: Rect| to.overlaps(&level.bounds()) && world.is_free(&to) == Ok(true);
+        let lengths = ways.filter(|&(dx, dy)| is_way_out(start.shifted(dx, dy))).map(|(dx, dy)| dx.abs() + dy.abs());
+        let shortest = lengths.min().unwrap();
+
+        let end = stepped(&world, start, Step::new(0, 0)).bounds();
+        assert!(is_way_out(end), "{sketch:?}{start:?}");
+        assert_eq!((end.left - start.left).abs() + (end.top - start.top).abs(), shortest, "{sketch:?}{start:?}");
+        far_ways += u32::from(shortest > 3 * size);
+    }
+    assert!(far_ways > 5, "{far_ways}");
+}

@@ -166,3 +166,23 @@ fn a_shortcut_refuses_what_the_plain_form_refuses() {
     }
     assert!(refusals > 5000, "{refusals}");
 }
+
+#[test]
+fn a_walker_whose_centre_stops_on_the_joints_of_slopes_gives_the_plain_bits() {
+    let sketch = Sketch::new("................ ................ ...JL...BC...... ..J##L.A##DJL/\\. ################");
+    let level = sketch.level();
+    let world = World::new(&level);
+    let mut on_joints = 0;
+    for (left, dx) in [(256, 16), (256, 64), (3584, -16), (3584, -64)] {
+        let mut actor = Actor::new(Rect::new(left, 0, left + 127, 199));
+        for _ in 0..3400 / i32::abs(dx) {
+            let step = if actor.hits().north == 0 { Step::new(0, 200) } else { Step::walk(dx) };
+            let mut expected = actor;
+            world.step_plainly(&mut expected, &step).unwrap();
+            world.step(&mut actor, &step).unwrap();
+            assert_eq!(actor, expected, "{step:?}");
+            on_joints += u32::from(actor.bounds().feet()[0] % 256 == 255 && actor.hits().north > 1);
+        }
+    }
+    assert!(on_joints > 10, "{on_joints}");
+}

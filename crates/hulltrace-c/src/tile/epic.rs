@@ -7,19 +7,23 @@ use crate::status::status;
 use core::mem::MaybeUninit;
 use hulltrace::tile::{Board, Object};
 
-/// Granted by a tile with no wall and no ceiling.
+/// A permission of `ht_tile_cando`, which a tile with no wall and no ceiling grants.
 pub const HT_TILE_PASSABLE: u32 = 1;
-/// Granted by all but a one-way platform.
+/// A permission of `ht_tile_cando`, which every tile but a one-way platform grants.
 pub const HT_TILE_NOT_STAIR: u32 = 2;
-/// Granted by all but a pole.
+/// A permission of `ht_tile_cando`, which every tile but a pole grants.
 pub const HT_TILE_NOT_VINE: u32 = 4;
 
-/// Something that moves as in Epic's games, in whole pixels.
+/// Something that `ht_tile_trymove` moves as in Epic's Xargon, in whole pixels.
 #[repr(C)]
 pub struct TileObject {
+    /// The x of its top left pixel.
     pub x: i32,
+    /// The y of its top left pixel.
     pub y: i32,
+    /// Its width in pixels.
     pub width: i32,
+    /// Its height in pixels.
     pub height: i32,
     /// The usual height of its kind, which decides the row of its feet, or 0 for `height`.
     pub standard_height: i32,
@@ -36,7 +40,8 @@ impl From<&TileObject> for Object {
     }
 }
 
-/// Sets `granted` to the permissions that every tile grants which the object would cover at `x`, `y`.
+/// Looks at the tiles that an object would cover at `x`, `y`, and sets `granted` to the permissions that all of them
+/// grant: any of HT_TILE_PASSABLE, HT_TILE_NOT_STAIR and HT_TILE_NOT_VINE. Null `rules` are the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_cando(
     world: *const TileWorld,
@@ -56,8 +61,8 @@ pub unsafe extern "C" fn ht_tile_cando(
     })
 }
 
-/// Moves the object to `x`, `y`, or else along y alone, or else along x alone. Sets `moved` to 1, 2 or 4 for those,
-/// or else to 0.
+/// Moves an object to `x`, `y` if the tiles there allow it, or else along y alone, or else along x alone. Sets `moved`
+/// to 1, 2 or 4 for those, or else to 0. Null `rules` are the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_trymove(
     world: *const TileWorld,

@@ -15,33 +15,38 @@ use hulltrace::tile::{self, QueryError, Rect};
 /// The units in a pixel. In a tile level x grows east and y grows south.
 pub const HT_TILE_PIXEL: i32 = 16;
 
-/// The bytes that a tile world takes before its slots.
+/// The bytes that a tile world takes with no changed tiles and no platforms. HT_TILE_WORLD_SIZE adds those.
 pub const HT_TILE_WORLD_BASE_SIZE: usize = 320;
-/// The bytes that each slot for a changed tile adds.
+/// The bytes that each slot for a changed tile adds to a tile world.
 pub const HT_TILE_CHANGE_SIZE: usize = 8;
-/// The bytes that each slot for a platform adds.
+/// The bytes that each slot for a platform adds to a tile world.
 pub const HT_TILE_PLATFORM_SIZE: usize = 32;
 
-/// No tunnelling and no zipping, and a step that starts free ends free.
+/// The default tile profile. No box passes through a face, and a step that starts outside every wall ends outside them.
 pub const HT_TILE_PROFILE_ROBUST: u32 = 0;
-/// Commander Keen 4's normal step, quirks included.
+/// The tile profile of Commander Keen 4's normal step, quirks included. It needs tiles of 16 pixels.
 pub const HT_TILE_PROFILE_KEEN4: u32 = 1;
-/// Keen's step for swimmers.
+/// The tile profile of Commander Keen's swimmers: a tile with any face is solid, and a blocked axis does not move at all.
+/// It needs tiles of 16 pixels.
 pub const HT_TILE_PROFILE_FULL_BOX: u32 = 2;
 
-/// Outside the level are solid tiles, not empty ones.
+/// A flag of HtTileRules: the tiles outside the level are solid, and not empty.
 pub const HT_TILE_RULES_SOLID_EDGE: u32 = 1;
 
-/// The last step found no room for the actor.
+/// A flag of HtTileActor: its last step found no room for it, as when a platform crushes it or it is deep in a wall.
 pub const HT_TILE_ACTOR_STUCK: u32 = 1;
 
-/// A box, in units. All four edges are inclusive.
+/// A box in a tile level, in units of 1/16 pixel. All four edges are inclusive.
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TileBox {
+    /// The least x.
     pub left: i32,
+    /// The least y.
     pub top: i32,
+    /// The greatest x.
     pub right: i32,
+    /// The greatest y.
     pub bottom: i32,
 }
 
@@ -49,17 +54,17 @@ pub struct TileBox {
 #[repr(C)]
 #[derive(Clone, Copy)]
 pub struct TileFaces {
-    /// A floor.
+    /// The tile's top, which is a floor. Its low three bits choose a slope, and 1 is flat.
     pub north: u8,
-    /// A wall that pushes east, and so is on an actor's left.
+    /// The tile's right side: a wall that pushes east, and so is on an actor's left.
     pub east: u8,
-    /// A ceiling.
+    /// The tile's underside, which is a ceiling.
     pub south: u8,
-    /// A wall that pushes west.
+    /// The tile's left side: a wall that pushes west, and so is on an actor's right.
     pub west: u8,
 }
 
-/// Whose rules a query follows. All zeros, like a null pointer in its place, means robust rules, an open edge and
+/// The rules that a query in a tile level follows. All zeros, like a null pointer in its place, means robust rules, an open edge and
 /// every platform.
 #[repr(C)]
 pub struct TileRules {
@@ -72,11 +77,13 @@ pub struct TileRules {
     pub reserved: [u32; 5],
 }
 
-/// All that clipping remembers of an actor. To place one, set `bounds` and zero the rest.
+/// A box that moves through a tile level, with all that one step leaves for the next. To place one, set `bounds` and zero
+/// the rest.
 #[repr(C)]
 pub struct TileActor {
+    /// Where it is.
     pub bounds: TileBox,
-    /// What its last step hit.
+    /// The faces that its last step hit.
     pub hits: TileFaces,
     /// The id of the platform that it stands on, or 0.
     pub platform: u32,
@@ -85,6 +92,15 @@ pub struct TileActor {
     /// How far its last keen4 step pushed it sideways, which the next one needs.
     pub pushed: i32,
     pub reserved: [u32; 4],
+}
+
+impl TileBox {
+    /// The same memory as the core's box.
+    #[inline(always)]
+    fn as_core(&self) -> &Rect {
+        // SAFETY: both are `repr(C)`, with the same fields.
+        unsafe { &*ptr::from_ref(self).cast::<Rect>() }
+    }
 }
 
 impl From<TileBox> for Rect {

@@ -9,6 +9,7 @@ use core::ffi::c_void;
 /// A Tiled object or an LDtk entity, in units.
 #[repr(C)]
 pub struct TileMapObject {
+    /// What objects in every kind of level have, such as a name and a class.
     pub info: ObjectInfo,
     /// The x and y of the middle of its bottom edge.
     pub feet: [i32; 2],
@@ -34,7 +35,7 @@ pub unsafe extern "C" fn ht_tile_objects_open(
     status(|| unsafe { objects::open::<i32>(baked, baked_size, objects) })
 }
 
-/// The object at this index, from 0, of a tile level.
+/// Fills `object` with the object at this index, from 0, among those that `ht_tile_objects_open` opened.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_map_object(objects: *const Objects, index: u32, object: *mut TileMapObject) -> Status {
     status(|| {

@@ -9,33 +9,42 @@ use crate::status::status;
 use core::mem::MaybeUninit;
 use hulltrace::tile::{Command, Facing, Footing, Movement, Settings};
 
-/// The buttons of a player in a tile level. Down and jump together drop through a one-way platform.
+/// The button that makes a tile player run west.
 pub const HT_TILE_BUTTON_LEFT: u32 = 1;
+/// The button that makes a tile player run east.
 pub const HT_TILE_BUTTON_RIGHT: u32 = 2;
+/// The button that makes a tile player grab a pole and climb it.
 pub const HT_TILE_BUTTON_UP: u32 = 4;
+/// The button that makes a tile player slide down a pole. With jump, the player drops through a one-way platform.
 pub const HT_TILE_BUTTON_DOWN: u32 = 8;
+/// The button that makes a tile player jump, and higher for being held.
 pub const HT_TILE_BUTTON_JUMP: u32 = 16;
 
-/// The last frame left the player on a floor.
+/// A flag of HtTilePlayerState: the last frame left the player on a floor.
 pub const HT_TILE_PLAYER_ON_GROUND: u32 = 1;
-/// It left the player on a pole.
+/// A flag of HtTilePlayerState: the last frame left the player on a pole.
 pub const HT_TILE_PLAYER_ON_POLE: u32 = 2;
-/// The player last ran west.
+/// A flag of HtTilePlayerState: the player last ran west.
 pub const HT_TILE_PLAYER_FACING_WEST: u32 = 4;
 
-/// How a player moves: speeds in units a frame, and accelerations in units a frame each frame.
+/// How a player in a tile level moves. Speeds are in units a frame, and accelerations in units a frame each frame.
 #[repr(C)]
 pub struct TileSettings {
+    /// The greatest speed sideways.
     pub run_speed: u16,
+    /// How quickly the speed sideways changes on a floor.
     pub ground_acceleration: u16,
+    /// How quickly the speed sideways changes in the air.
     pub air_acceleration: u16,
+    /// The speed upwards at the start of a jump. Letting go of the button halves what is left of it.
     pub jump_speed: u16,
-    /// At least 1, like `fall_speed`.
+    /// The acceleration downwards. At least 1.
     pub gravity: u16,
+    /// The greatest speed downwards. At least 1.
     pub fall_speed: u16,
-    /// Up a pole.
+    /// The speed up a pole.
     pub climb_speed: u16,
-    /// Down a pole.
+    /// The speed down a pole.
     pub slide_speed: u16,
     /// How far a move through the air may be shifted round a corner, in units.
     pub nudge: u16,
@@ -48,6 +57,7 @@ pub struct TileSettings {
 /// `ht_tile_player_save`: never fill one from a network or from a file that another build wrote.
 #[repr(C)]
 pub struct TilePlayer {
+    /// The library's own. Read it with `ht_tile_player_state`.
     pub opaque: [u32; 20],
 }
 
@@ -56,12 +66,12 @@ impl Opaque for TilePlayer {
     const SEAL: u32 = u32::from_be_bytes(*b"TPLR");
 }
 
-/// What can be read of such a player.
+/// What `ht_tile_player_state` tells of a player in a tile level.
 #[repr(C)]
 pub struct TilePlayerState {
     /// Its box, and what its last frame hit.
     pub actor: TileActor,
-    /// In units a frame.
+    /// Its speed east and down, in units a frame.
     pub velocity: [i32; 2],
     /// Any of HT_TILE_PLAYER_*.
     pub flags: u32,
@@ -77,7 +87,7 @@ macro_rules! copy_settings {
     ($to:ident, $from:ident, $($field:ident)+) => { $($to.$field = $from.$field;)+ };
 }
 
-/// The settings that suit a level's tiles at 60 frames a second.
+/// Fills `settings` with the defaults, which suit the level's tiles at 60 frames a second.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_default_settings(world: *const TileWorld, settings: *mut TileSettings) -> Status {
     status(|| {
@@ -90,7 +100,8 @@ pub unsafe extern "C" fn ht_tile_default_settings(world: *const TileWorld, setti
     })
 }
 
-/// A player in the air with this box and velocity, facing east. Its first frame finds out whether it stands on a floor.
+/// Makes a player in the air with this box and velocity, facing east. Its first frame
+/// finds out whether it stands on a floor.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_player_init(
     player: *mut TilePlayer,
@@ -102,7 +113,8 @@ pub unsafe extern "C" fn ht_tile_player_init(
     status(|| unsafe { opaque::store(player, tile::Player::new((*input(bounds)?).into()).with_velocity([vx, vy])) })
 }
 
-/// Advances a player by one frame. `buttons` is any of HT_TILE_BUTTON_*. Null `settings` are the level's defaults.
+/// Advances a player by one frame. `buttons` is any of HT_TILE_BUTTON_*. Null `rules` and null
+/// `settings` are the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_player_frame(
     world: *const TileWorld,
@@ -130,7 +142,7 @@ pub unsafe extern "C" fn ht_tile_player_frame(
     })
 }
 
-/// Reads a player.
+/// Fills `state` with a tile player's box, velocity and footing.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_player_state(player: *const TilePlayer, state: *mut TilePlayerState) -> Status {
     status(|| {
@@ -157,7 +169,7 @@ pub unsafe extern "C" fn ht_tile_player_state(player: *const TilePlayer, state: 
     })
 }
 
-/// Saves all of a player's state, to send or store.
+/// Saves all of a tile player's state, to send or store. `ht_tile_player_restore` reads it back.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_player_save(player: *const TilePlayer, saved: *mut SavedState) -> Status {
     // SAFETY: the pointer contract.

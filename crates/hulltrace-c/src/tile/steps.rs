@@ -1,6 +1,6 @@
 //! Steps, poles and traces.
 
-use super::world::{TileWorld, view};
+use super::world::{TileWorld, view, view_for_trace};
 use super::*;
 use crate::pointer::{in_out, input, output};
 use crate::status::status;
@@ -8,53 +8,56 @@ use crate::tile_profiles;
 use core::mem::MaybeUninit;
 use hulltrace::tile::{Climb, Facing, Query, Reach, Step, StepMethod, Trace, World, step_among_faces};
 
-/// Ignore `dy` and follow the floor, as one who walks does.
+/// A flag of HtTileStep: ignore `dy` and follow the floor, as one who walks does.
 pub const HT_TILE_STEP_STICK: u32 = 1;
-/// Robust only: pass down through one-way platforms.
+/// A flag of HtTileStep: pass down through one-way platforms. Only the robust profile heeds it.
 pub const HT_TILE_STEP_DROP: u32 = 2;
-/// Take `new_box`.
+/// A flag of HtTileStep: give the actor the step's `new_box`. The robust profile keeps the old box if there is no room.
 pub const HT_TILE_STEP_NEW_BOX: u32 = 4;
 
-/// The actor still holds the pole.
+/// An outcome of `ht_tile_climb`: the actor went the whole way, and still holds the pole.
 pub const HT_TILE_CLIMB_HOLDING: u32 = 0;
-/// It still holds the pole, and can go no higher.
+/// An outcome of `ht_tile_climb`: the actor still holds the pole, and can go no higher.
 pub const HT_TILE_CLIMB_TOP: u32 = 1;
-/// It slid off the end.
+/// An outcome of `ht_tile_climb`: the actor slid off the end of the pole, and is in the air.
 pub const HT_TILE_CLIMB_FELL: u32 = 2;
-/// It stands on a floor.
+/// An outcome of `ht_tile_climb`: the actor stands on a floor.
 pub const HT_TILE_CLIMB_LANDED: u32 = 3;
 
 /// The move that an actor wants, in units.
 #[repr(C)]
 pub struct TileStep {
+    /// How far to go east.
     pub dx: i32,
+    /// How far to go down.
     pub dy: i32,
     /// Any of HT_TILE_STEP_*.
     pub flags: u32,
-    /// Positive for the player facing east, negative for him facing west, and 0 for any other actor.
+    /// Positive for the player facing east, negative for the player facing west, and 0 for any other actor. Under
+    /// the keen4 profile a player also catches ledges.
     pub player: i32,
-    /// Robust only: how far the box may be shifted to get it round a corner that it barely hits. At most 65535.
+    /// How far the robust profile may shift the box to get it round a corner that it barely hits. At most 65535.
     pub nudge: u32,
-    /// The box of a new animation frame, placed where the actor is before the move.
+    /// With HT_TILE_STEP_NEW_BOX, the box of a new animation frame, placed where the actor is before the move.
     pub new_box: TileBox,
     pub reserved: [u32; 3],
 }
 
-/// Where a straight move ended.
+/// The outcome of `ht_tile_trace`.
 #[repr(C)]
 pub struct TileTrace {
+    /// The last place on the line that the box reached.
     pub end: TileBox,
-    /// The faces that stopped it.
+    /// The faces that stopped the box. All are 0 if it went the whole way or started solid.
     pub hits: TileFaces,
-    /// The id of the platform that stopped it or that it started in, or 0.
+    /// The id of the platform that stopped the box or that it started in, or 0.
     pub platform: u32,
-    /// HT_TRACE_START_SOLID if it started inside a wall or a solid platform, and so did not move.
+    /// HT_TRACE_START_SOLID if the box started inside a wall or a solid platform, and so did not move.
     pub flags: u32,
     pub reserved: [u32; 5],
 }
 
-/// Moves an actor as far as the faces let it, and sets its hits. `rules` may be null, here and in each call that
-/// takes them.
+/// Moves an actor as far as the faces let it, and sets its hits. Null `rules` are the defaults.
 #[unsafe(no_mangle)]
 #[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
 pub unsafe extern "C" fn ht_tile_step(
@@ -185,7 +188,7 @@ unsafe fn step_in_full(
 }
 
 /// Lines an actor up with a pole at its hands, or under its feet if `down` is not 0. Sets `grabbed` to 1 if there is
-/// one, or else to 0.
+/// one, or else to 0. Then move the actor with `ht_tile_climb`. Null `rules` are the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_grab_pole(
     world: *const TileWorld,
@@ -207,7 +210,8 @@ pub unsafe extern "C" fn ht_tile_grab_pole(
     })
 }
 
-/// Moves an actor `dy` units down the pole that it holds. Sets `outcome` to one of HT_TILE_CLIMB_*.
+/// Moves an actor `dy` units down the pole that it holds, or up if that is negative. Sets `outcome` to one of
+/// HT_TILE_CLIMB_*. Null `rules` are the defaults.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_climb(
     world: *const TileWorld,
@@ -230,7 +234,8 @@ pub unsafe extern "C" fn ht_tile_climb(
     })
 }
 
-/// Moves a box along a line until it meets anything, by the robust rules. A move of 0, 0 tells whether it is free.
+/// Moves a box along a line until it meets anything, as for a shot. It does not slide, and behaves alike under every
+/// profile. A move of 0, 0 tells whether the box is inside a wall. Null `rules` are the defaults.
 #[unsafe(no_mangle)]
 #[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
 pub unsafe extern "C" fn ht_tile_trace(
@@ -242,9 +247,8 @@ pub unsafe extern "C" fn ht_tile_trace(
     trace: *mut TileTrace,
 ) -> Status {
     if are_usable([world.addr(), bounds.addr(), trace.addr()]) && world.addr() & (align_of::<TileWorld>() - 1) == 0 {
-        // SAFETY: the pointer contract. Both kinds of box are `repr(C)`, with the same fields.
-        let (world, bounds, ignored) =
-            unsafe { (&(*world).view, &*bounds.cast::<Rect>(), ignored_under(rules, u32::MAX)) };
+        // SAFETY: the pointer contract.
+        let (world, bounds, ignored) = unsafe { (&(*world).view, (*bounds).as_core(), ignored_under(rules, u32::MAX)) };
         if let Some(ignored) = ignored
             && world.is_way_blank(bounds, [dx, dy], ignored)
         {
@@ -273,7 +277,8 @@ unsafe fn trace_in_full(
     status(|| {
         let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, bounds, trace) = unsafe { (view(world, rules, &mut room)?, input(bounds)?, output(trace)?) };
+        let (world, bounds, trace) =
+            unsafe { (view_for_trace(world, rules, &mut room)?, input(bounds)?, output(trace)?) };
         let found = world.trace_among_faces(&Query::new((*bounds).into(), dx, dy))?;
         // SAFETY: it is a reference to room for one.
         unsafe { TileTrace::write(trace.as_mut_ptr(), &found) };

@@ -3,16 +3,16 @@
 use super::*;
 use crate::common::{HT_OPEN_TRUSTED, HT_WORLD_ALIGN};
 use crate::opening::baked_file;
-use crate::pointer::{check, filled, in_out, input, inputs, optional, output, outputs};
+use crate::pointer::{check, filled, in_out, input, inputs, optional, output, outputs, zeroed};
 use crate::status::status;
 use core::ffi::c_void;
 use core::mem::MaybeUninit;
 use core::ptr;
 
 use hulltrace::baked::Baked;
-use hulltrace::tile::{Change, ChangeError, Changes, Edge, Platform, RANGE, World};
+use hulltrace::tile::{Change, ChangeError, Changes, Edge, Platform, World};
 
-/// The platform has only a top, which can be jumped and dropped through.
+/// A flag of HtTilePlatform: the platform has only a top, which can be jumped and dropped through.
 pub const HT_TILE_PLATFORM_ONE_WAY: u32 = 1;
 
 /// An open tile level, its changed tiles and its platforms. It lives in the memory that it was opened in, and needs
@@ -45,37 +45,41 @@ pub struct TileInfo {
     pub bounds: TileBox,
     /// The side of a tile, in units. Cell `column`, `row` has its top left corner at that many times this.
     pub tile_size: i32,
-    /// Tile numbers are less than this.
+    /// How many kinds of tile there are. Tile numbers are less than this.
     pub tile_count: u32,
+    /// How many places `ht_tile_spawn_point` has for players to start.
     pub spawn_point_count: u32,
     pub reserved: [u32; 5],
 }
 
-/// What is in a cell.
+/// What is in a cell of a tile level.
 #[repr(C)]
 pub struct Tile {
-    /// For tables of your own.
+    /// The tile's number, with which you can index tables of your own.
     pub number: u32,
+    /// Its floor, ceiling and walls.
     pub faces: TileFaces,
     /// 1 for a pole, 3 for a deadly tile, and otherwise the game's. At most 255.
     pub misc: u32,
     pub reserved: [u32; 1],
 }
 
-/// A moving platform, a crate or another actor.
+/// A box that moves among the tiles and blocks actors: a platform, a crate or another actor. Steps see it only under the
+/// robust profile.
 #[repr(C)]
 pub struct TilePlatform {
     /// Where it is now.
     pub bounds: TileBox,
-    /// How far it moved this frame. The next step of each actor carries or pushes the actor by that.
+    /// How far it moved east this frame. The next step of each actor that it carries or pushes follows that move.
     pub dx: i32,
+    /// How far it moved down this frame.
     pub dy: i32,
-    /// Any of HT_TILE_PLATFORM_ONE_WAY.
+    /// HT_TILE_PLATFORM_ONE_WAY, or 0 for a box that blocks from all four sides.
     pub flags: u32,
     pub reserved: [u32; 5],
 }
 
-/// Checks a baked tile level, with room for this many changed tiles and platforms.
+/// Checks and opens a baked tile level, with room for this many changed tiles and platforms, and sets `world` to it.
 ///
 /// `baked` is aligned to 4 and is read in place. `memory` is aligned to HT_WORLD_ALIGN and holds at least
 /// HT_TILE_WORLD_SIZE(changes, platforms) bytes. Neither may move or be written to while the world is in use.
@@ -93,7 +97,8 @@ pub unsafe extern "C" fn ht_tile_open(
     status(|| unsafe { open(baked, baked_size, memory, memory_size, [changes, platforms], 0, world) })
 }
 
-/// The same as `ht_tile_open`, for a level that the game itself carries: see HT_OPEN_TRUSTED.
+/// Opens a baked tile level without checking its checksum or its cells, which is much quicker. Use it only for a level
+/// that the game itself carries: see HT_OPEN_TRUSTED. The arguments are those of `ht_tile_open`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_open_trusted(
     baked: *const c_void,
@@ -144,36 +149,31 @@ unsafe fn open(
         (output(memory.cast())?, outputs(first_platform, platforms as usize)?, outputs(first_change, changes as usize)?)
     };
     let changes = Changes::new(filled(changes, Change::EMPTY));
-    let platforms = filled(platforms, vacant());
+    let platforms = filled(platforms, Platform::VACANT);
     place.write(TileWorld { baked, view: World::new(&level), changes, platforms, used: 0 });
     handle.write(memory.cast());
     Ok(())
 }
 
-/// A platform that is inside out, and so never in the way.
-fn vacant() -> Platform {
-    Platform::one_way(Rect::new(RANGE, -RANGE, -RANGE, -RANGE))
-}
-
-/// The size of a level and of its tiles.
+/// Fills `info` with the size of a tile level and of its tiles.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_info(world: *const TileWorld, info: *mut TileInfo) -> Status {
     status(|| {
         // SAFETY: the pointer contract.
         let (TileWorld { baked, view, .. }, info) = unsafe { (input(world)?, output(info)?) };
         let level = view.level();
-        info.write(TileInfo {
-            bounds: level.bounds().into(),
-            tile_size: level.tile_size(),
-            tile_count: level.properties().north.len() as u32,
-            spawn_point_count: baked.tile_spawn_points().len() as u32,
-            reserved: [0; _],
-        });
+        // SAFETY: the struct holds only integers.
+        let info = unsafe { zeroed(info) };
+        info.bounds = level.bounds().into();
+        info.tile_size = level.tile_size();
+        info.tile_count = level.properties().north.len() as u32;
+        info.spawn_point_count = baked.tile_spawn_points().len() as u32;
         Ok(())
     })
 }
 
-/// The box of a player who fits wherever the level has a gap, standing at the spawn point with this number, from 0.
+/// Sets `bounds` to the box of a player who stands at the spawn point with this index, from 0. The box is a little smaller
+/// than a tile, and so fits any gap.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_spawn_point(world: *const TileWorld, index: u32, bounds: *mut TileBox) -> Status {
     status(|| {
@@ -185,7 +185,7 @@ pub unsafe extern "C" fn ht_tile_spawn_point(world: *const TileWorld, index: u32
     })
 }
 
-/// The tile that is now in a cell.
+/// Fills `found` with the tile that is now in a cell, counting any change by `ht_tile_set`.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_get(world: *const TileWorld, column: i32, row: i32, found: *mut Tile) -> Status {
     status(|| {
@@ -203,7 +203,8 @@ pub unsafe extern "C" fn ht_tile_get(world: *const TileWorld, column: i32, row: 
     })
 }
 
-/// Puts another tile in a cell. Putting the level's own tile back frees the cell's slot.
+/// Puts the tile with this number in a cell, as when a door opens. That takes one of the world's slots for changed tiles,
+/// and putting the level's own tile back frees it.
 #[unsafe(no_mangle)]
 pub unsafe extern "C" fn ht_tile_set(world: *mut TileWorld, column: i32, row: i32, number: u32) -> Status {
     status(|| {
@@ -229,13 +230,15 @@ pub unsafe extern "C" fn ht_tile_set_platform(world: *mut TileWorld, id: u32, pl
         // SAFETY: the pointer contract.
         let (world, platform) = unsafe { (in_out(world)?, optional(input(platform))?) };
         let slot = world.platforms.get_mut((id as usize).wrapping_sub(1)).ok_or(Status::NoSuchEntity)?;
-        *slot = match platform {
-            None => vacant(),
-            Some(&TilePlatform { bounds, dx, dy, flags, .. }) => {
-                check_flags(flags, HT_TILE_PLATFORM_ONE_WAY)?;
-                Platform::after_move(bounds.into(), [dx, dy], flags == 0).ok_or(Status::BadBox)?
+        match platform {
+            None => *slot = Platform::VACANT,
+            Some(platform) => {
+                check_flags(platform.flags, HT_TILE_PLATFORM_ONE_WAY)?;
+                if !slot.set_after_move(platform.bounds.as_core(), [platform.dx, platform.dy], platform.flags == 0) {
+                    return Err(Status::BadBox);
+                }
             }
-        };
+        }
         world.used = world.used.max(id as usize);
         let used = world.platforms.get(..world.used).unwrap_or_default();
         // SAFETY: the slots do not move, and nothing writes to them before they are lent again here.
@@ -263,6 +266,26 @@ pub(super) unsafe fn view<'a>(
     }
 }
 
+/// [`view`] for a trace, which is the same under every profile and so needs no copy for one.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[inline(always)]
+pub(super) unsafe fn view_for_trace<'a>(
+    world: *const TileWorld,
+    rules: *const TileRules,
+    room: &'a mut MaybeUninit<World<'static>>,
+) -> Result<&'a World<'static>, Status> {
+    // SAFETY: the caller vouches for both.
+    let (world, rules) = unsafe { (&input(world)?.view, optional(input(rules))?) };
+    match rules {
+        Some(rules) if rules.flags | rules.ignore != 0 => rules.apply(world, room),
+        Some(rules) => crate::tile_profiles::choose(rules.profile).map(|_| world),
+        None => Ok(world),
+    }
+}
+
 impl TileRules {
     #[inline(never)]
     fn apply<'a>(
@@ -273,7 +296,10 @@ impl TileRules {
         check_flags(self.flags, HT_TILE_RULES_SOLID_EDGE)?;
         let (profile, method) = crate::tile_profiles::choose(self.profile)?;
         let edge = if self.flags == 0 { Edge::Open } else { Edge::Solid };
-        Ok(room.write(world.with_step_method(profile, method).with_edge(edge).ignoring(self.ignored())))
+        let copy = room.write(*world);
+        copy.set_profile(profile, method);
+        copy.set_edge_and_ignored(edge, self.ignored());
+        Ok(copy)
     }
 
     /// The index of the platform to leave out, which may be none's.

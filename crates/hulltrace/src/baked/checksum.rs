@@ -1,19 +1,32 @@
 //! The CRC-32 of zip and PNG, arranged for a console that reads its level from a slow cartridge.
 
 use crate::records::Word;
-use core::hint::black_box;
 use zerocopy::FromBytes;
 
 type Table = [u32; 256];
 
 /// The checksum of these bytes.
 pub fn checksum(bytes: &[u8]) -> u32 {
-    static CRC: crc::Crc<u32> = crc::Crc::<u32>::new(&crc::CRC_32_ISO_HDLC);
-    // The stack is faster memory than ROM. Without `black_box`, the optimiser would undo the copy.
-    let table = CRC.table()[0];
-    let table = black_box(&table);
+    let table = &mut [0; 256];
+    fill(table);
     let (blocks, rest) = <[[Word; 4]]>::ref_from_prefix(bytes).unwrap_or((&[], bytes));
     !rest.iter().fold(add_blocks(table, u32::MAX, blocks), |sum, &byte| shift_byte(table, sum ^ u32::from(byte)))
+}
+
+/// Makes the table each time. That saves a kilobyte of ROM, and the stack is faster memory too.
+#[inline(always)]
+fn fill(table: &mut Table) {
+    const POLYNOMIAL: u32 = crc::CRC_32_ISO_HDLC.poly.reverse_bits();
+    // The entry for a byte is the exclusive or of those for its bits.
+    let mut of_bit = 1;
+    for bit in (0..8).rev().map(|place| 1 << place) {
+        of_bit = of_bit >> 1 ^ if of_bit & 1 == 0 { 0 } else { POLYNOMIAL };
+        let mut higher_bits = 0;
+        while higher_bits < 256 {
+            table[(higher_bits + bit) % 256] = table[higher_bits] ^ of_bit;
+            higher_bits += 2 * bit;
+        }
+    }
 }
 
 /// Reads a word at a time. It is a small function of its own, so that it can run from fast memory.

@@ -163,10 +163,15 @@ impl<'a> Baked<'a> {
         if self.sections().iter().any(|section| section.tag == tag) { self.section(tag) } else { Ok(&[]) }
     }
 
+    #[inline]
     fn section<T: FromBytes + Immutable>(&self, tag: Tag) -> Result<&'a [T], BakedError> {
-        let section = self.sections().iter().find(|section| section.tag == tag).ok_or(BakedError::BadSection)?;
-        let bytes =
-            self.bytes.get(section.offset.get() as usize..).and_then(|rest| rest.get(..section.length.get() as usize));
-        bytes.and_then(|bytes| <[T]>::ref_from_bytes(bytes).ok()).ok_or(BakedError::BadSection)
+        self.section_bytes(tag).and_then(|bytes| <[T]>::ref_from_bytes(bytes).ok()).ok_or(BakedError::BadSection)
+    }
+
+    /// This is apart from [`Baked::section`] so that a program has one copy of it, and not one for each type of record.
+    #[inline(never)]
+    fn section_bytes(&self, tag: Tag) -> Option<&'a [u8]> {
+        let section = self.sections().iter().find(|section| section.tag == tag)?;
+        self.bytes.get(section.offset.get() as usize..)?.get(..section.length.get() as usize)
     }
 }

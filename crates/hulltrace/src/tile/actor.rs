@@ -7,13 +7,13 @@ use super::Rect;
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[repr(C, align(4))]
 pub struct Hits {
-    /// A floor: the actor stands on it.
+    /// The floor that the actor stands on.
     pub north: u8,
-    /// A wall on the actor's left.
+    /// The wall on the actor's left.
     pub east: u8,
-    /// A ceiling.
+    /// The ceiling that the actor bumped against.
     pub south: u8,
-    /// A wall on the actor's right.
+    /// The wall on the actor's right.
     pub west: u8,
 }
 
@@ -22,8 +22,8 @@ impl Hits {
     pub const NONE: Self = Self { north: 0, east: 0, south: 0, west: 0 };
 }
 
-/// All that clipping remembers of an actor. Copy it to save it: the same steps from the same value give the same
-/// bits.
+/// A box that moves through a level, with all that one step leaves for the next. Copy it to save it: the same steps
+/// from the same value give the same bits.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 // The C ABI's actor starts with the same fields, and is stepped in place.

@@ -1,6 +1,6 @@
 //! Tiles changed at run time.
 
-use super::{Faces, Level};
+use super::Level;
 
 /// Room for one changed cell.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -96,6 +96,7 @@ impl<B: AsRef<[Change]>> Changes<B> {
         self.altered_rows = 0;
     }
 
+    #[cfg_attr(gba_tile_kit, inline(never))]
     pub(super) fn as_slice(&self) -> &[Change] {
         self.slots.as_ref().get(..self.len).unwrap_or_default()
     }
@@ -107,28 +108,30 @@ impl<B: AsRef<[Change]>> Changes<B> {
     {
         let [column, row] = level.local_cell(cell);
         let index = level.index(column, row).ok_or(ChangeError::Outside)?;
-        let faces = level.properties.get(tile).ok_or(ChangeError::BadTile)?;
-        let own = level.cells.get(index as usize).map_or(0, |&stored| level.number(stored));
-        let is_own = tile == own;
-        let alters_faces = level.properties.get(own).is_none_or(|old| Faces { misc: faces.misc, ..old } != faces);
-        let mut carried = if is_own { Change::EMPTY } else { Change { key: key(column, row), tile, alters_faces } };
-        let place = place(self.as_slice(), key(column, row));
-        let has_slot = self.as_slice().get(place).is_some_and(|change| change.key == key(column, row));
-        let (places, len) = match (has_slot, is_own) {
-            (false, true) => return Ok(()),
-            (true, true) => (place..self.len, self.len - 1),
-            (true, false) => (place..place + 1, self.len),
-            (false, false) => (place..self.len + 1, self.len + 1),
-        };
-        // The slots move up by one to make room, or down by one to close the gap.
-        let slots = self.slots.as_mut().get_mut(places).ok_or(ChangeError::Full)?.iter_mut();
-        let pass_on = |slot: &mut Change| core::mem::swap(slot, &mut carried);
-        if is_own {
-            slots.rev().for_each(pass_on)
-        } else {
-            slots.for_each(pass_on)
+        if usize::from(tile) >= level.properties.north.len() {
+            return Err(ChangeError::BadTile);
         }
-        self.len = len;
+        let own = level.cells.get(index as usize).map_or(0, |&stored| level.number(stored));
+        let key = key(column, row);
+        let place = place(self.as_slice(), key);
+        let has_slot = self.as_slice().get(place).is_some_and(|change| change.key == key);
+        let slots = self.slots.as_mut();
+        if tile != own {
+            // The later slots move up by one to make room, unless the cell has one.
+            let alters_faces = level.properties.sides(tile) != level.properties.sides(own);
+            let mut carried = Change { key, tile, alters_faces };
+            let last = if has_slot { place } else { self.len };
+            for slot in slots.get_mut(place..last + 1).ok_or(ChangeError::Full)? {
+                carried = core::mem::replace(slot, carried);
+            }
+            self.len += usize::from(!has_slot);
+        } else if has_slot {
+            let mut carried = Change::EMPTY;
+            for slot in slots.get_mut(place..self.len).unwrap_or_default().iter_mut().rev() {
+                carried = core::mem::replace(slot, carried);
+            }
+            self.len -= 1;
+        }
         let (mut columns, mut rows) = (0, 0);
         for change in self.as_slice().iter().filter(|change| change.alters_faces) {
             columns |= 1 << ((change.key >> 16) % 32);

@@ -27,13 +27,13 @@ impl Object {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 pub enum Moved {
-    /// None of it.
+    /// The object did not move.
     Not = 0,
-    /// All of it.
+    /// It made the whole move.
     Both = 1,
-    /// Only the part along y.
+    /// It made only the part along y.
     Vertically = 2,
-    /// Only the part along x.
+    /// It made only the part along x.
     Horizontally = 4,
 }
 
@@ -45,11 +45,11 @@ pub struct Board<'a> {
 }
 
 impl<'a> Board<'a> {
-    /// An object may be in the tile.
+    /// The permission of a tile that an object may be in.
     pub const PASSABLE: u16 = 1;
-    /// The tile is not a one-way platform.
+    /// The permission of a tile that is not a one-way platform.
     pub const NOT_STAIR: u16 = 2;
-    /// The tile cannot be climbed.
+    /// The permission of a tile that cannot be climbed.
     pub const NOT_VINE: u16 = 4;
 
     /// Takes the permissions from the faces: a tile with a wall or a ceiling is not passable, one with a floor alone
@@ -64,7 +64,8 @@ impl<'a> Board<'a> {
         Self { flags: Some(flags), ..self }
     }
 
-    /// The bits of `wanted` that every tile grants which the object would cover at `position`.
+    /// Looks at the tiles that the object would cover at `position`, and returns the bits of `wanted` that all of them
+    /// grant.
     pub fn cando(&self, object: &Object, position: [i32; 2], wanted: u16) -> Result<u16, QueryError> {
         let level = &self.world.level;
         let there = level.local(&bounds(position, object.size)?);
@@ -101,7 +102,7 @@ impl<'a> Board<'a> {
 
     fn grants(&self, column: i32, row: i32) -> u16 {
         if let Some(flags) = self.flags {
-            return flags.get(usize::from(self.world.number(column, row))).copied().unwrap_or(0);
+            return flags.get(usize::from(self.world.current(column, row))).copied().unwrap_or(0);
         }
         let faces = self.world.local_faces(column, row);
         let blocks = faces.east | faces.south | faces.west != 0;

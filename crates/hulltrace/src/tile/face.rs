@@ -29,7 +29,7 @@ pub struct Faces {
     pub south: u8,
     /// A wall that pushes actors west.
     pub west: u8,
-    /// For the game. Clipping never reads it.
+    /// A byte for the game, which no step or trace reads. [`Faces::POLE`] here makes the tile a pole.
     pub misc: u8,
 }
 
@@ -52,13 +52,13 @@ impl Faces {
     /// The `misc` that Keen, and the map readers, give to a tile that kills.
     pub const DEADLY: u8 = 3;
 
-    /// Whether it has any of the four faces.
+    /// Whether the tile has any of the four faces.
     #[inline]
     pub const fn collides(&self) -> bool {
         self.north | self.east | self.south | self.west != 0
     }
 
-    /// Whether it can be climbed.
+    /// Whether the tile is a pole or a ladder, and so can be climbed.
     #[inline]
     pub const fn is_pole(&self) -> bool {
         self.misc & 127 == Self::POLE
@@ -72,24 +72,51 @@ impl Faces {
         if shape < 2 {
             return if shape == 0 { size } else { 0 };
         }
-        // A bit for each shape: those that are gentle, and those of them that lie in the lower half.
-        let gentle = 0b0110_1100 >> shape & 1;
+        // A bit for each of the gentle shapes that lie in the lower half.
         let low = 0b0100_1000 >> shape & 1 != 0;
         let pixel = x & -PIXEL;
         let run = if shape > 4 { size.wrapping_sub(PIXEL).wrapping_sub(pixel) } else { pixel };
-        run.wrapping_add(if low { size } else { 0 }) >> gentle
+        run.wrapping_add(if low { size } else { 0 }) >> is_gentle(shape) as u32
     }
 }
 
-/// The four faces of a tile in one word, which a small CPU passes and tests at once.
+/// [`Faces::depth`] for a face that is usually flat.
+#[inline(always)]
+pub(super) fn depth_of(face: u8, x: i32, size: i32) -> i32 {
+    if is_flat(face) { 0 } else { depth_of_slope(face, x, size) }
+}
+
+#[cfg_attr(gba_tile_kit, inline(never))]
+#[cfg_attr(not(gba_tile_kit), inline(always))]
+pub(super) fn depth_of_slope(face: u8, x: i32, size: i32) -> i32 {
+    Faces::depth(face, x, size)
+}
+
+/// One of a tile's four faces.
 #[derive(Clone, Copy)]
+pub(super) enum Side {
+    North,
+    East,
+    South,
+    West,
+}
+
+/// The four faces of a tile in one word, which a small CPU passes and tests at once.
+#[derive(Clone, Copy, PartialEq, Eq)]
 pub(super) struct Sides(u32);
 
 impl Sides {
+    pub(super) const NONE: Self = Self(0);
+
     /// From north, east, south and west.
     #[inline(always)]
     pub(super) const fn new(faces: [u8; 4]) -> Self {
         Self(u32::from_le_bytes(faces))
+    }
+
+    #[inline(always)]
+    pub(super) const fn face(self, side: Side) -> u8 {
+        (self.0 >> (8 * side as u32)) as u8
     }
 
     /// The floor, or else the ceiling.
@@ -126,17 +153,29 @@ impl Sides {
         self.wall(true) != 0 && self.wall(false) != 0 && self.is_square()
     }
 
+    #[inline(always)]
+    pub(super) const fn has_slope(self) -> bool {
+        self.0 & 0x0006_0006 != 0
+    }
+
     /// Whether its floor and its ceiling are each flat or missing.
     #[inline(always)]
     pub(super) const fn is_square(self) -> bool {
-        let [floor, ceiling] = [self.surface(true), self.surface(false)];
-        (floor == 0 || is_flat(floor)) && (ceiling == 0 || is_flat(ceiling))
+        // Each of the two bytes must be odd or 0. Adding 255 to one carries unless it is 0.
+        let is_there = ((self.0 & 0x00FF_00FF) + 0x00FF_00FF) >> 8;
+        !self.has_slope() && is_there & !self.0 & 0x0001_0001 == 0
     }
 }
 
 #[inline(always)]
 pub(super) const fn is_slope(face: u8) -> bool {
     face & 7 > 1
+}
+
+/// Whether a face is a slope that rises by half a tile.
+#[inline(always)]
+pub(super) const fn is_gentle(face: u8) -> bool {
+    0b0110_1100 >> (face & 7) & 1 != 0
 }
 
 /// Whether a face is flat and lies along the side of its tile.

@@ -1,5 +1,6 @@
 //! Commander Keen 4's clipping, quirks included: the box moves first, and is then pushed back.
 
+use super::face::{Side, depth_of};
 use super::rect::in_range;
 use super::world::{byte, check_step};
 use super::{Actor, Faces, Facing, Hits, PIXEL, QueryError, Rect, Step, World};
@@ -20,6 +21,18 @@ const RIDING_FALL: i32 = 145;
 #[inline(always)]
 const fn cell(value: i32) -> i32 {
     value >> 8
+}
+
+/// One part of a move, cut down to what Keen allows.
+#[inline(always)]
+const fn limit(part: i32, most: i32) -> i32 {
+    if part > most {
+        most
+    } else if part < -MAX_MOVE {
+        -MAX_MOVE
+    } else {
+        part
+    }
 }
 
 /// The step of a box that keeps its size, and that looks at no altered cell and never past the level's edge.
@@ -61,11 +74,20 @@ fn is_reach_unaltered(world: &World<'_>, actor: &Actor, dx: i32) -> bool {
     world.is_unaltered(&Rect::new(cell(left), cell(at.top) - 2, cell(right), cell(at.bottom) + 1))
 }
 
+/// Any step. The GBA's kit has only this form, as ARM code, since it reads any cell quickly.
 #[inline(never)]
+#[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
 pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
-    check(world, actor, step)?;
+    let Actor { bounds, .. } = actor;
+    let is_usual = in_range([bounds.left, bounds.top, step.dx, step.dy]) && bounds.has_valid_size();
+    if !is_usual || step.new_box.is_some() || world.level.size != TILE {
+        check(world, actor, step)?;
+    }
     let old = world.level.local(&actor.bounds);
-    let new = world.level.local(step.new_box.as_ref().unwrap_or(&actor.bounds));
+    let new = world.level.local(match &step.new_box {
+        Some(bounds) => bounds,
+        None => &actor.bounds,
+    });
     clip(Cells::<false>(world), actor, step, &old, &new);
     Ok(())
 }
@@ -79,11 +101,11 @@ fn check(world: &World<'_>, actor: &Actor, step: &Step) -> Result<(), QueryError
 #[inline(always)]
 fn clip<const INTERIOR: bool>(cells: Cells<'_, '_, INTERIOR>, actor: &mut Actor, step: &Step, old: &Rect, new: &Rect) {
     let (stick, dy) = match (step.stick, actor.hits.north) {
-        (false, _) => (false, step.dy.clamp(-MAX_MOVE, MAX_FALL)),
+        (false, _) => (false, limit(step.dy, MAX_FALL)),
         (true, Faces::PLATFORM) => (false, RIDING_FALL),
-        (true, _) => (true, (step.dx.abs() + PIXEL).min(MAX_FALL)),
+        (true, _) => (true, limit(step.dx.abs() + PIXEL, MAX_FALL)),
     };
-    let dx = step.dx.clamp(-MAX_MOVE, MAX_MOVE);
+    let dx = limit(step.dx, MAX_MOVE);
     let moved = new.shifted(dx, dy);
     // A slope can have risen by as much as the centre travelled, and a pixel.
     let slack = (new.mid() - old.mid() + dx + actor.pushed).abs() + PIXEL;
@@ -96,34 +118,18 @@ fn clip<const INTERIOR: bool>(cells: Cells<'_, '_, INTERIOR>, actor: &mut Actor,
         (hits.south, push[1]) = ceiling;
     }
     if let Some(facing) = step.player {
-        let fall = moved.bottom - old.bottom;
-        let rise = old.top - moved.top;
-        if hits.north == 0
-            && fall > 0
-            && let Some([x, y]) = cells.ledge(&moved.shifted(0, push[1]), facing, fall)
-        {
-            hits.north = 1;
-            push = [x, push[1] + y];
-        }
-        if hits.south == 0
-            && rise > 0
-            && let Some((south, y)) = cells.bump(&moved.shifted(push[0], push[1]), facing, rise)
-        {
-            hits.south = south;
-            push[1] += y;
-        }
+        cells.catch_front(old, &moved, facing, &mut hits, &mut push);
     }
 
     // One push at most, and east wins: the cause of zipping. The row of a slope is left out, and so is that of any
     // flat face with a high bit.
     let Rect { left, top, right, bottom } = moved.shifted(push[0], push[1]);
-    let properties = &cells.0.level.properties;
     let rows = [cell(top) + i32::from(hits.south > 1), cell(bottom) - i32::from(hits.north > 1)];
-    hits.east = cells.first_face(&properties.east, cell(left), rows);
+    hits.east = cells.first_face(Side::East, cell(left), rows);
     if hits.east != 0 {
         push[0] += TILE - (left & (TILE - 1));
     } else {
-        hits.west = cells.first_face(&properties.west, cell(right), rows);
+        hits.west = cells.first_face(Side::West, cell(right), rows);
         if hits.west != 0 {
             push[0] -= 1 + (right & (TILE - 1));
         }
@@ -143,21 +149,28 @@ struct Cells<'w, 'a, const INTERIOR: bool>(&'w World<'a>);
 impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
     /// Most cells hold tile 0, whose bytes need not be fetched.
     #[inline(always)]
-    fn face(self, faces: &&[u8], column: i32, row: i32) -> u8 {
+    fn face(self, side: Side, column: i32, row: i32) -> u8 {
         if !INTERIOR {
-            return face_anywhere(self.0, faces, column, row);
+            return self.0.sides_at(column, row).face(side);
         }
         let level = &self.0.level;
         match level.cells.get((row * level.width as i32 + column) as usize).map_or(0, |&stored| level.number(stored)) {
             0 => 0,
-            tile => byte(faces, tile),
+            tile => byte(level.properties.side(side), tile),
         }
     }
 
     #[inline(always)]
-    fn first_face(self, faces: &&[u8], column: i32, [first, last]: [i32; 2]) -> u8 {
+    fn first_face(self, side: Side, column: i32, [first, last]: [i32; 2]) -> u8 {
         if !INTERIOR {
-            return (first..last + 1).map(|row| self.face(faces, column, row)).find(|&face| face != 0).unwrap_or(0);
+            let mut row = first;
+            while row <= last {
+                if let face @ 1.. = self.face(side, column, row) {
+                    return face;
+                }
+                row += 1;
+            }
+            return 0;
         }
         let level = &self.0.level;
         let width = level.width as usize;
@@ -165,7 +178,7 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
         let mut index = first as usize * width + column as usize;
         while let Some(&stored) = cells.get(index) {
             if stored != 0
-                && let face @ 1.. = byte(faces, level.number(stored))
+                && let face @ 1.. = byte(level.properties.side(side), level.number(stored))
             {
                 return face;
             }
@@ -174,19 +187,11 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
         0
     }
 
-    /// The first of `count` rows that `test` accepts. A box that keeps its size has at most three to look at, and
-    /// a small CPU is quicker without a loop.
+    /// Whether the search of `count` rows goes on to the one at `index`. A box that keeps its size has at most three to
+    /// look at, which lets the compiler unroll the loop.
     #[inline(always)]
-    fn find(count: i32, test: impl Fn(i32) -> Option<(u8, i32)>) -> Option<(u8, i32)> {
-        for index in 0..if INTERIOR { 3 } else { count } {
-            if index >= count {
-                break;
-            }
-            if let found @ Some(_) = test(index) {
-                return found;
-            }
-        }
-        None
+    fn has_row(index: i32, count: i32) -> bool {
+        (!INTERIOR || index < 3) && index < count
     }
 
     /// The floor that the box has sunk into, and the push that puts it on top.
@@ -195,17 +200,19 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
         // The floor must be no higher than this, so Keen's rows above it need not be read.
         let mid = at.mid();
         let highest = old_bottom - slack;
-        let first = cell(highest).max(cell(old_bottom) - 1);
-        Self::find(
-            cell(at.bottom) + 1 - first,
-            #[inline(always)]
-            |index| {
-                let north = self.face(&self.0.level.properties.north, cell(mid), first + index);
-                let resting =
-                    (north != 0).then(|| (first + index) * TILE + Faces::depth(north, mid & (TILE - 1), TILE) - 1)?;
-                (highest <= resting && resting < at.bottom).then_some((north, resting - at.bottom))
-            },
-        )
+        let first = cell(if slack < TILE { highest } else { old_bottom - TILE });
+        let mut index = 0;
+        while Self::has_row(index, cell(at.bottom) + 1 - first) {
+            let row = first + index;
+            if let north @ 1.. = self.face(Side::North, cell(mid), row) {
+                let resting = row * TILE + depth_of(north, mid & (TILE - 1), TILE) - 1;
+                if highest <= resting && resting < at.bottom {
+                    return Some((north, resting - at.bottom));
+                }
+            }
+            index += 1;
+        }
+        None
     }
 
     /// The ceiling that the box has risen into, and the push that puts it below.
@@ -216,31 +223,54 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
         if lowest <= at.top {
             return None;
         }
-        let first = cell(lowest).min(cell(old_top) + 1);
-        Self::find(
-            first + 1 - cell(at.top),
-            #[inline(always)]
-            |index| {
-                let south = self.face(&self.0.level.properties.south, cell(mid), first - index);
-                let touching =
-                    (south != 0).then(|| (first - index + 1) * TILE - Faces::depth(south, mid & (TILE - 1), TILE))?;
+        let first = cell(if slack < TILE { lowest } else { old_top + TILE });
+        let mut index = 0;
+        while Self::has_row(index, first + 1 - cell(at.top)) {
+            let row = first - index;
+            if let south @ 1.. = self.face(Side::South, cell(mid), row) {
+                let touching = (row + 1) * TILE - depth_of(south, mid & (TILE - 1), TILE);
                 let push = touching - at.top;
-                (push > 0 && touching <= lowest && (dy + push).abs() < TILE).then_some((south, push))
-            },
-        )
+                if push > 0 && touching <= lowest && (dy + push).abs() < TILE {
+                    return Some((south, push));
+                }
+            }
+            index += 1;
+        }
+        None
+    }
+
+    /// Lets the front of a player who has `moved` from `old` catch a ledge, or bump against a ceiling.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    fn catch_front(self, old: &Rect, moved: &Rect, facing: Facing, hits: &mut Hits, push: &mut [i32; 2]) {
+        let fall = moved.bottom - old.bottom;
+        let rise = old.top - moved.top;
+        if hits.north == 0
+            && fall > 0
+            && let Some([x, y]) = self.ledge(&moved.shifted(0, push[1]), facing, fall)
+        {
+            hits.north = 1;
+            *push = [x, push[1] + y];
+        }
+        if hits.south == 0
+            && rise > 0
+            && let Some((south, y)) = self.bump(&moved.shifted(push[0], push[1]), facing, rise)
+        {
+            hits.south = south;
+            push[1] += y;
+        }
     }
 
     /// The push that puts a falling player's centre on a plain floor that only his front has passed.
     #[inline(always)]
     fn ledge(self, at: &Rect, facing: Facing, fall: i32) -> Option<[i32; 2]> {
         let front = front(at, facing);
-        let north = &self.0.level.properties.north;
         let column = cell(front);
         let row = cell(at.bottom);
         let lift = 1 + (at.bottom & (TILE - 1));
         let catches = lift <= fall
-            && self.face(north, column, row) == 1
-            && is_open(self.0, north, facing, column, [row - 1, row - 2]);
+            && self.face(Side::North, column, row) == 1
+            && is_open(self.0, true, facing, column, [row - 1, row - 2]);
         catches.then_some([front - at.mid(), -lift])
     }
 
@@ -249,20 +279,11 @@ impl<const INTERIOR: bool> Cells<'_, '_, INTERIOR> {
     fn bump(self, at: &Rect, facing: Facing, rise: i32) -> Option<(u8, i32)> {
         let column = cell(front(at, facing));
         let row = cell(at.top);
-        let faces = &self.0.level.properties.south;
-        let south = Some(self.face(faces, column, row)).filter(|&south| south != 0)?;
+        let south = Some(self.face(Side::South, column, row)).filter(|&south| south != 0)?;
         let near_end = if facing == Facing::East { 0 } else { TILE - 1 };
-        let push = (row + 1) * TILE - Faces::depth(south, near_end, TILE) - at.top;
-        ((0..=rise).contains(&push) && is_open(self.0, faces, facing, column, [row + 1, row + 2]))
+        let push = (row + 1) * TILE - depth_of(south, near_end, TILE) - at.top;
+        ((0..=rise).contains(&push) && is_open(self.0, false, facing, column, [row + 1, row + 2]))
             .then_some((south, push))
-    }
-}
-
-#[inline(never)]
-fn face_anywhere(world: &World<'_>, faces: &&[u8], column: i32, row: i32) -> u8 {
-    match world.number(column, row) {
-        0 => 0,
-        tile => byte(faces, tile),
     }
 }
 
@@ -272,35 +293,32 @@ fn front(at: &Rect, facing: Facing) -> i32 {
     if facing == Facing::East { at.right } else { at.left }
 }
 
-/// Whether a column has none of `faces` in one row, and no wall that faces the player in two rows from `walls` on.
+/// Whether a column has no floor in one row, or no ceiling unless `down`, and no wall that faces the player in two rows
+/// from `walls` on.
 #[cold]
 #[inline(never)]
-fn is_open(world: &World<'_>, faces: &&[u8], facing: Facing, column: i32, [row, walls]: [i32; 2]) -> bool {
-    let properties = &world.level.properties;
-    let opposing = if facing == Facing::East { &properties.west } else { &properties.east };
-    let lacks = |faces: &[u8], row| match world.number(column, row) {
-        0 => true,
-        tile => byte(faces, tile) == 0,
-    };
-    lacks(faces, row) && lacks(opposing, walls) && lacks(opposing, walls + 1)
+fn is_open(world: &World<'_>, down: bool, facing: Facing, column: i32, [row, walls]: [i32; 2]) -> bool {
+    let sides = |row| world.sides_at(column, row);
+    sides(row).surface(down) == 0 && (walls..walls + 2).all(|row| sides(row).wall(facing == Facing::East) == 0)
 }
 
 #[inline(never)]
 pub(super) fn step_full_box(world: &World<'_>, actor: &mut Actor, step: &Step) -> Result<(), QueryError> {
     check(world, actor, step)?;
-    let start = step.new_box.unwrap_or(actor.bounds);
-    let [dx, dy] = [step.dx, step.dy].map(|part| part.clamp(-MAX_MOVE, MAX_MOVE));
-    let is_free = |dx, dy| !world.has_face_in(&world.level.local(&start).shifted(dx, dy));
-    let (across, along) = [(true, true), (false, true), (true, false)]
-        .into_iter()
-        .find(|&(across, along)| is_free(dx * i32::from(across), dy * i32::from(along)))
-        .unwrap_or((false, false));
-    let hits = Hits {
-        north: u8::from(!along && dy > 0),
-        east: u8::from(!across && dx <= 0),
-        south: u8::from(!along && dy <= 0),
-        west: u8::from(!across && dx > 0),
-    };
+    let start = step.new_box.as_ref().unwrap_or(&actor.bounds);
+    let at = world.level.local(start);
+    let [dx, dy] = [limit(step.dx, MAX_MOVE), limit(step.dy, MAX_MOVE)];
+    let tries = &[(true, true), (false, true), (true, false)];
+    let is_free =
+        |&&(across, along): &&_| !world.has_face_in(&at.shifted(dx * i32::from(across), dy * i32::from(along)));
+    let &(across, along) = tries.iter().find(is_free).unwrap_or(&(false, false));
+    let mut hits = Hits::NONE;
+    if !along {
+        *(if dy > 0 { &mut hits.north } else { &mut hits.south }) = 1;
+    }
+    if !across {
+        *(if dx > 0 { &mut hits.west } else { &mut hits.east }) = 1;
+    }
     *actor = Actor::new(start.shifted(dx * i32::from(across), dy * i32::from(along))).with_hits(hits);
     Ok(())
 }

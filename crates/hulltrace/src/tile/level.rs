@@ -1,6 +1,7 @@
 //! The checked view of a grid of tiles.
 
-use super::face::is_slope;
+use super::face::{Side, Sides, is_slope};
+use super::world::byte;
 use super::{Faces, PIXEL, Rect};
 use core::ops::RangeInclusive;
 
@@ -17,15 +18,15 @@ pub const TILE_PIXELS: RangeInclusive<u32> = 8..=128;
 /// length, of at most 65,535, and tile 0 has no faces.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Properties<'a> {
-    /// Floors.
+    /// Each tile's floor.
     pub north: &'a [u8],
-    /// Walls that push east.
+    /// Each tile's right side, a wall that pushes east.
     pub east: &'a [u8],
-    /// Ceilings.
+    /// Each tile's ceiling.
     pub south: &'a [u8],
-    /// Walls that push west.
+    /// Each tile's left side, a wall that pushes west.
     pub west: &'a [u8],
-    /// Poles, and whatever else the game wants.
+    /// Each tile's byte for the game, which also marks poles.
     pub misc: &'a [u8],
 }
 
@@ -40,6 +41,29 @@ impl Properties<'_> {
         let west = byte(self.west)?;
         Some(Faces { north, east, south, west, misc: byte(self.misc)? })
     }
+
+    /// One face of every tile.
+    #[inline(always)]
+    pub(super) fn side(&self, side: Side) -> &[u8] {
+        match side {
+            Side::North => self.north,
+            Side::East => self.east,
+            Side::South => self.south,
+            Side::West => self.west,
+        }
+    }
+
+    /// The four faces of a tile. One that is out of range is solid.
+    #[inline(never)]
+    pub(super) fn sides(&self, tile: u16) -> Sides {
+        self.read_sides(tile)
+    }
+
+    /// [`Properties::sides`] without the call.
+    #[inline(always)]
+    pub(super) fn read_sides(&self, tile: u16) -> Sides {
+        Sides::new([byte(self.north, tile), byte(self.east, tile), byte(self.south, tile), byte(self.west, tile)])
+    }
 }
 
 /// Why a grid cannot be queried.
@@ -50,23 +74,23 @@ pub enum LevelError {
     /// The cells do not fill whole rows, or there are none.
     #[error("the cells do not fill one or more whole rows")]
     Ragged,
-    /// It is past [`MAX_SIDE`] or [`MAX_CELLS`].
+    /// The level is past [`MAX_SIDE`] or [`MAX_CELLS`].
     #[error("the level is past the limit of {MAX_SIDE} tiles a side or {MAX_CELLS} in all")]
     TooLarge,
-    /// This size is not among [`TILE_PIXELS`].
+    /// The tiles have this size in pixels, which is not among [`TILE_PIXELS`].
     #[error("tiles of {0} pixels are not supported; they may have 8 to 128")]
     TileSize(u32),
-    /// The [`Properties`] break their rules.
+    /// The slices of the [`Properties`] are empty, too long or of different lengths, or tile 0 has a face.
     #[error("the five property slices must have one length, from 1 to 65535, and tile 0 must have no faces")]
     Properties,
     /// A cell holds a tile that has no properties.
     #[error("column {column}, row {row}: tile number {tile} is out of range")]
     BadTile {
-        /// From the first column.
+        /// The cell's column, counted from the level's first.
         column: usize,
-        /// From the first row.
+        /// The cell's row, counted from the level's first.
         row: usize,
-        /// The number found.
+        /// The tile number in the cell.
         tile: u16,
     },
 }
@@ -92,6 +116,8 @@ pub struct Level<'a> {
     pub(super) floors_tell_all: bool,
     /// Whether any tile has a sloped floor or ceiling.
     pub(super) has_slopes: bool,
+    /// Whether any has a sloped ceiling.
+    pub(super) has_sloped_ceilings: bool,
 }
 
 impl<'a> Level<'a> {
@@ -103,10 +129,13 @@ impl<'a> Level<'a> {
         tile_pixels: u32,
         properties: Properties<'a>,
     ) -> Result<Self, LevelError> {
-        Self::laid_out(cells, width, tile_pixels, properties, false)?.if_tiles_exist()
+        let level = Self::laid_out(cells, width, tile_pixels, properties, false)?;
+        level.check_tiles()?;
+        Ok(level)
     }
 
     /// Checks all but the numbers in the cells.
+    #[inline(always)]
     pub(crate) fn laid_out(
         cells: &'a [u16],
         width: usize,
@@ -126,13 +155,13 @@ impl<'a> Level<'a> {
         }
         let Properties { north, east, south, west, misc } = properties;
         let count = north.len();
-        let same_length = [east, south, west, misc].iter().all(|slice| slice.len() == count);
-        if !same_length || count > usize::from(u16::MAX) || properties.get(0).is_none_or(|first| first.collides()) {
+        let same_length = east.len() == count && south.len() == count && west.len() == count && misc.len() == count;
+        if !same_length || count > usize::from(u16::MAX) || properties.sides(0).has_face() {
             return Err(LevelError::Properties);
         }
         let size = tile_pixels as i32 * PIXEL;
-        let shift = if tile_pixels.is_power_of_two() { size.trailing_zeros() } else { 0 };
-        Ok(Self {
+        let shift = (0..12).find(|&shift| size == 1 << shift).unwrap_or(0);
+        let mut level = Self {
             cells,
             properties,
             width: width as u32,
@@ -141,27 +170,40 @@ impl<'a> Level<'a> {
             shift,
             corner: [0; 2],
             little_endian,
-            has_slopes: north.iter().chain(south).any(|&face| is_slope(face)),
-            floors_tell_all: (0..count as u16)
-                .filter_map(|tile| properties.get(tile))
-                .all(|faces| faces.north != 0 || !faces.collides()),
-        })
+            floors_tell_all: true,
+            has_slopes: false,
+            has_sloped_ceilings: false,
+        };
+        for tile in 0..count as u16 {
+            let sides = properties.sides(tile);
+            level.floors_tell_all &= sides.surface(true) != 0 || !sides.has_face();
+            level.has_sloped_ceilings |= is_slope(sides.surface(false));
+            level.has_slopes |= is_slope(sides.surface(true)) || level.has_sloped_ceilings;
+        }
+        Ok(level)
     }
 
-    pub(crate) fn if_tiles_exist(self) -> Result<Self, LevelError> {
+    /// Checks the numbers in the cells.
+    pub(crate) fn check_tiles(&self) -> Result<(), LevelError> {
         let width = self.width().max(1);
         match self.tiles().enumerate().find(|&(_, tile)| usize::from(tile) >= self.properties.north.len()) {
             Some((index, tile)) => Err(LevelError::BadTile { column: index % width, row: index / width, tile }),
-            None => Ok(self),
+            None => Ok(()),
         }
     }
 
     /// The same level with its first cell at `[column, row]` instead of 0, 0, as in an editor's infinite map.
-    pub fn with_first_cell(self, cell: [i32; 2]) -> Result<Self, LevelError> {
-        if cell.iter().any(|place| place.unsigned_abs() as usize > MAX_SIDE) {
+    pub fn with_first_cell(mut self, cell: [i32; 2]) -> Result<Self, LevelError> {
+        self.set_first_cell(cell)?;
+        Ok(self)
+    }
+
+    pub(crate) fn set_first_cell(&mut self, [column, row]: [i32; 2]) -> Result<(), LevelError> {
+        if column.unsigned_abs().max(row.unsigned_abs()) as usize > MAX_SIDE {
             return Err(LevelError::TooLarge);
         }
-        Ok(Self { corner: cell.map(|place| place * self.size), ..self })
+        self.corner = [column * self.size, row * self.size];
+        Ok(())
     }
 
     /// The column and row of the top left cell.
@@ -213,7 +255,8 @@ impl<'a> Level<'a> {
     }
 
     /// The first and last columns and rows that a box overlaps.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn cells_of(&self, area: &Rect) -> Rect {
         if self.shift != 0 { area.in_cells(self.shift) } else { self.divide_all(area) }
     }
@@ -256,7 +299,8 @@ impl<'a> Level<'a> {
 
     /// A cell of the map, counted from the first instead.
     pub(super) fn local_cell(&self, [column, row]: [i32; 2]) -> [i32; 2] {
-        [column.saturating_sub(self.cell(self.corner[0])), row.saturating_sub(self.cell(self.corner[1]))]
+        // A difference that wraps round is far outside the level either way.
+        [column.wrapping_sub(self.cell(self.corner[0])), row.wrapping_sub(self.cell(self.corner[1]))]
     }
 
     /// A box of the map, measured from the level's corner instead.
@@ -275,5 +319,7 @@ impl<'a> Level<'a> {
 #[cold]
 #[inline(never)]
 fn divide(value: i32, size: i32) -> i32 {
-    value.div_euclid(size.max(1))
+    // This rounds down, and needs only the unsigned routine of a CPU that cannot divide.
+    let sign = value >> 31;
+    ((value ^ sign) as u32 / (size as u32).max(1)) as i32 ^ sign
 }

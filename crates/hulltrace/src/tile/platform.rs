@@ -35,28 +35,37 @@ impl Platform {
         Self { motion: [dx, dy], solid: self.solid, ..Self::solid(self.bounds.shifted(dx, dy)) }
     }
 
-    /// The platform that a move has brought to `bounds`, unless that box is inside out or a place is out of range.
+    /// A platform that is inside out, and so never in the way. It fills a slot that is not in use.
     #[doc(hidden)]
-    #[inline]
-    pub fn after_move(bounds: Rect, motion: [i32; 2], solid: bool) -> Option<Self> {
-        let Rect { left, top, right, bottom } = bounds;
-        let [dx, dy] = motion;
-        if left > right || top > bottom {
-            return None;
-        }
+    pub const VACANT: Self =
+        Self { bounds: Rect::new(RANGE - 1, -RANGE, -RANGE, -RANGE), motion: [0; 2], solid: false };
+
+    /// Makes this the platform that a move has brought to `bounds`. Returns false instead if that box is inside out or a
+    /// place is out of range.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn set_after_move(&mut self, bounds: &Rect, [dx, dy]: [i32; 2], solid: bool) -> bool {
+        let Rect { left, top, right, bottom } = *bounds;
         // If each is within half the range, the place that it came from is in range too.
         let offset = |value: i32| value.wrapping_add(RANGE / 2) as u32;
         let is_central =
             offset(left) | offset(top) | offset(right) | offset(bottom) | offset(dx) | offset(dy) < RANGE as u32;
-        (is_central || Self::can_arrive(&bounds, dx, dy)).then_some(Self { bounds, motion, solid })
+        let is_valid = left <= right && top <= bottom && (is_central || Self::can_arrive(bounds, dx, dy));
+        if is_valid {
+            self.bounds = *bounds;
+            self.motion = [dx, dy];
+            self.solid = solid;
+        }
+        is_valid
     }
 
     /// Whether cutting things off at the limit still lets a move end at `bounds`.
     #[cold]
     #[inline(never)]
     fn can_arrive(bounds: &Rect, dx: i32, dy: i32) -> bool {
-        let was = bounds.shifted(dx.wrapping_neg(), dy.wrapping_neg());
-        in_range([dx, dy]) && Self::solid(was).moved(dx, dy).bounds == *bounds
+        let arrives = |edge: i32, by: i32| limit(limit(edge.wrapping_sub(by)) + by) == edge;
+        let edges = [[bounds.left, dx], [bounds.top, dy], [bounds.right, dx], [bounds.bottom, dy]];
+        in_range([dx, dy]) && edges.iter().all(|&[edge, by]| arrives(edge, by))
     }
 
     /// Where it is now.
@@ -71,10 +80,17 @@ impl Platform {
         self.motion
     }
 
-    /// Whether it has sides and a bottom.
+    /// Whether it blocks from all four sides, and not only from above.
     #[inline]
     pub fn is_solid(&self) -> bool {
         self.solid
+    }
+
+    /// Whether it overlapped a box at any point of its last move.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn has_touched(&self, area: &Rect) -> bool {
+        self.path().overlaps(area)
     }
 
     /// All that it covered in its last move.

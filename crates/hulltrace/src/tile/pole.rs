@@ -2,7 +2,7 @@
 
 use super::robust::{Mover, Passing};
 use super::world::check;
-use super::{Actor, Faces, Hits, Profile, QueryError, Rect, World};
+use super::{Actor, Faces, Profile, QueryError, Rect, World};
 
 /// Where an actor reaches for a pole.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
@@ -19,33 +19,34 @@ pub enum Reach {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Climb {
-    /// It went the whole way, and still holds the pole.
+    /// The actor went the whole way, and still holds the pole.
     Holding,
-    /// It still holds the pole, and can go no higher.
+    /// The actor still holds the pole, and can go no higher.
     Top,
-    /// It slid off the end, and is in the air.
+    /// The actor slid off the end of the pole, and is in the air.
     Fell,
-    /// It stands on a floor.
+    /// The actor stands on a floor.
     Landed,
 }
 
 impl World<'_> {
-    /// Lines an actor up with a pole in its centre column, if there is one. It should then
-    /// [`climb`](Self::climb) instead of stepping. The robust profile stops the lining up at a wall.
+    /// Lines an actor up with a pole in its centre column, and returns whether there is one. The actor should then
+    /// [`climb`](Self::climb) instead of stepping. Under the robust profile, a wall stops it from lining up any further.
+    #[inline(never)]
     pub fn grab_pole(&self, actor: &mut Actor, reach: Reach) -> Result<bool, QueryError> {
         check(&actor.bounds, [0; 2])?;
-        let at = self.level.local(&actor.bounds);
+        let mut mover = Mover::new(self, &actor.bounds);
+        let at = mover.at;
         let size = self.level.size;
-        let y = if reach == Reach::Up { at.top + size * 3 / 8 } else { at.bottom + size };
+        let y = if reach == Reach::Up { at.top + ((3 * size) >> 3) } else { at.bottom + size };
         let Some(column) = self.pole_at(&at, y) else { return Ok(false) };
         let dx = ((2 * column + 1) * size - 1 - at.left - at.right) / 2;
-        let mut mover = Mover::new(self, &actor.bounds);
         if self.profile == Profile::Robust {
             mover.travel(dx, 0, false, 0);
         } else {
-            mover.at = at.shifted(dx, 0);
+            mover.shift(dx, 0);
         }
-        *actor = Actor::new(self.level.global(&mover.at));
+        *actor = Actor::new(mover.bounds());
         Ok(true)
     }
 
@@ -54,8 +55,9 @@ impl World<'_> {
     /// Keen's profiles turn clipping off and look only at where the move ends. The robust profile looks along the
     /// whole of it, and still stops at walls and at every floor that the pole does not lead through.
     ///
-    /// One whose head reaches the top of a pole stops there. A ladder that has a [`Faces::LADDER_FLOOR`] at its top is
+    /// An actor whose head reaches the top of a pole stops there. A ladder that has a [`Faces::LADDER_FLOOR`] at its top is
     /// climbed on, until the actor stands on that.
+    #[inline(never)]
     pub fn climb(&self, actor: &mut Actor, dy: i32) -> Result<Climb, QueryError> {
         check(&actor.bounds, [0, dy])?;
         let mut mover = Mover::new(self, &actor.bounds);
@@ -68,25 +70,27 @@ impl World<'_> {
         if outcome == Climb::Top && mover.hits.south == 0 {
             outcome = self.climb_onto_floor(&mut mover, goal);
         }
-        *actor = Actor::new(self.level.global(&mover.at)).with_hits(mover.hits);
+        *actor = Actor::new(mover.bounds()).with_hits(mover.hits);
         Ok(outcome)
     }
 
     /// Whether a box that holds a ladder is less than half a tile above a floor of that ladder, and so can step off.
+    #[inline(never)]
     pub(super) fn is_over_ladder_floor(&self, bounds: &Rect) -> bool {
         if check(bounds, [0; 2]).is_err() {
             return false;
         }
         let at = self.level.local(bounds);
-        let row = self.level.cell(at.bottom + self.level.size / 2);
-        row > self.level.cell(at.bottom) && self.is_ladder_floor(&at, row)
+        let row = self.cell(at.bottom + (self.level.size >> 1));
+        row > self.cell(at.bottom) && self.is_ladder_floor(&at, row)
     }
 
     /// Lifts a box whose head can go no higher towards the highest ladder floor that it overlaps, but its bottom no
     /// further than `goal`.
+    #[inline(never)]
     fn climb_onto_floor(&self, mover: &mut Mover<'_, '_>, goal: i32) -> Climb {
         let from = mover.at;
-        let mut rows = self.level.cell(from.top)..self.level.cell(from.bottom) + 1;
+        let mut rows = self.cell(from.top)..self.cell(from.bottom) + 1;
         let Some(row) = rows.find(|&row| self.is_ladder_floor(&from, row)) else { return Climb::Top };
         let standing = row * self.level.size - 1;
         mover.travel(0, goal.max(standing) - from.bottom, false, 0);
@@ -103,36 +107,40 @@ impl World<'_> {
     /// Whether the pole at a box's centre has a ladder's floor in this row.
     fn is_ladder_floor(&self, at: &Rect, row: i32) -> bool {
         let column = self.pole_at(at, row * self.level.size);
-        column.is_some_and(|column| self.local_faces(column, row).north == Faces::LADDER_FLOOR)
+        column.is_some_and(|column| self.sides_at(column, row).surface(true) == Faces::LADDER_FLOOR)
     }
 
+    #[inline(never)]
     fn climb_as_keen(&self, mover: &mut Mover<'_, '_>, dy: i32) -> Climb {
-        let to = mover.at.shifted(0, dy);
-        let size = self.level.size;
-        if dy < 0 && self.pole_at(&to, to.top).is_none() {
+        if dy < 0 && self.pole_at(&mover.at, mover.at.top + dy).is_none() {
             return Climb::Top;
         }
-        mover.at = to;
-        let [column, row] = self.level.cell_at(to.feet());
-        if dy > 0 && self.local_faces(column, row).north == 1 {
-            mover.at = to.shifted(0, row * size - 1 - to.bottom);
-            mover.hits = Hits { north: 1, ..Hits::NONE };
+        mover.shift(0, dy);
+        if dy <= 0 {
+            return Climb::Holding;
+        }
+        let at = &mover.at;
+        let row = self.cell(at.bottom);
+        if self.sides_at(self.cell(at.mid()), row).surface(true) == 1 {
+            mover.shift(0, row * self.level.size - 1 - at.bottom);
+            mover.hits.north = 1;
             return Climb::Landed;
         }
-        let holds = self.pole_at(&to, to.bottom - size / 4).is_some() || self.is_ladder_floor(&to, row);
-        if dy > 0 && !holds { Climb::Fell } else { Climb::Holding }
+        let holds = self.pole_at(at, at.bottom - (self.level.size >> 2)).is_some() || self.is_ladder_floor(at, row);
+        if holds { Climb::Holding } else { Climb::Fell }
     }
 
+    #[inline(never)]
     fn climb_robustly(&self, mover: &mut Mover<'_, '_>, mut dy: i32) -> Climb {
         let size = self.level.size;
         mover.passing = Passing::Pole;
         loop {
             let from = mover.at;
-            let mut part = dy.max(-size / 4).min(size / 4);
+            let mut part = dy.max(-(size >> 2)).min(size >> 2);
             let at_top = part < 0 && self.pole_at(&from, from.top + part).is_none();
             if at_top {
                 let holds = self.pole_at(&from, from.top).is_some();
-                part = if holds { self.level.cell(from.top) * size - from.top } else { 0 };
+                part = if holds { self.cell(from.top) * size - from.top } else { 0 };
             }
             mover.travel(0, part, false, 0);
             let at = mover.at;
@@ -141,7 +149,10 @@ impl World<'_> {
                 () if mover.hits.north != 0 => return Climb::Landed,
                 () if at_top || mover.hits.south != 0 => return Climb::Top,
                 // The second row lets it start down a ladder whose top is the floor.
-                () if part > 0 && [at.bottom - size / 4, at.bottom].iter().all(|&y| self.pole_at(&at, y).is_none()) => {
+                () if part > 0
+                    && self.pole_at(&at, at.bottom - (size >> 2)).is_none()
+                    && self.pole_at(&at, at.bottom).is_none() =>
+                {
                     return Climb::Fell;
                 }
                 () if dy == 0 => return Climb::Holding,
@@ -154,7 +165,6 @@ impl World<'_> {
     /// The column of a pole at height `y` and at a box's centre. Keen rounds the centre of an even width down.
     fn pole_at(&self, at: &Rect, y: i32) -> Option<i32> {
         let other = if self.profile == Profile::Robust { at.left + at.right - at.mid() } else { at.mid() };
-        let columns = [at.mid(), other].map(|x| self.level.cell(x));
-        columns.into_iter().find(|&column| self.local_faces(column, self.level.cell(y)).is_pole())
+        (self.cell(at.mid())..self.cell(other) + 1).find(|&column| self.is_pole(column, self.cell(y)))
     }
 }

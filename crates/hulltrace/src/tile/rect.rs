@@ -62,13 +62,25 @@ impl Rect {
         self.shares_columns(other) && self.shares_rows(other)
     }
 
-    /// The least box that holds both.
-    pub(super) fn union(&self, other: &Self) -> Self {
+    /// What both boxes hold. It is inside out if that is nothing.
+    pub(super) fn intersection(&self, other: &Self) -> Self {
         Self::new(
-            self.left.min(other.left),
-            self.top.min(other.top),
-            self.right.max(other.right),
-            self.bottom.max(other.bottom),
+            self.left.max(other.left),
+            self.top.max(other.top),
+            self.right.min(other.right),
+            self.bottom.min(other.bottom),
+        )
+    }
+
+    /// The same box with a margin on every side.
+    #[inline(always)]
+    pub(super) const fn grown(&self, margin: i32) -> Self {
+        let Self { left, top, right, bottom } = *self;
+        Self::new(
+            left.wrapping_sub(margin),
+            top.wrapping_sub(margin),
+            right.wrapping_add(margin),
+            bottom.wrapping_add(margin),
         )
     }
 
@@ -118,6 +130,12 @@ impl Rect {
 
 /// Whether every value is within [`RANGE`], by one comparison.
 #[inline(always)]
-pub(super) fn in_range<const N: usize>(values: [i32; N]) -> bool {
-    (values.iter().fold(0, |bits, value| bits | value.wrapping_add(RANGE)) as u32) < 2 * RANGE as u32
+pub(super) const fn in_range<const N: usize>(values: [i32; N]) -> bool {
+    let mut bits = 0;
+    let mut rest = values.as_slice();
+    while let [value, later @ ..] = rest {
+        bits |= value.wrapping_add(RANGE);
+        rest = later;
+    }
+    (bits as u32) < 2 * RANGE as u32
 }

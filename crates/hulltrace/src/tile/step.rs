@@ -19,18 +19,19 @@ pub enum Facing {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub struct Step {
-    /// Eastwards.
+    /// How far to go east.
     pub dx: i32,
-    /// Downwards.
+    /// How far to go down.
     pub dy: i32,
     /// Whether to ignore `dy` and follow the floor, as one who walks does. With no floor the move is level.
     pub stick: bool,
-    /// Set for the player, who under Keen's rules also catches ledges and bumps his head.
+    /// The way that the actor faces if it is the player, or else `None`. Under [`Profile::Keen4`](super::Profile::Keen4), the
+    /// front of the player also catches ledges and bumps against ceilings.
     pub player: Option<Facing>,
-    /// Robust only: whether to pass down through one-way platforms. They let go of a box that ends more than a pixel
-    /// below their surface, which one step with `stick` achieves.
+    /// Whether to pass down through one-way platforms, under the robust profile. A platform lets go of a box that ends
+    /// more than a pixel below its surface, so one step with both `drop` and `stick` is enough.
     pub drop: bool,
-    /// Robust only: how far the box may be shifted to get it round a corner that it barely hits.
+    /// How far the robust profile may shift the box to get it round a corner that it barely hits.
     pub nudge: u16,
     /// The box of a new animation frame, placed where the actor is before the move. The robust profile keeps the
     /// old box if there is no room for this one.
@@ -50,35 +51,35 @@ impl Step {
         Self::new(dx, 0).sticking(true)
     }
 
-    /// Sets [`stick`](Self::stick).
+    /// The same step, following the floor or not: see [`stick`](Self::stick).
     #[inline]
     #[must_use]
     pub const fn sticking(self, stick: bool) -> Self {
         Self { stick, ..self }
     }
 
-    /// Sets [`player`](Self::player).
+    /// The same step, made by a [`player`](Self::player) who faces this way.
     #[inline]
     #[must_use]
     pub const fn facing(self, player: Option<Facing>) -> Self {
         Self { player, ..self }
     }
 
-    /// Sets [`drop`](Self::drop).
+    /// The same step, passing down through one-way platforms or not: see [`drop`](Self::drop).
     #[inline]
     #[must_use]
     pub const fn dropping(self, drop: bool) -> Self {
         Self { drop, ..self }
     }
 
-    /// Sets [`nudge`](Self::nudge).
+    /// The same step, which may [`nudge`](Self::nudge) the box this far round a corner.
     #[inline]
     #[must_use]
     pub const fn nudging(self, nudge: u16) -> Self {
         Self { nudge, ..self }
     }
 
-    /// Sets [`new_box`](Self::new_box).
+    /// The same step, which also gives the actor a [`new_box`](Self::new_box).
     #[inline]
     #[must_use]
     pub const fn with_box(self, bounds: Rect) -> Self {

@@ -2,20 +2,22 @@
 
 use super::face::Sides;
 use super::rect::in_range;
-use super::{Actor, Change, Changes, Faces, Level, Platform, Properties, QueryError, Rect, Step, keen, robust};
+use super::{Actor, Change, Changes, Faces, Level, Platform, QueryError, Rect, Step, keen, robust};
 
-/// Whose rules a step follows.
+/// The rules that a step follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum Profile {
-    /// Ours. No box passes through a face at any speed or size, a step that starts free ends free, a box inside a
+    /// The profile for a new game. No box passes through a face at any speed or size, a step that starts free ends free, a box inside a
     /// wall leaves it at once, and left and right behave alike.
     #[default]
     Robust,
-    /// The normal step of Commander Keen 4 and 5, with its speed limits, its zipping and its tunnelling.
+    /// The normal step of Commander Keen 4 and 5, quirks included. Moves are limited to about a tile, a box can
+    /// pass through a corner, and one inside a wall is pushed east a tile at a time. Tiles must have 16 pixels.
     Keen4,
-    /// Keen's step for swimmers: a tile with any face is solid, and a blocked axis does not move at all.
+    /// Commander Keen's step for swimmers: a tile with any face is solid, and a blocked axis does not move at all. Tiles
+    /// must have 16 pixels.
     FullBox,
 }
 
@@ -26,6 +28,7 @@ impl Profile {
     pub const fn step_method(self) -> Option<StepMethod> {
         match self {
             Self::Robust => None,
+            Self::Keen4 if cfg!(gba_tile_kit) => Some(keen::step),
             Self::Keen4 => Some(keen::step_quickly),
             Self::FullBox => Some(keen::step_full_box),
         }
@@ -40,7 +43,7 @@ pub enum Edge {
     /// Empty tiles: an actor can walk off the side and fall out of the bottom.
     #[default]
     Open,
-    /// Solid tiles.
+    /// Solid tiles, which keep every actor inside the level.
     Solid,
 }
 
@@ -98,28 +101,37 @@ impl<'a> World<'a> {
         }
     }
 
-    /// Follows other rules.
+    /// The same world, whose steps follow another profile.
     #[must_use]
     #[inline(always)]
-    pub fn with_profile(self, profile: Profile) -> Self {
-        self.with_step_method(profile, profile.step_method())
+    pub fn with_profile(mut self, profile: Profile) -> Self {
+        self.set_profile(profile, profile.step_method());
+        self
     }
 
     /// Follows a profile whose [`Profile::step_method`] the caller has, and so links no other.
     #[doc(hidden)]
-    #[must_use]
     #[inline(always)]
-    pub fn with_step_method(self, profile: Profile, other_step: Option<StepMethod>) -> Self {
-        Self { profile, other_step, ..self }
+    pub fn set_profile(&mut self, profile: Profile, other_step: Option<StepMethod>) {
+        self.profile = profile;
+        self.other_step = other_step;
     }
 
-    /// Chooses what lies outside the level.
+    /// [`World::with_edge`] and [`World::ignoring`] in place.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn set_edge_and_ignored(&mut self, edge: Edge, ignored: usize) {
+        self.edge = edge;
+        self.ignored = ignored;
+    }
+
+    /// The same world with empty or solid tiles outside the level.
     #[must_use]
     pub fn with_edge(self, edge: Edge) -> Self {
         Self { edge, ..self }
     }
 
-    /// Adds the changes that were made to this level.
+    /// The same world with the tiles that `changes` has put in it. They must have been made for this level.
     #[must_use]
     pub fn with_changes<B: AsRef<[Change]>>(mut self, changes: &'a Changes<B>) -> Self {
         self.set_changes(changes);
@@ -135,8 +147,8 @@ impl<'a> World<'a> {
         self.plain_width = if changes.altered_columns == 0 { self.level.width } else { 0 };
     }
 
-    /// Adds platforms, which only the robust profile sees. Each step looks at all of them, so of thousands pass
-    /// only those nearby.
+    /// The same world with these platforms in it. Traces see them, and so do steps under [`Profile::Robust`]. A query
+    /// looks at each one, so if you have hundreds, pass only those nearby.
     #[must_use]
     #[inline]
     pub fn with_platforms(mut self, platforms: &'a [Platform]) -> Self {
@@ -156,7 +168,8 @@ impl<'a> World<'a> {
         };
     }
 
-    /// Leaves out the platform at this index: the actor's own box, where actors block each other.
+    /// The same world without the platform at this index. Where actors block each other, use it to leave out the box of
+    /// the one that steps.
     #[must_use]
     pub fn ignoring(self, platform: usize) -> Self {
         Self { ignored: platform, ..self }
@@ -167,7 +180,7 @@ impl<'a> World<'a> {
         &self.level
     }
 
-    /// The rules that it follows.
+    /// The profile that its steps follow.
     pub fn profile(&self) -> Profile {
         self.profile
     }
@@ -228,7 +241,8 @@ impl<'a> World<'a> {
 
     /// Whether a block of cells, whose corners are in order and less than 32 cells apart, lies in the level and has
     /// the level's own faces. A shortcut may then read them with no further check.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn is_unaltered(&self, cells: &Rect) -> bool {
         self.level.has_all(cells)
             && (!self.may_have_altered(cells)
@@ -260,13 +274,15 @@ impl<'a> World<'a> {
 
     #[inline(always)]
     fn may_be_altered(&self, column: i32) -> bool {
-        self.altered_columns.rotate_right(column as u32) & 1 != 0
+        self.altered_columns >> (column & 31) & 1 != 0
     }
 
     /// A tile that has the four faces of the one now in a cell.
     #[inline(always)]
     pub(super) fn number(&self, column: i32, row: i32) -> u16 {
-        if (column as u32) < self.plain_width
+        // In the GBA's kit this is part of one function in fast memory, which has no need of a shortcut.
+        if !cfg!(gba_tile_kit)
+            && (column as u32) < self.plain_width
             && (row as u32) < self.level.height
             && let Some(&stored) = self.level.cells.get((row as u32 * self.plain_width + column as u32) as usize)
         {
@@ -275,29 +291,37 @@ impl<'a> World<'a> {
         self.altered_or_outside(column, row)
     }
 
-    #[cold]
-    #[inline(never)]
+    #[cfg_attr(gba_tile_kit, inline(always))]
+    #[cfg_attr(not(gba_tile_kit), cold, inline(never))]
     fn altered_or_outside(&self, column: i32, row: i32) -> u16 {
-        if self.may_be_altered(column) && has_any_bit(self.altered_rows, row, row) {
+        if self.may_be_altered(column) && self.altered_rows >> (row & 31) & 1 != 0 {
             self.current(column, row)
         } else {
-            self.look_up(&[], column, row)
+            self.as_loaded(column, row)
         }
     }
 
     /// The tile now in a cell.
     #[inline(never)]
-    fn current(&self, column: i32, row: i32) -> u16 {
-        self.look_up(self.changes, column, row)
+    pub(super) fn current(&self, column: i32, row: i32) -> u16 {
+        let is_inside = self.level.index(column, row).is_some();
+        let changed =
+            if is_inside && !self.changes.is_empty() { Change::find(self.changes, column, row) } else { None };
+        changed.unwrap_or_else(|| self.as_loaded(column, row))
     }
 
+    /// The level's own tile in a cell.
     #[inline(always)]
-    fn look_up(&self, changes: &[Change], column: i32, row: i32) -> u16 {
-        let Some(index) = self.level.index(column, row) else {
-            return if self.edge == Edge::Solid { BEYOND } else { 0 };
-        };
-        let changed = if changes.is_empty() { None } else { Change::find(changes, column, row) };
-        changed.unwrap_or_else(|| self.level.cells.get(index as usize).map_or(0, |&stored| self.level.number(stored)))
+    fn as_loaded(&self, column: i32, row: i32) -> u16 {
+        let level = &self.level;
+        let index = (row as u32).wrapping_mul(level.width).wrapping_add(column as u32) as usize;
+        if (column as u32) < level.width && (row as u32) < level.height && index < level.cells.len() {
+            level.number(level.cells[index])
+        } else if matches!(self.edge, Edge::Solid) {
+            BEYOND
+        } else {
+            0
+        }
     }
 
     #[inline(never)]
@@ -305,30 +329,43 @@ impl<'a> World<'a> {
         self.level.properties.get(self.current(column, row)).unwrap_or(Faces::SOLID)
     }
 
-    /// The four faces of a tile.
+    /// Whether the tile now in a cell can be climbed.
     #[inline(never)]
-    pub(super) fn sides(&self, tile: u16) -> Sides {
-        if self.telltale.get(usize::from(tile)) == Some(&0) {
-            return Sides::new([0; 4]);
+    pub(super) fn is_pole(&self, column: i32, row: i32) -> bool {
+        let misc = self.level.properties.misc.get(usize::from(self.current(column, row)));
+        misc.is_some_and(|&misc| Faces { misc, ..Faces::EMPTY }.is_pole())
+    }
+
+    /// The column or row that holds a coordinate.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn cell(&self, value: i32) -> i32 {
+        self.level.cell(value)
+    }
+
+    /// The four faces of the tile now in a cell. Where this is inlined, only those that the caller uses are read.
+    #[cfg_attr(gba_tile_kit, inline(never), instruction_set(arm::a32))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn sides_at(&self, column: i32, row: i32) -> Sides {
+        match self.number(column, row) {
+            0 => Sides::NONE,
+            tile => self.level.properties.read_sides(tile),
         }
-        let Properties { north, east, south, west, .. } = self.level.properties;
-        Sides::new([byte(north, tile), byte(east, tile), byte(south, tile), byte(west, tile)])
     }
 
     /// Whether any cell that a box overlaps has a face. The box is measured from the level's corner.
     #[inline(never)]
     pub(super) fn has_face_in(&self, area: &Rect) -> bool {
-        self.any_tile_in(area, |tile| self.sides(tile).has_face())
+        self.any_tile_in(area, Sides::has_face)
     }
 
-    /// Whether `test` accepts any tile but 0 that a box overlaps. The box is measured from the level's corner.
+    /// Whether `test` accepts any tile that a box overlaps. The box is measured from the level's corner.
     #[inline(always)]
-    pub(super) fn any_tile_in(&self, area: &Rect, test: impl Fn(u16) -> bool) -> bool {
+    pub(super) fn any_tile_in(&self, area: &Rect, test: impl Fn(Sides) -> bool) -> bool {
         let cells = self.level.cells_of(area);
         for row in cells.top..cells.bottom + 1 {
             for column in cells.left..cells.right + 1 {
-                let tile = self.number(column, row);
-                if tile != 0 && test(tile) {
+                if test(self.sides_at(column, row)) {
                     return true;
                 }
             }
@@ -351,7 +388,8 @@ pub(super) fn byte(faces: &[u8], tile: u16) -> u8 {
     faces.get(usize::from(tile)).copied().unwrap_or(1)
 }
 
-#[inline(always)]
+#[cfg_attr(gba_tile_kit, inline(never))]
+#[cfg_attr(not(gba_tile_kit), inline(always))]
 pub(super) fn check(bounds: &Rect, [dx, dy]: [i32; 2]) -> Result<(), QueryError> {
     if !in_range([bounds.left, bounds.top, dx, dy]) {
         return Err(QueryError::OutOfRange);

@@ -16,7 +16,7 @@ pub struct Movement {
 }
 
 impl Movement {
-    /// Checks the settings.
+    /// Movement with these settings, if they are valid.
     pub fn new(settings: Settings) -> Result<Self, SettingsError> {
         settings.check().map(|()| Self { settings })
     }
@@ -26,12 +26,12 @@ impl Movement {
         Self { settings: Settings::for_level(level) }
     }
 
-    /// The settings.
+    /// The speeds and accelerations that it uses.
     pub fn settings(&self) -> &Settings {
         &self.settings
     }
 
-    /// Advances a player by one frame, under the world's profile. On an error it is left as it was.
+    /// Advances a player by one frame, under the world's profile. On an error the player is left as it was.
     pub fn frame(&self, world: &World<'_>, player: &mut Player, command: &Command) -> Result<(), QueryError> {
         let mut next = *player;
         let run = i32::from(command.right) - i32::from(command.left);

@@ -50,9 +50,9 @@ impl Command {
 pub enum Footing {
     /// A floor or a platform.
     Ground,
-    /// Nothing.
+    /// Nothing: the player is jumping or falling.
     Air,
-    /// A pole.
+    /// A pole or a ladder.
     Pole,
 }
 
@@ -112,7 +112,8 @@ impl Player {
     /// The same player thrown into the air, as by a spring, at up to 65,535 units a frame.
     #[must_use]
     pub fn with_velocity(self, velocity: [i32; 2]) -> Self {
-        let velocity = velocity.map(|speed| speed.clamp(-i32::from(u16::MAX), u16::MAX.into()));
+        let limit = |speed: i32| speed.clamp(-i32::from(u16::MAX), u16::MAX.into());
+        let velocity = [limit(velocity[0]), limit(velocity[1])];
         Self { velocity, footing: Footing::Air, jumping: false, ..self }
     }
 
@@ -121,7 +122,7 @@ impl Player {
         &self.actor
     }
 
-    /// In units a frame, east and down. A platform's own motion is not part of it.
+    /// Its speed east and down, in units a frame. A platform's own motion is not part of it.
     pub const fn velocity(&self) -> [i32; 2] {
         self.velocity
     }

@@ -12,21 +12,21 @@ use crate::tile::Level;
 pub struct Settings {
     /// The greatest speed sideways.
     pub run_speed: u16,
-    /// Towards the wanted speed, on a floor.
+    /// How quickly the speed sideways changes on a floor.
     pub ground_acceleration: u16,
-    /// Towards the wanted speed, in the air.
+    /// How quickly the speed sideways changes in the air.
     pub air_acceleration: u16,
     /// The speed upwards at the start of a jump. Letting go of the button halves what is left of it.
     pub jump_speed: u16,
-    /// Downwards.
+    /// The acceleration downwards. It must be at least 1.
     pub gravity: u16,
-    /// The greatest speed downwards.
+    /// The greatest speed downwards. It must be at least 1.
     pub fall_speed: u16,
-    /// Up a pole.
+    /// The speed up a pole.
     pub climb_speed: u16,
-    /// Down a pole.
+    /// The speed down a pole.
     pub slide_speed: u16,
-    /// As [`Step::nudge`](crate::tile::Step::nudge), in units, for moves through the air.
+    /// How far a move through the air may be shifted to get round a corner that it barely hits, in units.
     pub nudge: u16,
     /// For how many frames after running off a ledge a jump still works.
     pub late_jump_frames: u8,
@@ -70,7 +70,7 @@ impl Settings {
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
 pub enum SettingsError {
-    /// A player who never falls never finds a floor.
+    /// `gravity` or `fall_speed` is 0. A player who never falls would never find a floor.
     #[error("gravity and fall_speed must be at least 1")]
     NoFall,
 }

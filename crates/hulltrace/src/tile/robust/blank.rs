@@ -103,22 +103,10 @@ impl World<'_> {
 
     /// Whether a platform has touched the path of a box, or could carry it.
     #[inline(never)]
-    #[cfg_attr(gba_tile_kit, instruction_set(arm::a32))]
     fn is_platform_near(&self, bounds: &Rect, dx: i32, dy: i32, ignored: usize) -> bool {
-        let path = bounds.swept(dx, dy);
-        let mut rest = self.platforms;
-        while let [platform, later @ ..] = rest {
-            let covered = platform.path();
-            if covered.top - 1 <= path.bottom
-                && path.top <= covered.bottom
-                && covered.shares_columns(&path)
-                && self.platforms.len() - rest.len() != ignored
-            {
-                return true;
-            }
-            rest = later;
-        }
-        false
+        // A platform carries a box that is one unit above it.
+        let path = bounds.swept(dx, dy).swept(0, 1);
+        self.platforms.iter().enumerate().any(|(index, platform)| platform.has_touched(&path) && index != ignored)
     }
 
     #[inline(never)]

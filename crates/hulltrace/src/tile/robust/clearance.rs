@@ -1,13 +1,13 @@
 //! How far a trace can go before anything could stop it.
 //!
 //! A trace is defined a unit at a time. Most units need not be tried: each tile and platform near the path cuts the
-//! room down to where it surely does nothing to the box, by any path that heads the trace's way.
+//! room down to where it surely does nothing to the box.
 
 use super::Mover;
 use super::open::with_grace;
 use super::surface::GRACE;
-use crate::tile::face::{Sides, is_flat, is_slope, peaks_east};
-use crate::tile::{PIXEL, Rect};
+use crate::tile::face::{Sides, is_flat, is_gentle, is_slope, peaks_east};
+use crate::tile::{PIXEL, Platform, Rect};
 
 /// The room ahead of a box.
 pub(super) struct Clearance<'m, 'w, 'a> {
@@ -33,27 +33,34 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
         let cells = mover.world.level.cells_of(&with_grace(&path, &mover.at, dy));
         for row in cells.top..cells.bottom + 1 {
             for column in cells.left..cells.right + 1 {
-                let tile = mover.world.number(column, row);
-                if tile != 0 {
-                    clearance.allow_for_tile(mover.world.sides(tile), column, row);
+                let sides = mover.world.sides_at(column, row);
+                if sides.has_face() {
+                    clearance.allow_for_tile(sides, column, row);
                 }
             }
         }
-        for (_, platform, bounds) in mover.platforms() {
-            if bounds.overlaps(&path) && (platform.is_solid() || (dy > 0 && bounds.top > mover.at.bottom)) {
-                clearance.keep_out_of(&bounds);
-            }
+        for (_, platform) in mover.platforms() {
+            clearance.allow_for_platform(platform, &path);
         }
         clearance
     }
 
     #[inline(never)]
+    fn allow_for_platform(&mut self, platform: &Platform, path: &Rect) {
+        let bounds = self.mover.world.level.local(&platform.bounds());
+        // The path has no more rows below the box unless it falls.
+        if bounds.overlaps(path) && (platform.is_solid() || bounds.top > self.mover.at.bottom) {
+            self.keep_out_of(&bounds);
+        }
+    }
+
+    #[inline(never)]
     fn allow_for_tile(&mut self, sides: Sides, column: i32, row: i32) {
-        if !sides.has_face() || (sides.is_open() && self.heading[1] <= 0) {
+        if sides.is_open() && self.heading[1] <= 0 {
             return;
         }
         let Mover { at, .. } = self.mover;
-        let size = self.mover.size();
+        let size = self.mover.size;
         let cell = Rect::new(0, 0, size - 1, size - 1).shifted(column * size, row * size);
         let is_overlapped = cell.overlaps(at);
         self.is_in_open &= !is_overlapped || sides.is_open();
@@ -63,7 +70,7 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
             return;
         }
         let is_plain_wall = !is_overlapped && sides.is_square() && sides.has_wall();
-        if is_plain_wall || !self.pass_through(sides, column, row, is_behind) {
+        if is_plain_wall || !self.pass_through(sides, column, row, is_behind, is_overlapped) {
             self.keep_out_of(&cell);
         }
     }
@@ -86,47 +93,67 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
     /// tell where that is. The walls of a tile that is behind the box are out of its reach.
     #[cold]
     #[inline(never)]
-    fn pass_through(&mut self, sides: Sides, column: i32, row: i32, is_behind: bool) -> bool {
+    fn pass_through(&mut self, sides: Sides, column: i32, row: i32, is_behind: bool, is_overlapped: bool) -> bool {
         self.is_tight = false;
         let surface = |down| Surface::new(self.mover, sides, column, row, down);
         let surfaces = [surface(true), surface(false)];
-        if is_behind || !sides.has_wall() || self.stay_behind_wall(sides, column, row) {
-            surfaces.iter().for_each(|surface| self.stay_on_one_side(surface));
-            return true;
-        }
         let [floor, ceiling] = &surfaces;
-        self.stay_clear(floor, ceiling) || self.stay_clear(ceiling, floor)
+        if !is_behind && sides.has_wall() && !self.stay_behind_wall(sides, column, row) {
+            if self.stay_clear(floor, ceiling) || self.stay_clear(ceiling, floor) {
+                return true;
+            }
+            if !is_overlapped || !self.stay_unnoticed() {
+                return false;
+            }
+        }
+        self.stay_on_one_side(floor);
+        self.stay_on_one_side(ceiling);
+        true
+    }
+
+    /// A trace that has entered a wall by its open back goes on through it, until a unit meets something that makes the
+    /// box [look for walls](Mover::stay_free). This keeps it from any column or row that could. Returns false if it
+    /// looks already.
+    #[inline(always)]
+    fn stay_unnoticed(&mut self) -> bool {
+        let mut trial = *self.mover;
+        if trial.may_be_inside {
+            return false;
+        }
+        let [east, down] = [self.heading[0] > 0, self.heading[1] > 0];
+        let (_, across) = trial.cell_ahead(if east { trial.at.right } else { trial.at.left }, east);
+        let (_, along) = trial.cell_ahead(if down { trial.at.bottom } else { trial.at.top }, down);
+        trial.look_anywhere(down, 1);
+        self.room[0] = self.room[0].min(if across == trial.size { 0 } else { across });
+        self.room[1] = self.room[1].min(if trial.may_be_inside { 0 } else { along });
+        true
     }
 
     /// Keeps the box out of the solid part of a wall, which `surface` bounds.
     #[inline(never)]
     fn stay_clear(&mut self, surface: &Surface, opposite: &Surface) -> bool {
-        if !surface.lets_a_box_in() || (opposite.face != 0 && !is_flat(opposite.face)) {
+        let Surface { column, row, depth, down, room, face } = *surface;
+        let towards_foot = self.mover.towards_foot(column);
+        let is_in_row = self.mover.gap(true, row) < 0 && self.mover.gap(false, row) < 0;
+        let solid_from = if is_slope(face) { depth } else { 0 };
+        if is_slope(face) && room >= 0 {
+            self.stay_on_one_side(surface);
+        } else if is_in_row && towards_foot != 0 && self.mover.is_buried(down, column, row, solid_from, towards_foot) {
+            // A wing stays buried for as long as the foot keeps to the next column, where that tile keeps it clear.
+            self.keep_foot_out_of(column, towards_foot);
+            if solid_from != depth {
+                self.stay_on_one_side(surface);
+            }
+        } else if is_in_row && is_slope(face) && room >= -GRACE {
+            self.sink_no_deeper(surface);
+        } else {
             return false;
         }
-        let Surface { column, row, depth, down, room, .. } = *surface;
-        let is_in_row = self.mover.gap::<true>(row) < 0 && self.mover.gap::<false>(row) < 0;
-        if is_slope(surface.face) && room >= 0 {
-            self.stay_on_one_side(surface);
-            return true;
+        // A flat face on the far side is out of reach, but any other lies inside the tile.
+        if !is_flat(opposite.face) {
+            self.stay_on_one_side(opposite);
         }
-        // A wing stays buried for as long as the foot keeps to the next column, where that tile keeps it clear.
-        let towards_foot = self.mover.towards_foot(column);
-        let is_buried = towards_foot != 0
-            && is_in_row
-            && match down {
-                true => self.mover.is_buried::<true>(column, row, depth, towards_foot),
-                false => self.mover.is_buried::<false>(column, row, depth, towards_foot),
-            };
-        if is_buried {
-            self.keep_foot_out_of(column, towards_foot);
-            return true;
-        }
-        let is_just_past = is_slope(surface.face) && room >= -GRACE && is_in_row;
-        if is_just_past {
-            self.sink_no_deeper(surface);
-        }
-        is_just_past
+        true
     }
 
     /// Keeps the box from being stopped, lifted or caught by a floor or a ceiling.
@@ -140,7 +167,7 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
         if !(-GRACE..0).contains(&room) {
             // A box that is well past the surface must not come back to within reach of it.
             let (spare, way) = if room >= 0 { (room, 1) } else { (-GRACE - 1 - room, -1) };
-            return self.spend(surface, spare, along == way, across == way);
+            return self.spend(surface, spare, [across * way, along * way]);
         }
         // Just past a surface, only the foot is put back on it.
         match self.mover.towards_foot(column) {
@@ -157,9 +184,19 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
         }
         match self.mover.towards_foot(surface.column) {
             _ if across <= 0 => {}
+            // A slope lifts the box only while the front of the foot is in its column.
+            0 if self.foot_gone(surface) >= self.mover.size - 1 => {}
             0 => self.room[0] = 0,
             towards_foot => self.keep_foot_out_of(surface.column, towards_foot),
         }
+    }
+
+    /// How far the end of the foot that a slope holds has gone into the slope's column.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    fn foot_gone(&self, slope: &Surface) -> i32 {
+        let foot = self.mover.foot_on(slope.face, slope.column);
+        if self.heading[0] > 0 { foot } else { self.mover.size - 1 - foot }
     }
 
     /// For each axis, 1 if the move takes from the room before a surface, -1 if it adds to it, and otherwise 0.
@@ -170,30 +207,41 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
         [if is_slope(surface.face) { uphill } else { 0 }, if surface.down { y } else { -y }]
     }
 
-    /// Lets the distance between the box and a surface change by at most `spare`, along the axes that count.
+    /// Lets the distance between the box and a surface shrink by at most `spare`. For each axis, `closing` is 1 if the
+    /// move shrinks it, -1 if it adds to it, and otherwise 0.
     #[inline(always)]
-    fn spend(&mut self, surface: &Surface, mut spare: i32, counts_along: bool, counts_across: bool) {
-        if counts_along {
-            self.room[1] = self.room[1].min(if counts_across { (spare + 1) / 2 } else { spare });
-            spare -= self.room[1];
-        }
-        if counts_across {
-            // A slope changes only from one pixel to the next, and by at most a pixel.
-            let Mover { at, wing, .. } = self.mover;
-            let size = self.mover.size();
-            let foot = if peaks_east(surface.face) { at.right - wing } else { at.left + wing } - surface.column * size;
-            let gone = if self.heading[0] > 0 { foot } else { size - 1 - foot };
-            let last = (gone.max(0) | (PIXEL - 1)) + (spare & -PIXEL);
-            if last < size - 1 {
-                self.room[0] = self.room[0].min(last - gone);
+    fn spend(&mut self, surface: &Surface, mut spare: i32, closing: [i32; 2]) {
+        if closing[0] != 0 {
+            // A slope changes only from one pixel to the next, so the move is followed a pixel at a time.
+            let size = self.mover.size;
+            let gone = self.foot_gone(surface);
+            let change = closing[0] * if is_gentle(surface.face) { PIXEL / 2 } else { PIXEL };
+            let [run, rise] = self.wanted;
+            // Rounding takes the box less than a unit from the straight line, and half of a diagonal unit one more.
+            let doubt = 2 * run.max(rise);
+            let mut next_pixel = (gone.max(0) | (PIXEL - 1)) + 1 - gone;
+            while next_pixel <= self.room[0] && gone + next_pixel < size {
+                let least = spare.min(spare - change);
+                let fits_any_rise = least >= closing[1].max(0) * rise;
+                if !fits_any_rise && least * run - closing[1] * next_pixel * rise < doubt {
+                    if change > 0 {
+                        self.room[0] = next_pixel - 1;
+                    }
+                    break;
+                }
+                spare -= change;
+                next_pixel += PIXEL;
             }
+        }
+        if closing[1] > 0 {
+            self.room[1] = self.room[1].min(spare);
         }
     }
 
     #[inline(never)]
     fn keep_foot_out_of(&mut self, column: i32, towards_foot: i32) {
         let Mover { at, wing, .. } = self.mover;
-        let size = self.mover.size();
+        let size = self.mover.size;
         if self.heading[0] == -towards_foot {
             let gap = match towards_foot {
                 1 => at.left + wing - (column + 1) * size,
@@ -206,22 +254,14 @@ impl<'m, 'w, 'a> Clearance<'m, 'w, 'a> {
     /// Keeps less than half of the box in the open back of a one-sided wall, if that is where it is.
     #[inline(always)]
     fn stay_behind_wall(&mut self, sides: Sides, column: i32, row: i32) -> bool {
-        let mover = self.mover;
-        let back = mover.towards_centre(column);
-        if back == 0 || sides.wall(back < 0) != 0 || mover.has_wall(mover.world.number(column + back, row)) {
+        let (back, gap) = self.mover.room_behind(sides, column);
+        if gap < 0 || self.mover.world.sides_at(column + back, row).has_wall() {
             return false;
         }
-        let size = mover.size();
-        let Rect { left, right, .. } = mover.at;
-        // How far its leading edge is from leaving the wall by the front, and its centre from entering it.
-        let gap = match back {
-            1 => (left - column * size).min((left + right - 2 * (column + 1) * size) >> 1),
-            _ => ((column + 1) * size - 1 - right).min((2 * column * size - 2 - left - right) >> 1),
-        };
-        if gap >= 0 && self.heading[0] == -back {
+        if self.heading[0] == -back {
             self.room[0] = self.room[0].min(gap);
         }
-        gap >= 0
+        true
     }
 }
 
@@ -244,21 +284,6 @@ impl Surface {
     fn new(mover: &Mover<'_, '_>, sides: Sides, column: i32, row: i32, down: bool) -> Self {
         let face = sides.surface(down);
         let depth = if face == 0 { 0 } else { mover.depth(face, column) };
-        let gap = if down { mover.gap::<true>(row) } else { mover.gap::<false>(row) };
-        Self { down, face, column, row, depth, room: gap + depth }
-    }
-
-    /// Whether a box can be in its wall and yet clear of the solid part. A face at the far side of its tile does not tell
-    /// where that part is.
-    fn lets_a_box_in(&self) -> bool {
-        self.face == 0 || self.face & 7 != 0
-    }
-}
-
-impl Mover<'_, '_> {
-    /// Which way the box's centre lies from a column's: 1 east, -1 west, or 0 if they are one.
-    #[inline(always)]
-    fn towards_centre(&self, column: i32) -> i32 {
-        (self.at.left + self.at.right - ((2 * column + 1) * self.size() - 1)).signum()
+        Self { down, face, column, row, depth, room: mover.gap(down, row) + depth }
     }
 }

@@ -9,16 +9,17 @@ use super::{Mover, Passing};
 use crate::tile::face::is_flat;
 
 impl Mover<'_, '_> {
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn overlaps_only_open_tiles(&self) -> bool {
-        !self.world.any_tile_in(&self.at, |tile| !self.world.sides(tile).is_open())
+        !self.world.any_tile_in(&self.at, |sides| !sides.is_open())
     }
 
     #[inline(never)]
     pub(super) fn look_from_open(&mut self, down: bool, distance: i32) -> Stop {
         self.first_flat_stop(down, distance).unwrap_or_else(|| {
             self.is_in_open = false;
-            if down { self.look_anywhere::<true>(distance) } else { self.look_anywhere::<false>(distance) }
+            self.look_anywhere(down, distance)
         })
     }
 
@@ -34,25 +35,21 @@ impl Mover<'_, '_> {
 
     #[inline(always)]
     fn first_flat_surface(&self, down: bool, distance: i32) -> Option<Stop> {
-        let cells = self.world.level.cells_of(&self.at);
+        let cells = self.cells();
         let (mut row, onwards, mut room) = match down {
-            true => (cells.bottom + 1, 1, self.gap::<true>(cells.bottom + 1)),
-            false => (cells.top - 1, -1, self.gap::<false>(cells.top - 1)),
+            true => (cells.bottom + 1, 1, self.gap(true, cells.bottom + 1)),
+            false => (cells.top - 1, -1, self.gap(false, cells.top - 1)),
         };
         // A leading edge that is less than a pixel into its row can be caught by that row, or by the one behind it.
-        if room >= self.size() - GRACE {
+        if room >= self.size - GRACE {
             let rows = if cells.top == cells.bottom { 2 } else { 1 };
             row -= rows * onwards;
-            room -= rows * self.size();
+            room -= rows * self.size;
         }
         while room < distance {
             let (mut face, mut nearest) = (0, i32::MAX);
             for column in cells.left..cells.right + 1 {
-                let tile = self.world.number(column, row);
-                if tile == 0 {
-                    continue;
-                }
-                let sides = self.world.sides(tile);
+                let sides = self.world.sides_at(column, row);
                 let surface = sides.surface(down);
                 if sides.is_open() && (surface == 0 || self.passing == Passing::OneWay) {
                     continue;
@@ -70,7 +67,7 @@ impl Mover<'_, '_> {
                 return (room >= 0).then_some(Stop { room, face, platform: 0 });
             }
             row += onwards;
-            room += self.size();
+            room += self.size;
         }
         Some(Stop { room: distance, face: 0, platform: 0 })
     }
@@ -99,10 +96,10 @@ impl Mover<'_, '_> {
         }
         let is_at_platform = run < dx.abs();
 
-        let cells = self.world.level.cells_of(&self.at);
+        let cells = self.cells();
         let (mut column, onwards, mut room) = match east {
-            true => (cells.right + 1, 1, (cells.right + 1) * self.size() - 1 - self.at.right),
-            false => (cells.left - 1, -1, self.at.left - cells.left * self.size()),
+            true => (cells.right + 1, 1, (cells.right + 1) * self.size - 1 - self.at.right),
+            false => (cells.left - 1, -1, self.at.left - cells.left * self.size),
         };
         // Where a tile and a platform stop the box at one place, the tile's face is reported.
         while room < run + i32::from(is_at_platform) {
@@ -111,7 +108,7 @@ impl Mover<'_, '_> {
                 return Some((room * onwards, wall));
             }
             column += onwards;
-            room += self.size();
+            room += self.size;
         }
         Some((run * onwards, is_at_platform.into()))
     }
@@ -120,12 +117,9 @@ impl Mover<'_, '_> {
     #[inline(always)]
     fn square_wall(&self, column: i32, [top, bottom]: [i32; 2], east: bool) -> Option<u8> {
         for row in top..bottom + 1 {
-            let tile = self.world.number(column, row);
-            if tile != 0 {
-                let sides = self.world.sides(tile);
-                if !sides.is_open() {
-                    return Some(sides.wall(east)).filter(|&wall| wall != 0 && sides.is_square());
-                }
+            let sides = self.world.sides_at(column, row);
+            if !sides.is_open() {
+                return Some(sides.wall(east)).filter(|&wall| wall != 0 && sides.is_square());
             }
         }
         Some(0)

@@ -4,7 +4,7 @@
 //! sweeps. Both give the same bits, which the tests check.
 
 use super::surface::GRACE;
-use crate::tile::face::{is_slope, peaks_east};
+use crate::tile::face::{is_slope, peaks_east, rank};
 use crate::tile::world::byte;
 use crate::tile::{Actor, Faces, Hits, MAX_BOX, PIXEL, RANGE, Rect, Step, World};
 
@@ -34,7 +34,8 @@ impl Top {
     }
 
     /// The level of its floor under a foot whose west unit is at `x`, and whose east unit is `spread` further.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     fn surface(&self, x: i32, spread: i32, shift: u32) -> i32 {
         let x = x + if peaks_east(self.north) { spread } else { 0 };
         (self.row << shift) + Faces::depth(self.north, x & ((1 << shift) - 1), 1 << shift)
@@ -125,14 +126,22 @@ pub(super) fn step_in_tiles_of(shift: u32, world: &World<'_>, actor: &mut Actor,
     // The foot is one unit if the width is odd, and two if it is even.
     let foot = left + wing;
     let spread = (right - left) & 1;
-    let from = top_at(foot >> shift);
-    let to = top_at((foot + dx) >> shift);
-    let straddles = spread != 0 && ((foot + 1) & (size - 1) == 0 || (foot + dx + 1) & (size - 1) == 0);
-    if straddles || (bottom >> shift >= from.row && from.surface(foot, spread, shift) <= bottom) {
+    let [back, front] = if dx > 0 { [foot, foot + spread + dx] } else { [foot + spread, foot + dx] };
+    let from = top_at(back >> shift);
+    let is_across = back >> shift != front >> shift;
+    let is_on_joint = |foot: i32| is_across && foot >> shift != (foot + spread) >> shift;
+    let is_sunk = match is_on_joint(foot) {
+        true => floor_at_joint(&tops, foot, shift).0 <= bottom,
+        false => bottom >> shift >= from.row && from.surface(foot, spread, shift) <= bottom,
+    };
+    if is_sunk {
         return None;
     }
-    let surface = to.surface(foot + dx, spread, shift);
-    let is_across = foot >> shift != (foot + dx) >> shift;
+    let to = top_at(front >> shift);
+    let (surface, north) = match is_on_joint(foot + dx) {
+        true => floor_at_joint(&tops, foot + dx, shift),
+        false => (to.surface(foot + dx, spread, shift), to.north),
+    };
     // It may pass a peak, which is at most this high.
     let peak = if is_across && is_slope(from.north) { (from.end(dx > 0) << (shift - 1)) - GRACE } else { surface };
     let lift = (bottom + rise + 1 - surface.min(peak)).max(0);
@@ -152,7 +161,7 @@ pub(super) fn step_in_tiles_of(shift: u32, world: &World<'_>, actor: &mut Actor,
             return None;
         }
     }
-    let mut hits = Hits { north: if lands { to.north } else { 0 }, ..Hits::NONE };
+    let mut hits = Hits { north: if lands { north } else { 0 }, ..Hits::NONE };
     if wall != 0 {
         // A blocked box gets a second try if it may be nudged, or if it is going downhill.
         if step.nudge != 0 || (step.stick && lands && room > 0 && dx != 0) {
@@ -169,6 +178,21 @@ pub(super) fn step_in_tiles_of(shift: u32, world: &World<'_>, actor: &mut Actor,
     };
     *actor = Actor::new(actor.bounds.shifted(dx, dy)).with_hits(hits);
     Some(())
+}
+
+/// The level and the face of the floor that holds a foot whose west unit, at `x`, is the last of its column.
+#[cold]
+#[inline(never)]
+fn floor_at_joint(tops: &[Top; COLUMNS], x: i32, shift: u32) -> (i32, u8) {
+    let mut highest = (i32::MAX, 0);
+    for x in x..x + 2 {
+        let top = &tops[(x >> shift) as usize % COLUMNS];
+        let surface = top.surface(x, 0, shift);
+        if surface < highest.0 || (surface == highest.0 && rank(top.north) > rank(highest.1)) {
+            highest = (surface, top.north);
+        }
+    }
+    highest
 }
 
 /// Finds the top of each column up to `last`, in the cells from the first of a box's to its last. Returns whether
@@ -213,20 +237,14 @@ fn is_neighbourhood_unaltered(world: &World<'_>, bounds: &Rect) -> bool {
 #[cold]
 #[inline(never)]
 fn has_other_face(world: &World<'_>, tile: u16) -> bool {
-    let properties = &world.level.properties;
-    !world.level.floors_tell_all
-        && (byte(properties.south, tile) != 0 || byte(properties.east, tile) != 0 || byte(properties.west, tile) != 0)
+    !world.level.floors_tell_all && world.level.properties.sides(tile).has_face()
 }
 
 /// The face of a tile that opposes `dx`, unless its ceiling slopes.
-#[inline(never)]
+#[inline(always)]
 fn plain_wall(world: &World<'_>, tile: u16, dx: i32) -> u8 {
-    let properties = &world.level.properties;
-    if is_slope(byte(properties.south, tile)) {
-        0
-    } else {
-        byte(if dx > 0 { properties.west } else { properties.east }, tile)
-    }
+    let sides = world.level.properties.read_sides(tile);
+    if is_slope(sides.surface(false)) { 0 } else { sides.wall(dx > 0) }
 }
 
 /// Whether the cell at `start` and the `last` after it hold tile 0.

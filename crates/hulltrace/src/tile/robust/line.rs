@@ -3,6 +3,8 @@
 /// A place on a line. Each unit along its longer axis has one, and the other axis is rounded towards the start.
 #[derive(Clone, Copy)]
 pub(super) struct Line {
+    /// The signs of the move.
+    pub(super) heading: [i32; 2],
     /// Whether y is the longer axis.
     is_steep: bool,
     /// The whole move along the longer axis and along the shorter, without its signs.
@@ -17,11 +19,26 @@ pub(super) struct Line {
 
 impl Line {
     /// The start of a move.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn new(dx: i32, dy: i32) -> Self {
         let is_steep = dy.abs() > dx.abs();
         let [length, rise] = if is_steep { [dy.abs(), dx.abs()] } else { [dx.abs(), dy.abs()] };
-        Self { is_steep, length, rise, length_left: length, rise_left: rise, remainder: 0 }
+        Self {
+            heading: [dx.signum(), dy.signum()],
+            is_steep,
+            length,
+            rise,
+            length_left: length,
+            rise_left: rise,
+            remainder: 0,
+        }
+    }
+
+    /// The move that goes so far along x and y.
+    #[inline(always)]
+    pub(super) fn signed(&self, [x, y]: [i32; 2]) -> [i32; 2] {
+        [self.heading[0] * x, self.heading[1] * y]
     }
 
     /// The units left along the longer axis.

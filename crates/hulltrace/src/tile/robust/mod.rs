@@ -12,6 +12,7 @@
 mod blank;
 mod clearance;
 mod eject;
+mod exit;
 mod flat;
 mod ground;
 mod line;
@@ -35,6 +36,8 @@ use super::{Actor, Hits, PIXEL, QueryError, Rect, Step, World};
 pub(super) struct Mover<'w, 'a> {
     world: &'w World<'a>,
     pub(super) at: Rect,
+    /// Of a tile.
+    size: i32,
     /// The length of each wing.
     wing: i32,
     pub(super) hits: Hits,
@@ -91,7 +94,7 @@ pub(super) fn step(world: &World<'_>, actor: &mut Actor, step: &Step, shortcuts:
         mover.passing = Passing::OneWay;
     }
     mover.travel(dx, dy, step.stick, step.nudge.into());
-    let bounds = world.level.global(&mover.at);
+    let bounds = mover.bounds();
     *actor = Actor { bounds, hits: mover.hits, pushed: 0, platform: mover.platform, stuck };
     Ok(())
 }
@@ -102,13 +105,15 @@ pub(super) fn is_free(world: &World<'_>, bounds: &Rect) -> bool {
 }
 
 impl<'w, 'a> Mover<'w, 'a> {
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn new(world: &'w World<'a>, bounds: &Rect) -> Self {
         let at = world.level.local(bounds);
         let wing = wing(bounds, world.level.size);
         Self {
             world,
             at,
+            size: world.level.size,
             wing,
             hits: Hits::NONE,
             platform: 0,
@@ -119,18 +124,27 @@ impl<'w, 'a> Mover<'w, 'a> {
         }
     }
 
+    /// The first and last columns and rows that the box overlaps.
     #[inline(always)]
-    fn size(&self) -> i32 {
-        self.world.level.size
+    fn cells(&self) -> Rect {
+        self.world.level.cells_of(&self.at)
+    }
+
+    /// The box, in the map's units.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn bounds(&self) -> Rect {
+        self.world.level.global(&self.at)
     }
 
     #[inline(always)]
     fn cell(&self, value: i32) -> i32 {
-        self.world.level.cell(value)
+        self.world.cell(value)
     }
 
     /// Makes a move of any length, in strides too short to go round a tile.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn travel(&mut self, dx: i32, dy: i32, stick: bool, nudge: i32) {
         let dy = if stick { 0 } else { dy };
         let longest = dx.abs().max(dy.abs());
@@ -144,7 +158,7 @@ impl<'w, 'a> Mover<'w, 'a> {
     /// Keen's speed limit. With it, sticking to the floor never takes a box down a step of a whole tile.
     #[inline(always)]
     fn longest_stride(&self) -> i32 {
-        self.size() - PIXEL - 1
+        self.size - PIXEL - 1
     }
 
     #[cold]
@@ -174,7 +188,7 @@ impl<'w, 'a> Mover<'w, 'a> {
     fn stride(&mut self, dx: i32, dy: i32, stick: bool, nudge: i32) {
         if dy < 0 {
             let before = self.at;
-            let left = self.fall::<false>(-dy);
+            let left = self.fall(false, -dy);
             if left > 0 && nudge > 0 {
                 self.nudge_past_ceiling(left, dx, nudge);
             }
@@ -193,22 +207,27 @@ impl<'w, 'a> Mover<'w, 'a> {
         if stick && self.passing == Passing::None {
             self.stick(dx.abs() + PIXEL);
         } else if stick {
-            self.stick_or_drop(dx.abs() + PIXEL);
+            self.fall(true, dx.abs() + 2 * PIXEL);
         } else if dy > 0 {
             // A sloped ceiling may have pushed it part of the way.
-            self.fall::<true>((dy - (self.at.top - top).max(0)).max(0));
+            self.fall(true, (dy - (self.at.top - top).max(0)).max(0));
         }
         self.stay_free(&before, dx);
-    }
-
-    #[cold]
-    #[inline(never)]
-    fn stick_or_drop(&mut self, reach: i32) {
-        self.fall::<true>(reach + PIXEL);
     }
 }
 
 #[inline(always)]
 fn wing(bounds: &Rect, size: i32) -> i32 {
     ((bounds.right - bounds.left) >> 1).min(bounds.bottom - bounds.top).min(size - 1)
+}
+
+/// Calls `work` with a direction. Each direction gets a copy of the code, which is quicker, except in the GBA's kit, where
+/// size matters more.
+#[inline(always)]
+fn in_direction<T>(direction: bool, mut work: impl FnMut(bool) -> T) -> T {
+    match direction {
+        _ if cfg!(gba_tile_kit) => work(direction),
+        true => work(true),
+        false => work(false),
+    }
 }

@@ -36,9 +36,10 @@ impl Mover<'_, '_> {
     #[cold]
     #[inline(never)]
     fn nudge_past_wall(&mut self, left: i32, nudge: i32) {
-        let up = self.at.bottom + 1 - self.cell(self.at.bottom) * self.size();
-        let down = (self.cell(self.at.top) + 1) * self.size() - self.at.top;
-        for (is_down, distance) in if up <= down { [(false, up), (true, down)] } else { [(true, down), (false, up)] } {
+        let up = self.at.bottom + 1 - self.cell(self.at.bottom) * self.size;
+        let down = (self.cell(self.at.top) + 1) * self.size - self.at.top;
+        for &is_down in if up <= down { &[false, true] } else { &[true, false] } {
+            let distance = if is_down { down } else { up };
             let mut trial = self.without_side_hits();
             if distance <= nudge && trial.make_way(is_down, distance) && trial.slide(left) != left {
                 *self = trial;
@@ -52,13 +53,13 @@ impl Mover<'_, '_> {
     #[inline(never)]
     pub(super) fn nudge_past_ceiling(&mut self, left: i32, dx: i32, nudge: i32) {
         let columns = [self.cell(self.at.right), self.cell(self.at.left)];
-        for shift in self.by_preference(self.shifts_clear_of(columns), dx) {
+        for &shift in &self.by_preference(self.shifts_clear_of(columns), dx) {
             let mut trial = *self;
             trial.hits.south = 0;
             if shift.abs() <= nudge
                 && shift.signum() != -dx.signum()
                 && trial.slide(shift) == 0
-                && trial.fall::<false>(left) < left
+                && trial.fall(false, left) < left
             {
                 *self = trial;
                 return;

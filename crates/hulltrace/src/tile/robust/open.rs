@@ -67,8 +67,7 @@ impl World<'_> {
     #[inline(never)]
     fn is_readable(&self, bounds: &Rect, cells: &Rect) -> bool {
         let [last_column, last_row] = [self.level.width as i32 - 1, self.level.height as i32 - 1];
-        let Rect { left, top, right, bottom } = *cells;
-        let inside = Rect::new(left.max(0), top.max(0), right.min(last_column), bottom.min(last_row));
+        let inside = cells.intersection(&Rect::new(0, 0, last_column, last_row));
         let is_outside = inside.left > inside.right || inside.top > inside.bottom;
         in_range([bounds.left, bounds.top])
             && (self.edge == Edge::Open || self.level.has_all(cells))
@@ -83,7 +82,7 @@ impl World<'_> {
                 if stored == 0 {
                     continue;
                 }
-                let sides = self.sides(self.level.number(stored));
+                let sides = self.level.properties.sides(self.level.number(stored));
                 if sides.has_face() && !(allows_floors && sides.is_open()) {
                     return false;
                 }
@@ -104,7 +103,7 @@ impl World<'_> {
             let north = byte(self.level.properties.north, tile);
             if is_flat(north) && (floor == 0 || floor == north) {
                 floor = north;
-            } else if north != 0 || self.sides(tile).has_face() {
+            } else if north != 0 || self.level.properties.sides(tile).has_face() {
                 return None;
             }
         }

@@ -52,9 +52,9 @@ impl World<'_> {
         // A platform's stride and then the step's own take a box less than two tiles from where it is.
         let margin = 2 * self.level.size;
         let mut near = None;
+        let around = actor.bounds.grown(margin);
         for (index, platform) in self.platforms.iter().enumerate() {
-            let around = actor.bounds.swept(-margin, -margin).swept(margin, margin);
-            if platform.path().overlaps(&around) && index != self.ignored && near.replace((index, platform)).is_some() {
+            if platform.has_touched(&around) && index != self.ignored && near.replace((index, platform)).is_some() {
                 return None;
             }
         }

@@ -1,136 +1,182 @@
-//! Where a box is in relation to one tile. `DOWN` chooses floors, or else ceilings, which mirror them.
+//! Where a box is in relation to one tile. `down` chooses floors, or else ceilings, which mirror them.
 
-use super::{Mover, Passing};
-use crate::tile::face::{is_slope, peaks_east};
-use crate::tile::world::byte;
-use crate::tile::{Faces, PIXEL, Rect};
+use super::{Mover, Passing, in_direction};
+use crate::tile::face::{Sides, depth_of_slope, is_flat, is_slope, peaks_east};
+use crate::tile::{PIXEL, Rect};
 
 /// How far a foot may be under a surface and still be put back on it. Slopes rise by this much at a time.
 pub(super) const GRACE: i32 = PIXEL;
 
 impl Mover<'_, '_> {
-    /// The floor or ceiling of `tile`, which is in this cell, unless the box is passing through it.
+    /// The floor or ceiling of the tile in this cell, unless the box is passing through it.
     #[inline(always)]
-    pub(super) fn surface<const DOWN: bool>(&self, tile: u16, column: i32, row: i32) -> u8 {
-        let properties = &self.world.level.properties;
-        let face = byte(if DOWN { properties.north } else { properties.south }, tile);
-        if self.passing != Passing::None && face != 0 && self.passes(DOWN, column, row) { 0 } else { face }
+    pub(super) fn surface(&self, down: bool, sides: Sides, column: i32, row: i32) -> u8 {
+        let face = sides.surface(down);
+        if self.passing != Passing::None && face != 0 && self.passes(down, sides, column, row) { 0 } else { face }
+    }
+
+    /// [`Mover::surface`], for a tile that has not been read yet.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn surface_at(&self, down: bool, column: i32, row: i32) -> u8 {
+        self.surface(down, self.world.sides_at(column, row), column, row)
     }
 
     #[cold]
     #[inline(never)]
-    fn passes(&self, down: bool, column: i32, row: i32) -> bool {
-        let faces = |column, row| self.world.local_faces(column, row);
-        let Faces { north, east, south, west, .. } = faces(column, row);
+    fn passes(&self, down: bool, sides: Sides, column: i32, row: i32) -> bool {
+        if sides.has_wall() {
+            return false;
+        }
         if self.passing == Passing::Pole {
             // A hole lets the whole box through, though its wings are over the floor beside it.
-            let at_pole = faces(self.cell(self.at.mid()), row);
-            return east | west == 0 && at_pole.is_pole() && (!down || at_pole.north != 1);
+            let middle = self.cell(self.at.mid());
+            return self.world.is_pole(middle, row) && (!down || self.world.sides_at(middle, row).surface(true) != 1);
         }
         // Keen's hills are slopes with no other face, on and against solid tiles.
+        let floor = sides.surface(true);
         let is_hillside = || {
-            let uphill = faces(column + if peaks_east(north) { 1 } else { -1 }, row);
-            faces(column, row + 1).north != 0 || uphill.east | uphill.west != 0
+            let uphill = column + if peaks_east(floor) { 1 } else { -1 };
+            self.world.sides_at(column, row + 1).surface(true) != 0 || self.world.sides_at(uphill, row).has_wall()
         };
-        down && east | south | west == 0 && !(is_slope(north) && is_hillside())
-    }
-
-    #[inline(always)]
-    pub(super) fn has_wall(&self, tile: u16) -> bool {
-        let properties = &self.world.level.properties;
-        byte(properties.east, tile) != 0 || byte(properties.west, tile) != 0
+        down && sides.surface(false) == 0 && !(is_slope(floor) && is_hillside())
     }
 
     /// How far the box can move before it enters a row. Negative if it already has.
     #[inline(always)]
-    pub(super) fn gap<const DOWN: bool>(&self, row: i32) -> i32 {
-        if DOWN { row * self.size() - 1 - self.at.bottom } else { self.at.top - (row + 1) * self.size() }
+    pub(super) fn gap(&self, down: bool, row: i32) -> i32 {
+        let top = row * self.size;
+        if down { top - 1 - self.at.bottom } else { self.at.top - top - self.size }
+    }
+
+    /// How far the box can move before it meets the floor or ceiling `face` of a cell. Negative if it is past that.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn room(&self, down: bool, face: u8, column: i32, row: i32) -> i32 {
+        self.gap(down, row) + self.depth(face, column)
     }
 
     /// The least depth of a face along the foot, or at the end nearest to it if the foot is in another column.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn depth(&self, face: u8, column: i32) -> i32 {
-        if face & 7 == 1 {
+        if is_flat(face) {
             return 0;
         }
-        let x = if peaks_east(face) { self.at.right - self.wing } else { self.at.left + self.wing };
-        Faces::depth(face, (x - column * self.size()).min(self.size() - 1).max(0), self.size())
+        depth_of_slope(face, self.foot_on(face, column).min(self.size - 1).max(0), self.size)
+    }
+
+    /// How far the end of the foot that a slope holds is from the west side of the slope's column.
+    #[inline(always)]
+    pub(super) fn foot_on(&self, slope: u8, column: i32) -> i32 {
+        (if peaks_east(slope) { self.at.right - self.wing } else { self.at.left + self.wing }) - column * self.size
     }
 
     /// Which way the foot lies from a column: 1 east, -1 west, or 0 if it is in it.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn towards_foot(&self, column: i32) -> i32 {
-        let west_side = column * self.size();
-        i32::from(self.at.left + self.wing >= west_side + self.size())
-            - i32::from(self.at.right - self.wing < west_side)
+        let west_side = column * self.size;
+        i32::from(self.at.left + self.wing >= west_side + self.size) - i32::from(self.at.right - self.wing < west_side)
     }
 
     /// Whether a point at `depth` in a cell beside the foot is hidden by a surface that the foot is on or clear of.
     #[inline(never)]
-    pub(super) fn is_buried<const DOWN: bool>(&self, column: i32, row: i32, depth: i32, towards_foot: i32) -> bool {
-        let column = column + towards_foot;
-        let size = self.size();
-        let joint = if towards_foot > 0 { 0 } else { size - 1 };
-        let buries = |row, depth| {
-            let face = self.surface::<DOWN>(self.world.number(column, row), column, row);
-            face != 0
-                && Faces::depth(face, joint, size) <= depth + GRACE
-                && self.gap::<DOWN>(row) + self.depth(face, column) >= if is_slope(face) { -GRACE } else { 0 }
-        };
-        buries(row, depth) || (depth + GRACE >= size && buries(row + if DOWN { 1 } else { -1 }, depth - size))
+    pub(super) fn is_buried(&self, down: bool, column: i32, row: i32, depth: i32, towards_foot: i32) -> bool {
+        let joint = if towards_foot > 0 { 0 } else { self.size - 1 };
+        in_direction(
+            down,
+            #[inline(always)]
+            |down| self.buries(down, column + towards_foot, row, depth, joint),
+        )
+    }
+
+    /// Whether a surface in `column` hides a point at `depth` that is next to it, `joint` units from its west side.
+    #[inline(always)]
+    fn buries(&self, down: bool, column: i32, mut row: i32, mut depth: i32, joint: i32) -> bool {
+        // A point at the far side of its row can be hidden by the next row too.
+        while depth + GRACE >= 0 {
+            let face = self.surface_at(down, column, row);
+            if face != 0
+                && depth_of_slope(face, joint, self.size) <= depth + GRACE
+                && self.room(down, face, column, row) >= if is_slope(face) { -GRACE } else { 0 }
+            {
+                return true;
+            }
+            row += if down { 1 } else { -1 };
+            depth -= self.size;
+        }
+        false
     }
 
     /// Whether the box, which overlaps this cell and its wall, is in the solid part.
     #[inline(never)]
-    pub(super) fn is_held(&mut self, tile: u16, column: i32, row: i32) -> bool {
-        !(self.is_clear::<true>(tile, column, row)
-            || self.is_clear::<false>(tile, column, row)
-            || self.is_behind(tile, column, row))
+    pub(super) fn is_held(&mut self, sides: Sides, column: i32, row: i32) -> bool {
+        let towards_foot = self.towards_foot(column);
+        // Only a slope beside it can hide a block.
+        if sides.is_block() && (towards_foot == 0 || !self.has_slope_at(column + towards_foot, row)) {
+            return true;
+        }
+        for down in [true, false] {
+            let face = self.surface(down, sides, column, row);
+            let depth = if is_slope(face) { self.depth(face, column) } else { 0 };
+            let room = self.gap(down, row) + depth;
+            self.may_be_inside |= is_slope(face);
+            if is_slope(face) && room >= -GRACE {
+                return false;
+            }
+            // A wing sinks by less than a tile.
+            if towards_foot != 0 && room >= -self.size - GRACE && self.is_buried(down, column, row, depth, towards_foot)
+            {
+                return false;
+            }
+        }
+        !self.is_behind(sides, column, row)
     }
 
     #[inline(always)]
-    fn is_clear<const DOWN: bool>(&mut self, tile: u16, column: i32, row: i32) -> bool {
-        let gap = self.gap::<DOWN>(row);
-
-        let face = self.surface::<DOWN>(tile, column, row);
-        let mut depth = 0;
-        if is_slope(face) {
-            depth = self.depth(face, column);
-            self.may_be_inside = true;
-            if gap + depth >= -GRACE {
-                return true;
-            }
-        }
-        // A wing sinks by less than a tile.
-        let towards_foot = if gap + depth < -self.size() - GRACE { 0 } else { self.towards_foot(column) };
-        towards_foot != 0 && self.is_buried::<DOWN>(column, row, depth, towards_foot)
+    fn has_slope_at(&self, column: i32, row: i32) -> bool {
+        self.world.level.has_slopes && self.world.sides_at(column, row).has_slope()
     }
 
     /// Whether less than half of the box is in the open back of a one-sided wall. To throw it through the wall for
     /// that would be a jolt.
     #[inline(always)]
-    fn is_behind(&mut self, tile: u16, column: i32, row: i32) -> bool {
-        let properties = &self.world.level.properties;
-        let west_side = column * self.size();
-        let Rect { left, right, .. } = self.at;
-        let east_side = west_side + self.size() - 1;
-        let back = match () {
-            () if left >= west_side && left + right > 2 * east_side + 1 && byte(properties.east, tile) == 0 => 1,
-            () if right <= east_side && left + right < 2 * west_side - 1 && byte(properties.west, tile) == 0 => -1,
-            () => return false,
-        };
+    fn is_behind(&mut self, sides: Sides, column: i32, row: i32) -> bool {
+        let (back, gap) = self.room_behind(sides, column);
+        if gap < 0 {
+            return false;
+        }
         self.may_be_inside = true;
-        !self.has_wall(self.world.number(column + back, row))
+        !self.world.sides_at(column + back, row).has_wall()
     }
 
-    /// Calls `found` with the column and tile of each wall that holds the box, until it returns true.
-    #[inline(always)]
-    pub(super) fn find_wall(&mut self, mut found: impl FnMut(i32, u16) -> bool) -> bool {
-        let [left, right] = [self.cell(self.at.left), self.cell(self.at.right)];
-        for row in self.cell(self.at.top)..self.cell(self.at.bottom) + 1 {
+    /// The side of a wall's column that the box's centre is on, 1 for east, and how far the box can go the other way
+    /// with less than half of it in the wall and none of it out of the front. That is negative unless the side is open.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn room_behind(&self, sides: Sides, column: i32) -> (i32, i32) {
+        let west_side = column * self.size;
+        let [left, right] = [self.at.left - west_side, self.at.right - west_side];
+        let is_east = left + right >= self.size;
+        if sides.wall(!is_east) != 0 {
+            (0, -1)
+        } else if is_east {
+            (1, left.min((left + right - 2 * self.size) >> 1))
+        } else {
+            (-1, (self.size - 1 - right).min((-2 - left - right) >> 1))
+        }
+    }
+
+    /// Calls `found` with the column and faces of each wall that holds the box, until it returns true.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn find_wall(&mut self, found: &mut dyn FnMut(i32, Sides) -> bool) -> bool {
+        let Rect { left, top, right, bottom } = self.cells();
+        for row in top..bottom + 1 {
             for column in left..right + 1 {
-                let tile = self.world.number(column, row);
-                if tile != 0 && self.has_wall(tile) && self.is_held(tile, column, row) && found(column, tile) {
+                let sides = self.world.sides_at(column, row);
+                if sides.has_wall() && self.is_held(sides, column, row) && found(column, sides) {
                     return true;
                 }
             }
@@ -140,6 +186,6 @@ impl Mover<'_, '_> {
 
     #[inline(never)]
     pub(super) fn is_in_wall(&mut self) -> bool {
-        self.find_wall(|_, _| true)
+        self.find_wall(&mut |_, _| true)
     }
 }

@@ -1,9 +1,9 @@
 //! Moves along one axis. A face stops only a box that comes from its outer side.
 
-use super::Mover;
 use super::surface::GRACE;
-use crate::tile::face::{is_slope, peaks_east, rank};
-use crate::tile::world::byte;
+use super::{Mover, in_direction};
+use crate::tile::Rect;
+use crate::tile::face::{is_flat, is_slope, peaks_east, rank};
 
 /// The first floor or ceiling in a box's way.
 #[derive(Clone, Copy)]
@@ -19,35 +19,42 @@ pub(super) struct Stop {
 impl Mover<'_, '_> {
     /// Looks `distance` down or up. A surface that the box would only just touch is not in its way.
     #[inline(always)]
-    pub(super) fn look<const DOWN: bool>(&mut self, distance: i32) -> Stop {
-        if self.is_in_open { self.look_from_open(DOWN, distance) } else { self.look_anywhere::<DOWN>(distance) }
+    pub(super) fn look(&mut self, down: bool, distance: i32) -> Stop {
+        if self.is_in_open { self.look_from_open(down, distance) } else { self.look_anywhere(down, distance) }
     }
 
     #[inline(never)]
-    pub(super) fn look_anywhere<const DOWN: bool>(&mut self, distance: i32) -> Stop {
+    pub(super) fn look_anywhere(&mut self, down: bool, distance: i32) -> Stop {
+        in_direction(
+            down,
+            #[inline(always)]
+            |down| self.first_stop(down, distance),
+        )
+    }
+
+    #[inline(always)]
+    fn first_stop(&mut self, down: bool, distance: i32) -> Stop {
         let mut stop = Stop { room: distance, face: 0, platform: 0 };
         let mut stop_column = 0;
-        let [left, right] = [self.cell(self.at.left), self.cell(self.at.right)];
-        let (near, far) = if DOWN {
+        let (top, bottom) = if down {
             (self.at.bottom - GRACE, self.at.bottom + distance)
         } else {
             (self.at.top - distance, self.at.top + GRACE)
         };
-        for row in self.cell(near)..self.cell(far) + 1 {
-            for column in left..right + 1 {
-                let tile = self.world.number(column, row);
-                if tile == 0 {
-                    continue;
-                }
-                let face = self.surface::<DOWN>(tile, column, row);
-                if face & 7 != 1 {
-                    self.may_be_inside |= self.has_wall(tile);
+        let cells = self.world.level.cells_of(&Rect { top, bottom, ..self.at });
+        for row in cells.top..cells.bottom + 1 {
+            for column in cells.left..cells.right + 1 {
+                let sides = self.world.sides_at(column, row);
+                let face = self.surface(down, sides, column, row);
+                let mut depth = 0;
+                if !is_flat(face) {
+                    self.may_be_inside |= sides.has_wall();
                     if face == 0 {
                         continue;
                     }
+                    depth = self.depth(face, column);
                 }
-                let depth = self.depth(face, column);
-                let room = self.gap::<DOWN>(row) + depth;
+                let room = self.gap(down, row) + depth;
                 let is_first = room < stop.room
                     || (room == stop.room
                         && face != stop.face
@@ -65,8 +72,8 @@ impl Mover<'_, '_> {
                 let stops = match (towards_foot, room) {
                     (0, 0..) => true,
                     // A very low box at the thin end of a slope is on that, and not just past the tile's back.
-                    (0, _) => !is_slope(self.opposite::<DOWN>(tile)),
-                    _ => room >= 0 && !self.is_buried::<DOWN>(column, row, depth, towards_foot),
+                    (0, _) => !is_slope(sides.surface(!down)),
+                    _ => room >= 0 && !self.is_buried(down, column, row, depth, towards_foot),
                 };
                 if stops {
                     stop.room = room;
@@ -76,15 +83,9 @@ impl Mover<'_, '_> {
             }
         }
         if !self.world.platforms.is_empty() {
-            self.look_at_platforms(DOWN, &mut stop);
+            self.look_at_platforms(down, &mut stop);
         }
         stop
-    }
-
-    #[inline(always)]
-    fn opposite<const DOWN: bool>(&self, tile: u16) -> u8 {
-        let properties = &self.world.level.properties;
-        byte(if DOWN { properties.south } else { properties.north }, tile)
     }
 
     /// Of two faces at one height, the one nearer the box's centre is reported, or else the greater.
@@ -95,38 +96,41 @@ impl Mover<'_, '_> {
     }
 
     /// Twice the distance between the centres of the box and a column.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn off_centre(&self, column: i32) -> i32 {
-        ((2 * column + 1) * self.size() - 1 - self.at.left - self.at.right).abs()
+        ((2 * column + 1) * self.size - 1 - self.at.left - self.at.right).abs()
     }
 
     /// Moves down or up, and returns the distance that it could not go.
-    #[inline(always)]
-    pub(super) fn fall<const DOWN: bool>(&mut self, distance: i32) -> i32 {
-        let stop = self.look::<DOWN>(distance);
-        self.go_to::<DOWN>(stop);
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn fall(&mut self, down: bool, distance: i32) -> i32 {
+        let stop = self.look(down, distance);
+        self.go_to(down, &stop);
         distance - stop.room.max(0)
     }
 
     /// Moves down to a floor, if there is one within `reach`.
-    #[inline(always)]
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn stick(&mut self, reach: i32) {
-        let stop = self.look::<true>(reach + 1);
+        let stop = self.look(true, reach + 1);
         if stop.face != 0 {
-            self.go_to::<true>(stop);
+            self.go_to(true, &stop);
         }
     }
 
     #[inline(always)]
-    fn go_to<const DOWN: bool>(&mut self, stop: Stop) {
+    fn go_to(&mut self, down: bool, stop: &Stop) {
         if stop.room >= 0 {
-            self.shift(0, if DOWN { stop.room } else { -stop.room });
+            self.shift(0, if down { stop.room } else { -stop.room });
         } else {
-            self.make_way(!DOWN, -stop.room);
+            self.make_way(!down, -stop.room);
         }
         match stop.face {
             0 => {}
-            face if DOWN => {
+            face if down => {
                 self.hits.north = face;
                 self.platform = stop.platform;
             }
@@ -137,73 +141,79 @@ impl Mover<'_, '_> {
     /// Moves down or up by the whole of `distance`, or not at all.
     #[inline(never)]
     pub(super) fn make_way(&mut self, down: bool, distance: i32) -> bool {
-        let stop = if down { self.look::<true>(distance) } else { self.look::<false>(distance) };
+        let stop = self.look(down, distance);
         if stop.face == 0 {
             self.shift(0, if down { distance } else { -distance });
         }
         stop.face == 0
     }
 
-    #[inline(always)]
-    pub(super) fn shift(&mut self, dx: i32, dy: i32) {
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(in crate::tile) fn shift(&mut self, dx: i32, dy: i32) {
         self.at = self.at.shifted(dx, dy);
     }
 
     /// Moves sideways, over and under slopes, and returns the part of `dx` that it could not go.
-    #[inline(always)]
-    pub(in crate::tile) fn slide(&mut self, dx: i32) -> i32 {
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn slide(&mut self, dx: i32) -> i32 {
         if self.is_in_open { self.slide_from_open(dx) } else { self.slide_anywhere(dx) }
     }
 
-    #[inline(always)]
+    #[inline(never)]
     pub(super) fn slide_anywhere(&mut self, dx: i32) -> i32 {
-        if dx > 0 { self.slide_to::<true>(dx) } else { -self.slide_to::<false>(-dx) }
+        in_direction(
+            dx > 0,
+            #[inline(always)]
+            |east| self.slide_in_runs(east, dx.abs()),
+        )
     }
 
     /// Goes in runs that each keep the leading edge in one column, and the front of the foot in one.
-    #[inline(never)]
-    fn slide_to<const EAST: bool>(&mut self, mut distance: i32) -> i32 {
-        let size = self.size();
-        let sign = if EAST { 1 } else { -1 };
-        // The column that a point is about to be in, and how far it can go without leaving that.
-        let ahead = |mover: &Self, x: i32| {
-            let column = mover.cell(x + sign);
-            (column, if EAST { (column + 1) * size - 1 - x } else { x - column * size })
-        };
+    #[inline(always)]
+    fn slide_in_runs(&mut self, east: bool, mut distance: i32) -> i32 {
+        let sign = if east { 1 } else { -1 };
         while distance > 0 {
-            let edge = if EAST { self.at.right } else { self.at.left };
-            let (column, edge_room) = ahead(self, edge);
-            let (foot_column, foot_room) = ahead(self, edge - sign * self.wing);
-            let mut wall = if edge_room == size { self.wall_ahead(column, sign) } else { 0 };
+            let edge = if east { self.at.right } else { self.at.left };
+            let (column, edge_room) = self.cell_ahead(edge, east);
+            let (foot_column, foot_room) = self.cell_ahead(edge - sign * self.wing, east);
+            let wall = if edge_room == self.size { self.wall_ahead(column, sign) } else { 0 };
             let mut run = distance.min(edge_room).min(foot_room);
             if !self.world.platforms.is_empty() {
-                run = self.room_beside_platforms(EAST, run);
+                run = self.room_beside_platforms(east, run);
             }
             // Where a floor and a ceiling close in, halving finds the last place that fits.
-            while wall == 0 && run > 0 && !self.run::<EAST>(run * sign, foot_column) {
+            while wall == 0 && run > 0 && !self.run(east, run * sign, foot_column) {
                 run >>= 1;
             }
             if wall != 0 || run == 0 {
-                wall = wall.max(1);
-                *(if EAST { &mut self.hits.west } else { &mut self.hits.east }) = wall;
+                *(if east { &mut self.hits.west } else { &mut self.hits.east }) = wall.max(1);
                 break;
             }
             distance -= run;
         }
-        distance
+        distance * sign
+    }
+
+    /// The column or row that a growing or shrinking coordinate is about to be in, and how far it can go without leaving that.
+    #[cfg_attr(gba_tile_kit, inline(never))]
+    #[cfg_attr(not(gba_tile_kit), inline(always))]
+    pub(super) fn cell_ahead(&self, value: i32, is_growing: bool) -> (i32, i32) {
+        let cell = self.cell(if is_growing { value + 1 } else { value - 1 });
+        let inside = value - cell * self.size;
+        (cell, if is_growing { self.size - 1 - inside } else { inside })
     }
 
     /// The highest face that keeps the box out of the column that it touches, or 0.
     #[inline(never)]
     fn wall_ahead(&mut self, column: i32, sign: i32) -> u8 {
-        let properties = &self.world.level.properties;
-        let opposing = if sign > 0 { properties.west } else { properties.east };
         self.shift(sign, 0);
         let mut wall = 0;
         for row in self.cell(self.at.top)..self.cell(self.at.bottom) + 1 {
-            let tile = self.world.number(column, row);
-            if tile != 0 && self.has_wall(tile) && self.is_held(tile, column, row) {
-                wall = byte(opposing, tile);
+            let sides = self.world.sides_at(column, row);
+            if sides.has_wall() && self.is_held(sides, column, row) {
+                wall = sides.wall(sign > 0);
                 if wall != 0 {
                     break;
                 }
@@ -216,30 +226,16 @@ impl Mover<'_, '_> {
 
     /// Moves by `dx` with the front of the foot in `column`, unless the slopes there leave no room.
     #[inline(always)]
-    fn run<const EAST: bool>(&mut self, dx: i32, column: i32) -> bool {
+    fn run(&mut self, east: bool, dx: i32, column: i32) -> bool {
         let [bottom, top] = [self.cell(self.at.bottom), self.cell(self.at.top)];
-        let floor = self.slope_ahead::<EAST, true>(column, bottom);
-        let ceiling = self.slope_ahead::<EAST, false>(column, top);
+        let floor = self.slope_ahead(true, east, column, bottom);
+        let ceiling = self.slope_ahead(false, east, column, top);
         self.shift(dx, 0);
-        floor | ceiling == 0 || self.follow_slopes(dx, column, (floor, bottom), (ceiling, top))
-    }
-
-    /// The face in a cell, if it is a slope that closes in on the box and the box is on its outer side.
-    #[inline(always)]
-    fn slope_ahead<const EAST: bool, const DOWN: bool>(&self, column: i32, row: i32) -> u8 {
-        let face = match self.world.number(column, row) {
-            0 => return 0,
-            tile => self.surface::<DOWN>(tile, column, row),
-        };
-        let closes_in = is_slope(face) && peaks_east(face) == EAST;
-        if closes_in && self.gap::<DOWN>(row) + self.depth(face, column) >= -GRACE { face } else { 0 }
-    }
-
-    /// Puts a box that has moved by `dx` back outside these slopes, or takes the move back.
-    #[inline(never)]
-    fn follow_slopes(&mut self, dx: i32, column: i32, (floor, bottom): (u8, i32), (ceiling, top): (u8, i32)) -> bool {
-        let over = if floor == 0 { i32::MAX } else { self.gap::<true>(bottom) + self.depth(floor, column) };
-        let under = if ceiling == 0 { i32::MAX } else { self.gap::<false>(top) + self.depth(ceiling, column) };
+        if floor | ceiling == 0 {
+            return true;
+        }
+        let over = if floor == 0 { 0 } else { self.room(true, floor, column, bottom) };
+        let under = if ceiling == 0 { 0 } else { self.room(false, ceiling, column, top) };
         match (over < 0, under < 0) {
             (false, false) => {}
             (true, false) if self.make_way(false, -over) => {
@@ -253,5 +249,13 @@ impl Mover<'_, '_> {
             }
         }
         true
+    }
+
+    /// The face in a cell, if it is a slope that closes in on the box and the box is on its outer side.
+    #[inline(always)]
+    fn slope_ahead(&self, down: bool, east: bool, column: i32, row: i32) -> u8 {
+        let face = self.surface_at(down, column, row);
+        let closes_in = is_slope(face) && peaks_east(face) == east;
+        if closes_in && self.room(down, face, column, row) >= -GRACE { face } else { 0 }
     }
 }
