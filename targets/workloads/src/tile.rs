@@ -27,7 +27,7 @@ pub fn run(meter: &mut impl Meter) -> Result<(), Error> {
         let mut checksum = Checksum::new();
         for &(bytes, [played, freed]) in SCENES {
             let rows = if profile == Profile::Robust { freed } else { played };
-            let level = Baked::new(bytes).and_then(|baked| baked.tile_level()).map_err(Error::Baked)?;
+            let level = meter.aside(|| Baked::new(bytes)?.tile_level()).map_err(Error::Baked)?;
             steps(&World::new(&level).with_profile(profile), rows, &mut checksum, meter).map_err(Error::Step)?;
         }
         meter.finish(Job { workload, map: "hills+shafts", plain: false }, checksum.finish());

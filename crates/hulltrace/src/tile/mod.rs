@@ -34,6 +34,7 @@ mod changes;
 mod epic;
 mod face;
 mod keen;
+mod lazy;
 mod level;
 mod movement;
 mod platform;

@@ -8,23 +8,24 @@ use crate::tile::{PIXEL, Rect};
 pub(super) const GRACE: i32 = PIXEL;
 
 impl Mover<'_, '_> {
-    /// The floor or ceiling of the tile in this cell, unless the box is passing through it.
+    /// The floor or ceiling `face` of this cell, or 0 if the box is passing through it.
     #[inline(always)]
-    pub(super) fn surface(&self, down: bool, sides: Sides, column: i32, row: i32) -> u8 {
-        let face = sides.surface(down);
-        if self.passing != Passing::None && face != 0 && self.passes(down, sides, column, row) { 0 } else { face }
+    pub(super) fn unless_passed(&self, down: bool, face: u8, column: i32, row: i32) -> u8 {
+        if self.passing != Passing::None && face != 0 && self.passes(down, column, row) { 0 } else { face }
     }
 
-    /// [`Mover::surface`], for a tile that has not been read yet.
+    /// The floor or ceiling of this cell, unless the box is passing through it.
     #[cfg_attr(gba_tile_kit, inline(never))]
     #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn surface_at(&self, down: bool, column: i32, row: i32) -> u8 {
-        self.surface(down, self.world.sides_at(column, row), column, row)
+        let sides = self.world.lazy_sides_at(column, row);
+        if sides.is_plainly_empty() { 0 } else { self.unless_passed(down, sides.surface(down), column, row) }
     }
 
     #[cold]
     #[inline(never)]
-    fn passes(&self, down: bool, sides: Sides, column: i32, row: i32) -> bool {
+    fn passes(&self, down: bool, column: i32, row: i32) -> bool {
+        let sides = self.world.sides_at(column, row);
         if sides.has_wall() {
             return false;
         }
@@ -113,12 +114,15 @@ impl Mover<'_, '_> {
     #[inline(never)]
     pub(super) fn is_held(&mut self, sides: Sides, column: i32, row: i32) -> bool {
         let towards_foot = self.towards_foot(column);
-        // Only a slope beside it can hide a block.
-        if sides.is_block() && (towards_foot == 0 || !self.has_slope_at(column + towards_foot, row)) {
-            return true;
+        if sides.is_block() {
+            // Only a slope beside it can hide a block.
+            let beside = column + towards_foot;
+            if towards_foot == 0 || !self.world.level.has_slopes || !self.world.sides_at(beside, row).has_slope() {
+                return true;
+            }
         }
         for down in [true, false] {
-            let face = self.surface(down, sides, column, row);
+            let face = sides.surface(down);
             let depth = if is_slope(face) { self.depth(face, column) } else { 0 };
             let room = self.gap(down, row) + depth;
             self.may_be_inside |= is_slope(face);
@@ -132,11 +136,6 @@ impl Mover<'_, '_> {
             }
         }
         !self.is_behind(sides, column, row)
-    }
-
-    #[inline(always)]
-    fn has_slope_at(&self, column: i32, row: i32) -> bool {
-        self.world.level.has_slopes && self.world.sides_at(column, row).has_slope()
     }
 
     /// Whether less than half of the box is in the open back of a one-sided wall. To throw it through the wall for
@@ -175,8 +174,8 @@ impl Mover<'_, '_> {
         let Rect { left, top, right, bottom } = self.cells();
         for row in top..bottom + 1 {
             for column in left..right + 1 {
-                let sides = self.world.sides_at(column, row);
-                if sides.has_wall() && self.is_held(sides, column, row) && found(column, sides) {
+                let sides = self.world.lazy_sides_at(column, row);
+                if sides.has_wall() && self.is_held(sides.all(), column, row) && found(column, sides.all()) {
                     return true;
                 }
             }

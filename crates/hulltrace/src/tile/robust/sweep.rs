@@ -44,8 +44,11 @@ impl Mover<'_, '_> {
         let cells = self.world.level.cells_of(&Rect { top, bottom, ..self.at });
         for row in cells.top..cells.bottom + 1 {
             for column in cells.left..cells.right + 1 {
-                let sides = self.world.sides_at(column, row);
-                let face = self.surface(down, sides, column, row);
+                let sides = self.world.lazy_sides_at(column, row);
+                if sides.is_plainly_empty() {
+                    continue;
+                }
+                let face = self.unless_passed(down, sides.surface(down), column, row);
                 let mut depth = 0;
                 if !is_flat(face) {
                     self.may_be_inside |= sides.has_wall();
@@ -211,9 +214,9 @@ impl Mover<'_, '_> {
         self.shift(sign, 0);
         let mut wall = 0;
         for row in self.cell(self.at.top)..self.cell(self.at.bottom) + 1 {
-            let sides = self.world.sides_at(column, row);
-            if sides.has_wall() && self.is_held(sides, column, row) {
-                wall = sides.wall(sign > 0);
+            let sides = self.world.lazy_sides_at(column, row);
+            if sides.has_wall() && self.is_held(sides.all(), column, row) {
+                wall = sides.all().wall(sign > 0);
                 if wall != 0 {
                     break;
                 }
