@@ -33,7 +33,7 @@ mod sector;
 mod status;
 mod tile;
 #[cfg(gba_tile_kit)]
-mod tile_copying;
+mod tile_builtins;
 mod tile_profiles;
 
 #[cfg(not(gba_tile_kit))]

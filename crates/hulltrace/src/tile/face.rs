@@ -103,7 +103,7 @@ pub(super) enum Side {
 
 /// The four faces of a tile in one word, which a small CPU passes and tests at once.
 #[derive(Clone, Copy, PartialEq, Eq)]
-pub(super) struct Sides(u32);
+pub(super) struct Sides(pub(super) u32);
 
 impl Sides {
     pub(super) const NONE: Self = Self(0);

@@ -1,6 +1,7 @@
 //! Commander Keen 4's clipping, quirks included: the box moves first, and is then pushed back.
 
 use super::face::{Side, depth_of};
+use super::lazy::LazySides;
 use super::rect::in_range;
 use super::world::{byte, check_step};
 use super::{Actor, Faces, Facing, Hits, PIXEL, QueryError, Rect, Step, World};
@@ -298,8 +299,9 @@ fn front(at: &Rect, facing: Facing) -> i32 {
 #[cold]
 #[inline(never)]
 fn is_open(world: &World<'_>, down: bool, facing: Facing, column: i32, [row, walls]: [i32; 2]) -> bool {
-    let sides = |row| world.sides_at(column, row);
-    sides(row).surface(down) == 0 && (walls..walls + 2).all(|row| sides(row).wall(facing == Facing::East) == 0)
+    let sides = |row| world.lazy_sides_at(column, row);
+    let lacks_wall = |sides: LazySides| sides.is_plainly_empty() || sides.wall(world, facing == Facing::East) == 0;
+    sides(row).surface(world, down) == 0 && (walls..walls + 2).all(|row| lacks_wall(sides(row)))
 }
 
 #[inline(never)]

@@ -126,21 +126,20 @@ pub(super) fn step_in_tiles_of(shift: u32, world: &World<'_>, actor: &mut Actor,
     // The foot is one unit if the width is odd, and two if it is even.
     let foot = left + wing;
     let spread = (right - left) & 1;
-    let [back, front] = if dx > 0 { [foot, foot + spread + dx] } else { [foot + spread, foot + dx] };
-    let from = top_at(back >> shift);
-    let is_across = back >> shift != front >> shift;
-    let is_on_joint = |foot: i32| is_across && foot >> shift != (foot + spread) >> shift;
-    let is_sunk = match is_on_joint(foot) {
-        true => floor_at_joint(&tops, foot, shift).0 <= bottom,
-        false => bottom >> shift >= from.row && from.surface(foot, spread, shift) <= bottom,
-    };
-    if is_sunk {
-        return None;
-    }
-    let to = top_at(front >> shift);
-    let (surface, north) = match is_on_joint(foot + dx) {
-        true => floor_at_joint(&tops, foot + dx, shift),
-        false => (to.surface(foot + dx, spread, shift), to.north),
+    let is_ever_on_joint = spread != 0 && ((foot + 1) & (size - 1) == 0 || (foot + dx + 1) & (size - 1) == 0);
+    let (from, is_across, (surface, north)) = if is_ever_on_joint {
+        if floor_under_two_units(&tops, foot, shift).0 <= bottom {
+            return None;
+        }
+        let back = if dx > 0 { foot } else { foot + 1 };
+        (top_at(back >> shift), true, floor_under_two_units(&tops, foot + dx, shift))
+    } else {
+        let from = top_at(foot >> shift);
+        if bottom >> shift >= from.row && from.surface(foot, spread, shift) <= bottom {
+            return None;
+        }
+        let to = top_at((foot + dx) >> shift);
+        (from, foot >> shift != (foot + dx) >> shift, (to.surface(foot + dx, spread, shift), to.north))
     };
     // It may pass a peak, which is at most this high.
     let peak = if is_across && is_slope(from.north) { (from.end(dx > 0) << (shift - 1)) - GRACE } else { surface };
@@ -180,10 +179,10 @@ pub(super) fn step_in_tiles_of(shift: u32, world: &World<'_>, actor: &mut Actor,
     Some(())
 }
 
-/// The level and the face of the floor that holds a foot whose west unit, at `x`, is the last of its column.
+/// The level and the face of the floor that holds a foot of two units from `x` on, which may be in two columns.
 #[cold]
 #[inline(never)]
-fn floor_at_joint(tops: &[Top; COLUMNS], x: i32, shift: u32) -> (i32, u8) {
+fn floor_under_two_units(tops: &[Top; COLUMNS], x: i32, shift: u32) -> (i32, u8) {
     let mut highest = (i32::MAX, 0);
     for x in x..x + 2 {
         let top = &tops[(x >> shift) as usize % COLUMNS];
@@ -237,14 +236,18 @@ fn is_neighbourhood_unaltered(world: &World<'_>, bounds: &Rect) -> bool {
 #[cold]
 #[inline(never)]
 fn has_other_face(world: &World<'_>, tile: u16) -> bool {
-    !world.level.floors_tell_all && world.level.properties.sides(tile).has_face()
+    if world.level.floors_tell_all {
+        return false;
+    }
+    let sides = world.lazy_sides(tile);
+    sides.surface(world, false) != 0 || sides.has_wall(world)
 }
 
 /// The face of a tile that opposes `dx`, unless its ceiling slopes.
-#[inline(always)]
+#[inline(never)]
 fn plain_wall(world: &World<'_>, tile: u16, dx: i32) -> u8 {
-    let sides = world.level.properties.read_sides(tile);
-    if is_slope(sides.surface(false)) { 0 } else { sides.wall(dx > 0) }
+    let sides = world.lazy_sides(tile);
+    if is_slope(sides.surface(world, false)) { 0 } else { sides.wall(world, dx > 0) }
 }
 
 /// Whether the cell at `start` and the `last` after it hold tile 0.

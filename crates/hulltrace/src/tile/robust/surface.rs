@@ -2,6 +2,7 @@
 
 use super::{Mover, Passing, in_direction};
 use crate::tile::face::{Sides, depth_of_slope, is_flat, is_slope, peaks_east};
+use crate::tile::lazy::LazySides;
 use crate::tile::{PIXEL, Rect};
 
 /// How far a foot may be under a surface and still be put back on it. Slopes rise by this much at a time.
@@ -19,7 +20,11 @@ impl Mover<'_, '_> {
     #[cfg_attr(not(gba_tile_kit), inline(always))]
     pub(super) fn surface_at(&self, down: bool, column: i32, row: i32) -> u8 {
         let sides = self.world.lazy_sides_at(column, row);
-        if sides.is_plainly_empty() { 0 } else { self.unless_passed(down, sides.surface(down), column, row) }
+        if sides.is_plainly_empty() {
+            0
+        } else {
+            self.unless_passed(down, sides.surface(self.world, down), column, row)
+        }
     }
 
     #[cold]
@@ -112,17 +117,17 @@ impl Mover<'_, '_> {
 
     /// Whether the box, which overlaps this cell and its wall, is in the solid part.
     #[inline(never)]
-    pub(super) fn is_held(&mut self, sides: Sides, column: i32, row: i32) -> bool {
+    pub(super) fn is_held(&mut self, sides: LazySides, column: i32, row: i32) -> bool {
         let towards_foot = self.towards_foot(column);
-        if sides.is_block() {
-            // Only a slope beside it can hide a block.
-            let beside = column + towards_foot;
-            if towards_foot == 0 || !self.world.level.has_slopes || !self.world.sides_at(beside, row).has_slope() {
-                return true;
-            }
+        // Only a slope beside a block can hide it, and only from a wing. Looking for that first pays only in the GBA's kit.
+        let may_be_hidden = towards_foot != 0
+            && self.world.level.has_slopes
+            && (!cfg!(gba_tile_kit) || self.world.sides_at(column + towards_foot, row).has_slope());
+        if !may_be_hidden && sides.all(self.world).is_block() {
+            return true;
         }
         for down in [true, false] {
-            let face = sides.surface(down);
+            let face = sides.surface(self.world, down);
             let depth = if is_slope(face) { self.depth(face, column) } else { 0 };
             let room = self.gap(down, row) + depth;
             self.may_be_inside |= is_slope(face);
@@ -135,7 +140,7 @@ impl Mover<'_, '_> {
                 return false;
             }
         }
-        !self.is_behind(sides, column, row)
+        !self.is_behind(sides.all(self.world), column, row)
     }
 
     /// Whether less than half of the box is in the open back of a one-sided wall. To throw it through the wall for
@@ -175,7 +180,10 @@ impl Mover<'_, '_> {
         for row in top..bottom + 1 {
             for column in left..right + 1 {
                 let sides = self.world.lazy_sides_at(column, row);
-                if sides.has_wall() && self.is_held(sides.all(), column, row) && found(column, sides.all()) {
+                if sides.has_wall(self.world)
+                    && self.is_held(sides, column, row)
+                    && found(column, sides.all(self.world))
+                {
                     return true;
                 }
             }

@@ -48,10 +48,10 @@ impl Mover<'_, '_> {
                 if sides.is_plainly_empty() {
                     continue;
                 }
-                let face = self.unless_passed(down, sides.surface(down), column, row);
+                let face = self.unless_passed(down, sides.surface(self.world, down), column, row);
                 let mut depth = 0;
                 if !is_flat(face) {
-                    self.may_be_inside |= sides.has_wall();
+                    self.may_be_inside |= sides.has_wall(self.world);
                     if face == 0 {
                         continue;
                     }
@@ -75,7 +75,7 @@ impl Mover<'_, '_> {
                 let stops = match (towards_foot, room) {
                     (0, 0..) => true,
                     // A very low box at the thin end of a slope is on that, and not just past the tile's back.
-                    (0, _) => !is_slope(sides.surface(!down)),
+                    (0, _) => !is_slope(sides.surface(self.world, !down)),
                     _ => room >= 0 && !self.is_buried(down, column, row, depth, towards_foot),
                 };
                 if stops {
@@ -215,8 +215,8 @@ impl Mover<'_, '_> {
         let mut wall = 0;
         for row in self.cell(self.at.top)..self.cell(self.at.bottom) + 1 {
             let sides = self.world.lazy_sides_at(column, row);
-            if sides.has_wall() && self.is_held(sides.all(), column, row) {
-                wall = sides.all().wall(sign > 0);
+            if sides.has_wall(self.world) && self.is_held(sides, column, row) {
+                wall = sides.wall(self.world, sign > 0);
                 if wall != 0 {
                     break;
                 }
@@ -234,9 +234,13 @@ impl Mover<'_, '_> {
         let floor = self.slope_ahead(true, east, column, bottom);
         let ceiling = self.slope_ahead(false, east, column, top);
         self.shift(dx, 0);
-        if floor | ceiling == 0 {
-            return true;
-        }
+        floor | ceiling == 0 || self.follow_slopes(dx, column, (floor, bottom), (ceiling, top))
+    }
+
+    /// Puts a box that has moved by `dx` back outside these slopes, or takes the move back.
+    #[cfg_attr(gba_tile_kit, inline(always))]
+    #[cfg_attr(not(gba_tile_kit), inline(never))]
+    fn follow_slopes(&mut self, dx: i32, column: i32, (floor, bottom): (u8, i32), (ceiling, top): (u8, i32)) -> bool {
         let over = if floor == 0 { 0 } else { self.room(true, floor, column, bottom) };
         let under = if ceiling == 0 { 0 } else { self.room(false, ceiling, column, top) };
         match (over < 0, under < 0) {

@@ -1,5 +1,5 @@
-//! The compiler's routines for copying and clearing, for the tile functions of the GBA's kit. Rust's own are ten times
-//! as large, and the tile functions need them for little.
+//! The compiler's routines for copying, clearing and dividing, for the tile functions of the GBA's kit. Rust's own are
+//! several times as large, and the tile functions need them for little.
 
 core::arch::global_asm!(
     ".pushsection .text.__aeabi_memcpy4, \"ax\", %progbits",
@@ -45,5 +45,28 @@ core::arch::global_asm!(
     "    bhs 7b",
     "    bx lr",
     ".size __aeabi_memclr4, . - __aeabi_memclr4",
+    // r0 is divided by r1, which is not 0. The divisor is doubled until it is large enough, and then each of its halves is
+    // taken off if it fits. r3 is the quotient's bit for that half, and r2 the quotient.
+    ".global __aeabi_uidiv",
+    ".type __aeabi_uidiv, %function",
+    "__aeabi_uidiv:",
+    "    movs r3, #1",
+    "    lsrs r2, r0, #1",
+    "    b 10f",
+    "9:  lsls r1, r1, #1",
+    "    lsls r3, r3, #1",
+    "10: cmp r1, r2",
+    "    bls 9b",
+    "    movs r2, #0",
+    "11: cmp r0, r1",
+    "    blo 12f",
+    "    subs r0, r0, r1",
+    "    orrs r2, r3",
+    "12: lsrs r1, r1, #1",
+    "    lsrs r3, r3, #1",
+    "    bne 11b",
+    "    movs r0, r2",
+    "    bx lr",
+    ".size __aeabi_uidiv, . - __aeabi_uidiv",
     ".popsection",
 );
