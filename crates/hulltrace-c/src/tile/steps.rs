@@ -1,6 +1,6 @@
 //! Steps, poles and traces.
 
-use super::world::{TileWorld, view, view_for_trace};
+use super::world::{TileWorld, view};
 use super::*;
 use crate::pointer::{in_out, input, output};
 use crate::status::status;
@@ -274,11 +274,16 @@ unsafe fn trace_in_full(
     [dx, dy]: [i32; 2],
     trace: *mut TileTrace,
 ) -> Status {
+    // A trace is the same under every profile, so rules that choose no more than one need no copy of the world.
+    // SAFETY: the pointer contract.
+    let rules = match unsafe { input(rules) } {
+        Ok(given) if given.flags | given.ignore == 0 && tile_profiles::choose(given.profile).is_ok() => ptr::null(),
+        _ => rules,
+    };
     status(|| {
         let mut room = MaybeUninit::uninit();
         // SAFETY: the pointer contract.
-        let (world, bounds, trace) =
-            unsafe { (view_for_trace(world, rules, &mut room)?, input(bounds)?, output(trace)?) };
+        let (world, bounds, trace) = unsafe { (view(world, rules, &mut room)?, input(bounds)?, output(trace)?) };
         let found = world.trace_among_faces(&Query::new((*bounds).into(), dx, dy))?;
         // SAFETY: it is a reference to room for one.
         unsafe { TileTrace::write(trace.as_mut_ptr(), &found) };

@@ -266,26 +266,6 @@ pub(super) unsafe fn view<'a>(
     }
 }
 
-/// [`view`] for a trace, which is the same under every profile and so needs no copy for one.
-///
-/// # Safety
-///
-/// The pointer contract.
-#[inline(always)]
-pub(super) unsafe fn view_for_trace<'a>(
-    world: *const TileWorld,
-    rules: *const TileRules,
-    room: &'a mut MaybeUninit<World<'static>>,
-) -> Result<&'a World<'static>, Status> {
-    // SAFETY: the caller vouches for both.
-    let (world, rules) = unsafe { (&input(world)?.view, optional(input(rules))?) };
-    match rules {
-        Some(rules) if rules.flags | rules.ignore != 0 => rules.apply(world, room),
-        Some(rules) => crate::tile_profiles::choose(rules.profile).map(|_| world),
-        None => Ok(world),
-    }
-}
-
 impl TileRules {
     #[inline(never)]
     fn apply<'a>(
