@@ -17,15 +17,15 @@ pub fn checksum(bytes: &[u8]) -> u32 {
 #[inline(always)]
 fn fill(table: &mut Table) {
     const POLYNOMIAL: u32 = crc::CRC_32_ISO_HDLC.poly.reverse_bits();
-    // The entry for a byte is the exclusive or of those for its bits.
-    let mut of_bit = 1;
-    for bit in (0..8).rev().map(|place| 1 << place) {
-        of_bit = of_bit >> 1 ^ if of_bit & 1 == 0 { 0 } else { POLYNOMIAL };
-        let mut higher_bits = 0;
-        while higher_bits < 256 {
-            table[(higher_bits + bit) % 256] = table[higher_bits] ^ of_bit;
-            higher_bits += 2 * bit;
-        }
+    let mut entry = 1;
+    for place in (0..8).rev() {
+        entry = entry >> 1 ^ if entry & 1 == 0 { 0 } else { POLYNOMIAL };
+        table[1 << place] = entry;
+    }
+    // The entry for any other byte is the exclusive or of those for its lowest bit and for the rest.
+    for byte in 1..=u8::MAX {
+        let rest = byte & (byte - 1);
+        table[usize::from(byte)] = table[usize::from(rest)] ^ table[usize::from(byte ^ rest)];
     }
 }
 
