@@ -25,7 +25,12 @@ pub struct Aabb<S> {
 
 impl<S: Scalar> Aabb<S> {
     /// Whether both corners are in range and in order.
+    #[inline]
     pub(crate) fn is_valid(&self) -> bool {
+        let edge = S::from_sixty_fourths(64 * S::RANGE);
+        if S::FLOAT {
+            return all(|axis| (-edge < self.min[axis]) & (self.min[axis] <= self.max[axis]) & (self.max[axis] < edge));
+        }
         in_range(self.min) && in_range(self.max) && all(|axis| self.min[axis] <= self.max[axis])
     }
 

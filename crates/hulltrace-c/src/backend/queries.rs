@@ -6,7 +6,8 @@ use crate::build_options::BATCH_CHUNK;
 use crate::common::*;
 use crate::pointer::{input, inputs, offer, optional, output, outputs};
 use crate::status::{Status, status};
-use core::mem::MaybeUninit;
+use core::mem::{MaybeUninit, offset_of};
+use hulltrace::Plane;
 use hulltrace::hull::{BatchError, Query, QueryError, Trace};
 
 /// A move of one hull's box along a straight line.
@@ -56,7 +57,16 @@ pub unsafe extern "C" fn hull_trace(
         // SAFETY: the pointer contract.
         let (world, rules, query, trace) =
             unsafe { (input(world)?, optional(input(rules))?, input(query)?, output(trace)?) };
-        world.with_view(rules, |view| HullTrace::write(trace, &view.trace(&query.to_core()?)))
+        world.with_view(
+            rules,
+            #[inline(always)]
+            |view| {
+                query.lend(
+                    #[inline(always)]
+                    |query| HullTrace::write(trace, &view.trace(query)),
+                )
+            },
+        )
     })
 }
 
@@ -151,6 +161,25 @@ impl HullQuery {
     pub(super) fn to_core(&self) -> Result<Query<Scalar>, Status> {
         Ok(Query::new(hull_from_c(self.hull)?, self.start, self.end))
     }
+
+    /// Runs `answer` on the query where it lies, if the byte order allows. Loads from a copy would wait for its stores.
+    #[inline(always)]
+    fn lend<T>(&self, answer: impl FnOnce(&Query<Scalar>) -> Result<T, Status>) -> Result<T, Status> {
+        const {
+            assert!(offset_of!(Query<Scalar>, start) == offset_of!(Self, start));
+            assert!(offset_of!(Query<Scalar>, end) == offset_of!(Self, end));
+            assert!(offset_of!(Query<Scalar>, hull) == offset_of!(Self, hull));
+            assert!(size_of::<Query<Scalar>>() == offset_of!(Self, reserved));
+            assert!(align_of::<Query<Scalar>>() == align_of::<Self>());
+        }
+        let copy = self.to_core()?;
+        if cfg!(target_endian = "big") {
+            return answer(&copy);
+        }
+        // SAFETY: a query has these three fields and no other, at the same offsets. A hull is the byte of its number,
+        // which comes first, and `to_core` has accepted that number.
+        answer(unsafe { &*core::ptr::from_ref(self).cast() })
+    }
 }
 
 impl HullTrace {
@@ -167,7 +196,7 @@ impl HullTrace {
     #[cfg_attr(any(unix, windows), inline(always))]
     #[cfg_attr(not(any(unix, windows)), inline)]
     pub(super) fn new(trace: &Trace<Scalar>) -> Self {
-        let (normal, dist) = trace.plane().map(|plane| (plane.normal, plane.dist)).unwrap_or_default();
+        let Plane { normal, dist } = trace.plane_or_zeros();
         Self {
             fraction: trace.fraction(),
             end: trace.end(),

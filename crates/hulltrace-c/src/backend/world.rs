@@ -10,7 +10,7 @@ use crate::pointer::{filled, input, inputs, output, outputs};
 use crate::status::{Status, status};
 use core::ffi::c_void;
 use hulltrace::baked::Baked;
-use hulltrace::hull::{Entities, Filter, Hull, Level, MAX_DEPTH, Slot, World};
+use hulltrace::hull::{Entities, Filter, Hull, Level, MAX_DEPTH, Profile, Slot, World};
 
 /// An open hull level and its entities. It lives in the memory that it was opened in, and needs no closing.
 pub struct HullWorld {
@@ -141,6 +141,12 @@ impl HullWorld {
         query: impl FnOnce(&World<'_, Scalar, DEPTH>) -> Result<T, Status>,
     ) -> Result<T, Status> {
         let mut view = World::new(&self.level).with_entities(&self.entities);
+        if cfg!(any(unix, windows)) {
+            // Nothing is left out of a host's library, so its view can be put together in registers.
+            let filter = self.filter(rules)?;
+            let profile = rules.map_or(Ok(Profile::GoldSrc), |rules| profile_from_c(rules.profile))?;
+            return query(&view.with_filter(filter).with_profile(profile));
+        }
         if let Some(rules) = rules {
             self.follow(rules, &mut view)?;
         }
@@ -148,15 +154,15 @@ impl HullWorld {
     }
 
     /// Puts a view that has the default rules under these.
-    #[cfg_attr(any(unix, windows), inline(always))]
-    #[cfg_attr(not(any(unix, windows)), inline(never))]
+    #[inline(never)]
     fn follow(&self, rules: &HullRules, view: &mut World<'_, Scalar, DEPTH>) -> Result<(), Status> {
         *view = view.with_filter(self.filter(Some(rules))?);
         profiles::choose(view, profile_from_c(rules.profile)?)
     }
 
     /// Which entities a query under `rules` sees.
-    #[inline]
+    #[cfg_attr(any(unix, windows), inline(always))]
+    #[cfg_attr(not(any(unix, windows)), inline)]
     pub(super) fn filter(&self, rules: Option<&HullRules>) -> Result<Filter, Status> {
         let Some(rules) = rules else {
             return Ok(Filter::ALL);

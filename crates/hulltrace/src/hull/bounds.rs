@@ -14,11 +14,16 @@ pub(crate) struct Bounds {
 impl Bounds {
     /// Touches nothing, and adds nothing to a union.
     pub(super) const EMPTY: Self = Self { min: [8 * MAX_BOUND; 3], max: [-8 * MAX_BOUND; 3] };
-    const EVERYTHING: Self = Self { min: [-MAX_BOUND; 3], max: [MAX_BOUND; 3] };
+    pub(super) const EVERYTHING: Self = Self { min: [-MAX_BOUND; 3], max: [MAX_BOUND; 3] };
 
+    #[inline]
     pub(super) fn of_words(corners: &[[Word; 3]; 2]) -> Self {
         let [min, max] = corners.map(|corner| each(|axis| corner[axis].signed()));
         if all(|axis| min[axis] <= max[axis]) { Self { min, max } } else { Self::EMPTY }
+    }
+
+    pub(super) fn to_words(self) -> [[Word; 3]; 2] {
+        [self.min, self.max].map(|corner| corner.map(Word::from_signed))
     }
 
     pub(super) fn of_box<S: Scalar>(aabb: Aabb<S>) -> Self {

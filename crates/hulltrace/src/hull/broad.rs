@@ -131,12 +131,9 @@ impl<'a, S: Scalar> BroadPhase<'a, S> {
         self.fillings
     }
 
-    /// Whether any entity may touch a short move with this lowest corner.
+    /// Whether any entity may touch a short move with this lowest corner. With none at all, the answer may be either.
     #[inline(always)]
     pub(super) fn any_near(&self, corner: [i32; 3]) -> bool {
-        if self.is_empty() {
-            return false;
-        }
         let Layout { group, rows, min, size, scale } = *self.layout;
         let row = each(|axis| match (corner[axis] - min[axis]) as u32 {
             inside if !cfg!(small) => (inside as usize * scale[axis] as usize) >> Layout::BITS,

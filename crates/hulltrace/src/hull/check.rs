@@ -70,7 +70,7 @@ use super::piece::{Approach, Contact, Ends, Flags, Impact, Split, Stop, Walk};
 use super::raw::Node;
 use super::trail::{CLEARANCE, TRAIL_SPLITS, Trail};
 use super::tree::TreeView;
-use crate::scalar::{Number, Quad, Scalar};
+use crate::scalar::{Number, Quad, Scalar, Side};
 
 impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     /// The hull check, for points in range, from a `root` that serves them. It starts at `child`: the
@@ -79,6 +79,8 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     pub(super) fn check<S: Scalar>(self, root: i32, child: i32, ends: &Ends<S>) -> Walk<Impact<S>> {
         if cfg!(small) && DEPTH <= MAX_PENDING {
             self.check_with::<S, DEPTH, 0>(root, child, ends)
+        } else if !cfg!(small) && child == Contents::SOLID.0 {
+            Walk { flags: Flags::START_SOLID, impact: None }
         } else if !cfg!(small) && S::FLOAT {
             // A trail pays on a host, whose lookups may miss its caches.
             self.check_with::<S, MAX_PENDING, TRAIL_SPLITS>(root, child, ends)
@@ -187,6 +189,17 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         loop {
             // Contents are negative, so the bounds check is also the test for a leaf.
             let node = nodes.get(*child as u32 as usize)?;
+            if Stop::<S>::IS_VECTOR {
+                let (side, near, far) = from.side(to, node.plane_words(), clearance.unwrap_or(S::ZERO));
+                if side == Side::FRONT {
+                    *child = node.child(false);
+                } else if side == Side::BACK {
+                    *child = node.child(true);
+                } else {
+                    return Some((node, near, far));
+                }
+                continue;
+            }
             let (near, far) = Self::both_along::<S>(node, from, to);
             let dist = node.dist::<S>();
             let (front, back) = clearance.map_or((dist, dist), |clearance| (dist + clearance, dist - clearance));

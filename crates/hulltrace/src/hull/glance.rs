@@ -5,11 +5,11 @@
 //!
 //! The engines would then look the point of contact up from the root, in case it lies in solid. A glance need not.
 //! Rounding in [`MAX_SPLITS`] splits can shift that point, and its distance from a plane, by less than 1/64 unit in all.
-//! It lies 1/32 short of each plane that split the move, and between two ends that are at least 1/64 clear of the others.
-//! This holds among unit normals, for a move of a few hundred units at most, within ±16,384.
+//! It lies 1/32 short of each plane that split the move, and between two ends that are at least 1/64 clear of the other
+//! slanted planes. Rounding never takes it across an axial plane. This holds among unit normals, for a move of a few hundred units at most, within ±16,384.
 
 use super::Contents;
-use super::piece::{Approach, Ends, Impact};
+use super::piece::{Approach, Ends, Impact, Stop};
 use super::raw::Node;
 use super::tree::TreeView;
 use crate::scalar::{Quad, Scalar};
@@ -27,46 +27,119 @@ pub(super) enum Glance<S: Scalar> {
     Undecided(i32),
 }
 
+/// What a glance remembers of the splits that it has made.
+pub(super) struct Splits<S: Scalar> {
+    count: u32,
+    /// Where the move has been cut short, and by which node.
+    last: Impact<S>,
+    /// The far side of that node.
+    beyond: i32,
+}
+
+impl<S: Scalar> Splits<S> {
+    /// For a move that ends at `to`.
+    #[inline(always)]
+    pub(super) fn none(to: Stop<S>) -> Self {
+        Self { count: 0, last: Impact { stop: to, approach: Approach(0) }, beyond: Contents::EMPTY.0 }
+    }
+
+    /// The end of what is left of the move.
+    #[inline(always)]
+    pub(super) fn stop(&self) -> Stop<S> {
+        self.last.stop
+    }
+
+    /// Cuts the move short at a node's plane, `t` of the way from its start to its present end.
+    #[inline(always)]
+    pub(super) fn add(&mut self, node: &Node, approach: Approach, from: Stop<S>, t: S::Unit) {
+        self.count += 1;
+        self.last = Impact { stop: from.towards(self.stop(), t), approach };
+        self.beyond = node.child(!approach.is_from_back());
+    }
+}
+
 impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     /// The start of a check.
     #[inline(always)]
     pub(super) fn glance<S: Scalar>(self, root: i32, ends: Ends<S>) -> Glance<S> {
-        Self::glance_at(self.parts.nodes, root, ends, !cfg!(small))
+        if cfg!(small) {
+            self.glance_at_surface(root, ends)
+        } else {
+            Self::glance_at(self.parts.nodes, root, ends, true)
+        }
     }
 
-    /// The start of a check in any nodes. Without `looks_below` it takes less code, and decides only a split that
-    /// has a leaf on each side.
+    /// The start of a check in any nodes. Without `passes_close`, a move that comes within 1/64 unit of a plane and does
+    /// not cross it is left undecided.
     #[inline(always)]
-    pub(super) fn glance_at<S: Scalar>(nodes: &[Node], root: i32, (from, to): Ends<S>, looks_below: bool) -> Glance<S> {
+    pub(super) fn glance_at<S: Scalar>(
+        nodes: &[Node],
+        root: i32,
+        (from, to): Ends<S>,
+        passes_close: bool,
+    ) -> Glance<S> {
         let clearance = Some(S::HALF_MARGIN);
         let mut child = root;
         let Some((mut node, mut near, mut far)) = Self::descend::<S>(nodes, &mut child, (from, to), clearance) else {
-            return if child == Contents::SOLID.0 { Glance::Undecided(child) } else { Glance::Clear(Contents(child)) };
+            return Glance::in_leaf(child);
         };
-        let undecided = Glance::Undecided(child);
-        let mut stop = to;
-        for _ in 0..MAX_SPLITS {
+        let first = child;
+        let mut splits = Splits::<S>::none(to);
+        loop {
             let dist = node.dist::<S>();
             let back = near < dist;
-            let (before, beyond) = (node.child(back), node.child(!back));
-            let is_surface = (before == Contents::EMPTY.0) & (beyond == Contents::SOLID.0);
-            if (back == (far < dist)) | !(is_surface | looks_below) {
-                break;
+            if back != (far < dist) {
+                splits.add(node, Approach::new(child, back), from, S::crossing(near, far, dist));
+            } else if !passes_close || node.axis().is_none() {
+                return Glance::Undecided(first);
             }
-            stop = from.towards(stop, S::crossing(near, far, dist));
-            let stopped = Glance::Stopped(Impact { stop, approach: Approach::new(child, back) });
-            if is_surface {
-                return stopped;
+            child = node.child(back);
+            match Self::descend::<S>(nodes, &mut child, (from, splits.stop()), clearance) {
+                Some(next) => (node, near, far) = next,
+                None => return Self::conclude(nodes, splits, Contents(child), first),
             }
-            child = before;
-            (node, near, far) = match Self::descend::<S>(nodes, &mut child, (from, stop), clearance) {
-                Some(next) => next,
-                None if child == Contents::EMPTY.0 && Self::leaf_at::<S>(nodes, beyond, stop) == Contents::SOLID => {
-                    return stopped;
-                }
-                None => break,
-            };
         }
-        undecided
+    }
+
+    /// What a glance tells that has come to a leaf. The move reaches `first` with no split.
+    #[inline(always)]
+    pub(super) fn conclude<S: Scalar>(nodes: &[Node], splits: Splits<S>, leaf: Contents, first: i32) -> Glance<S> {
+        if splits.count == 0 {
+            return Glance::in_leaf(leaf.0);
+        }
+        if leaf != Contents::EMPTY || splits.count > MAX_SPLITS {
+            return Glance::Undecided(first);
+        }
+        match Self::leaf_at::<S>(nodes, splits.beyond, splits.stop()) {
+            Contents::SOLID => Glance::Stopped(splits.last),
+            _ => Glance::Undecided(first),
+        }
+    }
+
+    /// A glance in less code, which decides only a split that has a leaf on each side.
+    #[inline(always)]
+    fn glance_at_surface<S: Scalar>(self, root: i32, (from, to): Ends<S>) -> Glance<S> {
+        let mut child = root;
+        let Some((node, near, far)) =
+            Self::descend::<S>(self.parts.nodes, &mut child, (from, to), Some(S::HALF_MARGIN))
+        else {
+            return Glance::in_leaf(child);
+        };
+        let dist = node.dist::<S>();
+        let back = near < dist;
+        let is_surface = (node.child(back) == Contents::EMPTY.0) & (node.child(!back) == Contents::SOLID.0);
+        if (back == (far < dist)) | !is_surface {
+            return Glance::Undecided(child);
+        }
+        let stop = from.towards(to, S::crossing(near, far, dist));
+        Glance::Stopped(Impact { stop, approach: Approach::new(child, back) })
+    }
+}
+
+impl<S: Scalar> Glance<S> {
+    /// For a move that reaches a leaf with no split.
+    #[inline(always)]
+    fn in_leaf(leaf: i32) -> Self {
+        if leaf == Contents::SOLID.0 { Self::Undecided(leaf) } else { Self::Clear(Contents(leaf)) }
     }
 }

@@ -85,12 +85,6 @@ impl Span {
         Some(Self { corner: [x, y, z >> COLUMN_SHIFT], length: Self::SHORT })
     }
 
-    /// Whether a move is small enough for a glance, and as far inside the range.
-    #[inline(always)]
-    pub(super) fn allows_glance<S: Scalar>((from, to): Ends<S>) -> bool {
-        from.corner_if_within(to, [LONGEST_GLANCE; 3], Self::bound::<S>()).is_some()
-    }
-
     /// Where an area lies.
     #[inline(always)]
     pub(super) fn around(Bounds { min, max }: Bounds) -> Self {

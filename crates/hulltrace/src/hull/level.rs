@@ -15,6 +15,10 @@ pub const MAX_DEPTH: usize = 1024;
 /// A box entity is a chain of this many nodes.
 const BOX_DEPTH: u32 = 6;
 
+/// How far each hull's box reaches to the sides, down and up: in GoldSrc, and in Quake.
+const HULL_SIZES: [[(i16, i16, i16); 4]; 2] =
+    [[(0, 0, 0), (16, 36, 36), (32, 32, 32), (16, 18, 18)], [(0, 0, 0), (16, 24, 32), (32, 24, 64), (16, 18, 18)]];
+
 /// The clip trees of a map and their index, checked and borrowed. Query it through a
 /// [`World`](super::World).
 ///
@@ -155,15 +159,9 @@ impl<'a, S: Scalar, const DEPTH: usize> Level<'a, S, DEPTH> {
     /// | [`Hull::Standing`] | ±16, ±16, ±36 | ±16, ±16, -24 to 32 |
     /// | [`Hull::Large`] | ±32, ±32, ±32 | ±32, ±32, -24 to 64 |
     /// | [`Hull::Crouched`] | ±16, ±16, ±18 | |
+    #[inline]
     pub fn hull_box(&self, hull: Hull) -> Aabb<S> {
-        let (radius, below, above) = match (hull, self.parts.quake_boxes) {
-            (Hull::Point, _) => (0, 0, 0),
-            (Hull::Standing, false) => (16, 36, 36),
-            (Hull::Standing, true) => (16, 24, 32),
-            (Hull::Large, false) => (32, 32, 32),
-            (Hull::Large, true) => (32, 24, 64),
-            (Hull::Crouched, _) => (16, 18, 18),
-        };
+        let (radius, below, above) = HULL_SIZES[usize::from(self.parts.quake_boxes)][hull.index()];
         let corner = |units: [i16; 3]| each(|axis| S::from_int(units[axis]));
         Aabb { min: corner([-radius, -radius, -below]), max: corner([radius, radius, above]) }
     }

@@ -28,6 +28,7 @@ mod patch;
 mod pending;
 mod piece;
 mod placed;
+mod plumb;
 mod profile;
 mod query;
 #[doc(hidden)]

@@ -39,7 +39,14 @@ impl<S: Scalar, const STACK: usize> Stored<S, STACK> {
     /// Moves the latest split into `split`, or returns false.
     #[inline(always)]
     pub(super) fn pop(&mut self, split: &mut Split<S>) -> bool {
-        self.0.pop().map(|latest| *split = latest).is_some()
+        let Some(latest) = self.0.pop() else {
+            return false;
+        };
+        // Copied whole, the padding after the approach would be loaded with it, and have to wait for its store.
+        split.from = latest.from;
+        split.to = latest.to;
+        split.approach = latest.approach;
+        true
     }
 }
 

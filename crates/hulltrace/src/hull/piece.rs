@@ -2,6 +2,7 @@
 
 use super::Contents;
 use super::raw::Node;
+use crate::geometry::in_range;
 use crate::scalar::{Arithmetic, Number, Quad, Scalar};
 
 /// A point on the move, and the fraction of the move at which it lies.
@@ -13,6 +14,17 @@ pub(super) type Ends<S> = (Stop<S>, Stop<S>);
 #[inline(always)]
 pub(super) fn ends<S: Scalar>(start: [S; 3], end: [S; 3]) -> Ends<S> {
     (Quad::new(start, S::Unit::ZERO), Quad::new(end, S::Unit::ONE))
+}
+
+/// Whether both ends of a move are in range.
+#[inline(always)]
+pub(super) fn are_in_range<S: Scalar>((from, to): Ends<S>) -> bool {
+    if Stop::<S>::IS_VECTOR {
+        let furthest = S::from_word(S::from_sixty_fourths(64 * S::RANGE).to_word() - 1);
+        from.both_within(to, [-furthest; 3], [furthest; 3])
+    } else {
+        in_range(from.at()) && in_range(to.at())
+    }
 }
 
 /// A node, and the side of it that a move comes from.

@@ -5,7 +5,7 @@
 
 use super::Hull;
 use crate::geometry::Aabb;
-use crate::scalar::{Decimal, Scalar};
+use crate::scalar::{Decimal, Number, Scalar};
 
 /// Whose rules a trace follows.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
@@ -195,6 +195,13 @@ impl Profile {
 }
 
 impl BackUp {
+    /// The part of a move that a body must touch to stop it sooner than at `fraction`. A walk can back up one step out
+    /// of a body's solid, so that is a step more.
+    #[inline(always)]
+    pub(super) fn reach<S: Scalar>(self, fraction: S::Unit) -> S::Unit {
+        (fraction - self.before::<S>(S::Unit::ZERO)).at_most(S::Unit::ONE)
+    }
+
     /// The fraction one step before `t`.
     #[inline(always)]
     pub(super) fn before<S: Scalar>(self, t: S::Unit) -> S::Unit {

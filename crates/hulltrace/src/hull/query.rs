@@ -47,6 +47,8 @@ impl Contents {
 #[cfg_attr(feature = "serde", derive(serde::Serialize, serde::Deserialize))]
 #[cfg_attr(feature = "defmt", derive(defmt::Format))]
 #[non_exhaustive]
+// The C API reads its caller's query in place.
+#[repr(C)]
 pub struct Query<S> {
     /// Where the box's origin starts, in world space.
     pub start: [S; 3],

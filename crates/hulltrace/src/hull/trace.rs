@@ -1,7 +1,7 @@
 //! What a trace answers.
 
-use super::EntityId;
 use super::piece::Flags;
+use super::{EntityId, QueryError};
 use crate::geometry::Plane;
 use crate::scalar::{Number, Scalar};
 
@@ -31,6 +31,8 @@ pub enum Body {
 /// [`Profile::NetQuake`]: super::Profile::NetQuake
 /// [`Profile::GoldSrcEntity`]: super::Profile::GoldSrcEntity
 #[derive(Clone, Copy, Debug, PartialEq)]
+// In this order, a host writes a point with its fraction, and a plane, with one store each.
+#[repr(C)]
 pub struct Trace<S: Scalar> {
     pub(super) end: [S; 3],
     pub(super) fraction: S::Unit,
@@ -59,6 +61,29 @@ impl<S: Scalar> Trace<S> {
             entity: NONE,
             flags: Flags::NONE,
         }
+    }
+
+    /// What `fill` makes of the answer for a move that reaches `end`. It is filled in place, since a copy would have to
+    /// wait for the stores before it.
+    #[inline(always)]
+    pub(super) fn filled(
+        end: [S; 3],
+        fill: impl FnOnce(&mut Self) -> Result<(), QueryError>,
+    ) -> Result<Self, QueryError> {
+        let mut result = Ok(Self::clear(end));
+        if let Ok(trace) = &mut result
+            && let Err(cause) = fill(trace)
+        {
+            result = Err(cause);
+        }
+        result
+    }
+
+    /// [`Self::plane`], or zeros if there is none.
+    #[doc(hidden)]
+    #[inline(always)]
+    pub fn plane_or_zeros(&self) -> Plane<S> {
+        self.plane
     }
 
     /// The part of the move that was made, from 0 to 1. It is 1 if nothing was hit.

@@ -18,15 +18,14 @@ pub(super) const TRAIL_SPLITS: usize = 32;
 /// A walk that passes a slanted plane more closely than this, in units, has its contact looked up.
 pub(super) const CLEARANCE: i16 = 1;
 
-/// Marks a split whose far side the walk is on. No node's number reaches this bit.
-const CROSSED: u32 = 1 << 31;
-
 /// At most `SPLITS` splits on the way from the root. With none it costs nothing, and knows nothing.
 pub(super) struct Trail<const SPLITS: usize> {
-    /// Each with the side that the walk came from, and perhaps marked as [`CROSSED`].
-    splits: heapless::Vec<u32, SPLITS>,
-    /// The number of splits down to the one that was crossed last.
-    crossed: usize,
+    splits: [Approach; SPLITS],
+    len: u32,
+    /// A bit for each split whose far side has yet to be visited.
+    pending: u32,
+    /// The number of splits above the one that was crossed last.
+    above: u32,
     /// Whether the splits tell where a lookup goes.
     is_sound: bool,
 }
@@ -34,7 +33,8 @@ pub(super) struct Trail<const SPLITS: usize> {
 impl<const SPLITS: usize> Trail<SPLITS> {
     #[inline(always)]
     pub(super) fn new(has_unit_normals: bool) -> Self {
-        Self { splits: heapless::Vec::new(), crossed: 0, is_sound: SPLITS > 0 && has_unit_normals }
+        const { assert!(SPLITS <= u32::BITS as usize) };
+        Self { splits: [Approach(0); SPLITS], len: 0, pending: 0, above: 0, is_sound: SPLITS > 0 && has_unit_normals }
     }
 
     /// For a walk that goes on without its trail.
@@ -49,33 +49,35 @@ impl<const SPLITS: usize> Trail<SPLITS> {
         self.is_sound &= node.axis().is_some();
     }
 
+    /// Notes a split, whose near side the walk goes on to.
     #[inline(always)]
     pub(super) fn cut(&mut self, approach: Approach) {
-        self.is_sound &= self.splits.push(approach.0).is_ok();
+        match self.splits.get_mut(self.len as usize) {
+            Some(split) => {
+                *split = approach;
+                self.pending |= 1 << self.len;
+                self.len += 1;
+            }
+            None => self.forget(),
+        }
     }
 
     /// Goes back to the latest split that is pending, and over to its far side.
     #[inline(always)]
     pub(super) fn cross(&mut self) {
-        while self.splits.last().is_some_and(|split| split & CROSSED != 0) {
-            self.splits.pop();
-        }
-        if let Some(split) = self.splits.last_mut() {
-            *split |= CROSSED;
-        }
-        self.crossed = self.splits.len();
+        self.above = (self.pending | 1).ilog2();
+        self.pending &= !(1 << self.above);
+        self.len = self.above + 1;
     }
 
     /// Whether the lookup of a point comes to the split that was crossed last, and takes its near side.
     #[inline(always)]
     pub(super) fn leads_to_near_side(&self, nodes: &[Node], is_behind: impl Fn(&Node) -> bool) -> bool {
-        let is_on_near_side = |split: u32| {
-            let approach = Approach(split & !CROSSED);
-            approach.node(nodes).is_some_and(|node| is_behind(node) == approach.is_from_back())
+        let near_sides = self.pending | 1 << self.above;
+        let is_followed = |(number, split): (usize, &Approach)| {
+            let is_near = near_sides >> number & 1 != 0;
+            split.node(nodes).is_some_and(|node| is_behind(node) == (split.is_from_back() == is_near))
         };
-        self.is_sound
-            && self.splits.get(..self.crossed).and_then(<[u32]>::split_last).is_some_and(|(&last, above)| {
-                is_on_near_side(last) && above.iter().all(|&split| is_on_near_side(split) == (split & CROSSED == 0))
-            })
+        self.is_sound && self.splits.iter().take(self.above as usize + 1).enumerate().all(is_followed)
     }
 }

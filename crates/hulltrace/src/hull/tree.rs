@@ -2,9 +2,9 @@
 
 use super::grid::{Span, reach};
 use super::piece::{Approach, Contact, Ends, Stop};
-use super::raw::{Node, Parts, Size, Source, Tree, vector};
+use super::raw::{Node, Parts, Size, Source, Tree, Word};
 use super::{Contents, Profile};
-use crate::geometry::{Aabb, Plane, each};
+use crate::geometry::{Aabb, Plane};
 use crate::scalar::{Number, Quad, Scalar};
 
 /// A tree with the tables that it points into, and the rules to walk it by. With `F32_TIES`, fixed point puts a point
@@ -101,23 +101,17 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     #[inline(always)]
     pub(super) fn surface_in<S: Scalar>(self, nodes: &[Node], approach: Approach) -> Option<(Plane<S>, u32)> {
         let node = approach.node(nodes)?;
-        let Plane { normal, dist } = node.plane::<S>();
-        let (normal, number) = match node.source() {
-            Source::File(number) => (normal, number),
+        let (stored, number) = match node.source() {
+            Source::File(number) => (Stop::<S>::from_words(node.plane_words()), number),
             Source::Odd(index) => {
                 let odd = self.parts.odd_planes.get(index as usize)?;
-                (vector(odd.normal), odd.node.get())
+                let [x, y, z] = odd.normal.map(Word::get);
+                (Stop::<S>::from_words([x, y, z, node.dist::<S>().to_word()]), odd.node.get())
             }
         };
-        // Subtracting a zero from zero and negating it give zeros of different sign.
-        let zero = if self.profile.rules().negates_normals { -S::Unit::ZERO } else { S::Unit::ZERO };
-        let turned = Plane { normal: each(|axis| zero - normal[axis]), dist: -dist };
-        let plane = match approach.is_from_back() {
-            // Indexing has no branch for a host to mispredict, but goes through memory.
-            is_turned if !cfg!(small) => [Plane { normal, dist }, turned][usize::from(is_turned)],
-            true => turned,
-            false => Plane { normal, dist },
-        };
+        let negates = self.profile.rules().negates_normals;
+        let [x, y, z, dist] = stored.turned_if(approach.is_from_back(), negates).to_words();
+        let plane = Plane { normal: [x, y, z].map(S::Unit::from_word), dist: S::from_word(dist) };
         Some((plane, number))
     }
 }

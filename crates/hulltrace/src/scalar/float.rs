@@ -119,8 +119,21 @@ impl Arithmetic<f32> for f32 {
         // The Quake engines divide in double precision. That gives the same bits within 2^19 units of the plane,
         // which is further than two points in range can be apart.
         let t = (from - margin) / span;
-        let t = if t > 1.0 { 1.0 } else { t };
+        // It cannot pass 1, since the span is no shorter than the way to the plane.
         if t < 0.0 { 0.0 } else { t }
+    }
+
+    #[inline(always)]
+    fn crossing_from(back: bool, from: Self, to: Self, dist: Self) -> f32 {
+        // With the limit at zero put before the division, only that has to wait for `to`.
+        let (from, to) = (from - dist, to - dist);
+        let way = match back {
+            true if from + MARGIN > 0.0 => -0.0,
+            true => from + MARGIN,
+            false if from - MARGIN < 0.0 => 0.0,
+            false => from - MARGIN,
+        };
+        way / (from - to)
     }
 
     #[inline]

@@ -60,7 +60,7 @@ impl Decimal {
 }
 
 pub(crate) use kinematics::Kinematics;
-pub(crate) use quad::Quad;
+pub(crate) use quad::{Quad, Side};
 pub(crate) use sealed::{Arithmetic, Number};
 pub(crate) use sweeping::Sweeping;
 
@@ -159,6 +159,12 @@ mod sealed {
         /// How far along a piece, from 0 to 1, it is 1/32 unit short of the plane at `dist`.
         /// `from` and `to` are its ends measured along the normal, on opposite sides of `dist`.
         fn crossing(from: Self, to: Self, dist: Self) -> U;
+
+        /// [`Self::crossing`] for a caller that has branched on whether `from` is behind the plane.
+        #[inline(always)]
+        fn crossing_from(_back: bool, from: Self, to: Self, dist: Self) -> U {
+            Self::crossing(from, to, dist)
+        }
 
         /// How far from `from` to `to`, from 0 to 1, it is `margin` short of `dist`. They must differ,
         /// and head towards `dist`.

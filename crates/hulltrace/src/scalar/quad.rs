@@ -2,9 +2,25 @@
 
 use super::{Arithmetic, Number};
 
+/// Where two points lie against a plane that has some thickness. Its low two bits say which are in front of the
+/// plane's front face, and the next two which are in front of its back face.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[doc(hidden)]
+pub struct Side(pub(super) i32);
+
+impl Side {
+    /// Both points are in front of the plane.
+    pub(crate) const FRONT: Self = Self(0b1111);
+    /// Both points are behind the plane.
+    pub(crate) const BACK: Self = Self(0);
+}
+
 /// Three lengths and a unit number. Every implementation gives the bits of [`Portable`].
 #[doc(hidden)]
 pub trait Quad<S, U>: Copy + core::fmt::Debug {
+    /// Whether the value is one register, so that working on all its parts costs as much as working on one.
+    const IS_VECTOR: bool;
+
     fn new(at: [S; 3], fraction: U) -> Self;
     fn at(self) -> [S; 3];
     fn fraction(self) -> U;
@@ -23,6 +39,13 @@ pub trait Quad<S, U>: Copy + core::fmt::Debug {
         (self.along(plane), other.along(plane))
     }
 
+    /// [`Quad::both_along`], and where that puts the points against the plane if it reaches `clearance` to each side.
+    fn side(self, other: Self, plane: [u32; 4], clearance: S) -> (Side, S, S);
+
+    /// Takes this for a normal and a distance, and turns the plane round if `is_turned`. Its normal is then subtracted
+    /// from zero, or with `negates` negated, which gives its zeros the other sign.
+    fn turned_if(self, is_turned: bool, negates: bool) -> Self;
+
     /// The lowest corner of the box around two points, in whole units, if its sides are no longer than
     /// `lengths` and the corner lies within `±bound`, a power of two.
     fn corner_if_within(self, other: Self, lengths: [u32; 3], bound: i32) -> Option<[i32; 3]>;
@@ -40,6 +63,8 @@ pub struct Portable<S, U> {
 }
 
 impl<S: Number + Arithmetic<U>, U: Number> Quad<S, U> for Portable<S, U> {
+    const IS_VECTOR: bool = false;
+
     #[inline(always)]
     fn new(at: [S; 3], fraction: U) -> Self {
         Self { at, fraction }
@@ -79,6 +104,22 @@ impl<S: Number + Arithmetic<U>, U: Number> Quad<S, U> for Portable<S, U> {
     #[inline(always)]
     fn along(self, [x, y, z, _]: [u32; 4]) -> S {
         S::dot(self.at, [U::from_word(x), U::from_word(y), U::from_word(z)])
+    }
+
+    #[inline(always)]
+    fn side(self, other: Self, plane: [u32; 4], clearance: S) -> (Side, S, S) {
+        let (near, far) = self.both_along(other, plane);
+        let dist = S::from_word(plane[3]);
+        let bits = |face: S| i32::from(near >= face) | i32::from(far >= face) << 1;
+        (Side(bits(dist + clearance) | bits(dist - clearance) << 2), near, far)
+    }
+
+    #[inline(always)]
+    fn turned_if(self, is_turned: bool, negates: bool) -> Self {
+        let zero = if negates { -U::ZERO } else { U::ZERO };
+        let [x, y, z, dist] = self.to_words();
+        let turn = |word| (zero - U::from_word(word)).to_word();
+        if is_turned { Self::from_words([turn(x), turn(y), turn(z), (-S::from_word(dist)).to_word()]) } else { self }
     }
 
     #[inline(always)]

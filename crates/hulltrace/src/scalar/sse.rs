@@ -2,7 +2,7 @@
 //! and spends more on shuffling them than on arithmetic.
 
 use super::float::SHIFTER;
-use super::quad::Quad;
+use super::quad::{Quad, Side};
 use safe_arch::*;
 
 #[derive(Clone, Copy, Debug)]
@@ -10,6 +10,8 @@ use safe_arch::*;
 pub struct Sse(m128);
 
 impl Quad<f32, f32> for Sse {
+    const IS_VECTOR: bool = true;
+
     #[inline(always)]
     fn new([x, y, z]: [f32; 3], fraction: f32) -> Self {
         Self(m128::from_array([x, y, z, fraction]))
@@ -58,6 +60,28 @@ impl Quad<f32, f32> for Sse {
     }
 
     #[inline(always)]
+    fn side(self, other: Self, plane: [u32; 4], clearance: f32) -> (Side, f32, f32) {
+        // The lanes hold the first point, the second, and both again: for the plane's front face, then for its back.
+        let plane = m128::from_bits(plane);
+        let xy = unpack_low_m128(self.0, other.0) * lanes::<0b01_01_00_00>(plane);
+        let z = lanes::<0b01_00_01_00>(unpack_high_m128(self.0, other.0)) * lanes::<0b10_10_10_10>(plane);
+        let along = (lanes::<0b01_00_11_10>(xy) + xy) + z;
+        let faces = lanes::<0b11_11_11_11>(plane) + m128::from_array([clearance, clearance, -clearance, -clearance]);
+        let side = Side(move_mask_m128(cmp_le_mask_m128(faces, along)));
+        let [near, far, ..] = along.to_array();
+        (side, near, far)
+    }
+
+    #[inline(always)]
+    fn turned_if(self, is_turned: bool, negates: bool) -> Self {
+        // Adding -0 changes no number, and adding 0 to an opposite is the same as subtracting from 0.
+        static SIGNS_AND_ADDENDS: [[[f32; 4]; 2]; 3] =
+            [[[0.0; 4], [-0.0; 4]], [[-0.0; 4], [0.0, 0.0, 0.0, -0.0]], [[-0.0; 4], [-0.0; 4]]];
+        let [signs, addends] = &SIGNS_AND_ADDENDS[usize::from(is_turned) << u32::from(negates)];
+        Self((self.0 ^ load_unaligned_m128(signs)) + load_unaligned_m128(addends))
+    }
+
+    #[inline(always)]
     fn corner_if_within(self, other: Self, lengths: [u32; 3], bound: i32) -> Option<[i32; 3]> {
         // Where an end is NaN, one of these two is; the fractions always pass.
         let (low, high) = (min_m128(self.0, other.0), max_m128(other.0, self.0));
@@ -78,6 +102,12 @@ impl Quad<f32, f32> for Sse {
         let inside = cmp_le_mask_m128(Self::new(min, 0.0).0, low) & cmp_le_mask_m128(high, Self::new(max, 0.0).0);
         move_mask_m128(inside) & 0b111 == 0b111
     }
+}
+
+/// Picks four lanes, by two bits each from the lowest up. Unlike the shuffle of floats, this one keeps its source.
+#[inline(always)]
+fn lanes<const PICKS: i32>(value: m128) -> m128 {
+    cast_to_m128_from_m128i(shuffle_ai_f32_all_m128i::<PICKS>(cast_to_m128i_from_m128(value)))
 }
 
 #[cfg(test)]
@@ -111,6 +141,15 @@ mod tests {
             assert!((0..4).all(|lane| same(found[lane], expected[lane])));
             let (found, expected) = (sse[0].both_along(sse[1], plane), portable[0].both_along(portable[1], plane));
             assert!(same(found.0.to_bits(), expected.0.to_bits()) && same(found.1.to_bits(), expected.1.to_bits()));
+
+            if expected.0.is_finite() && expected.1.is_finite() {
+                let near_plane = [plane[0], plane[1], plane[2], (expected.0 + (rng.f32() - 0.5) * 8.0).to_bits()];
+                assert_eq!(sse[0].side(sse[1], near_plane, 1.0), portable[0].side(portable[1], near_plane, 1.0));
+            }
+            let (is_turned, negates) = (rng.bool(), rng.bool());
+            let found = Sse::from_words(plane).turned_if(is_turned, negates).to_words();
+            let expected = Portable::<f32, f32>::from_words(plane).turned_if(is_turned, negates).to_words();
+            assert!((0..4).all(|lane| same(found[lane], expected[lane])));
         }
         assert!(corners > 30_000);
     }

@@ -159,9 +159,10 @@ pub unsafe extern "C" fn hull_move(
         let (links, wanted, trace) = unsafe { (input(links)?, input(wanted)?, output(trace)?) };
         // SAFETY: the pointer contract.
         let (walker, mut bodies) = unsafe { (links.walker()?, Bodies::new(callback, context)?) };
-        let found = walker.trace(&links.links, &wanted.to_core()?, |number| bodies.state(number))?;
+        let found = walker.trace(&links.links, &wanted.to_core()?, |number| bodies.state(number));
+        let found = found.as_ref().map_err(|&cause| cause)?;
         bodies.outcome?;
-        trace.write(HullTrace { body: number_to_c(found.body_number()), ..HullTrace::new(&found) });
+        trace.write(HullTrace { body: number_to_c(found.body_number()), ..HullTrace::new(found) });
         Ok(())
     })
 }

@@ -57,8 +57,7 @@ pub unsafe extern "C" fn hull_walk_box(
             )
         };
         let walker = Walker::new(&world.level, profile_from_c(profile)?)?;
-        trace.write(HullTrace::new(&walker.walk_box(&Aabb { min, max }, start, end)?));
-        Ok(())
+        HullTrace::write(trace, &walker.walk_box(&Aabb { min, max }, start, end))
     })
 }
 

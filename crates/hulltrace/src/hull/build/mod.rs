@@ -16,8 +16,8 @@
 //! # Ok::<(), Box<dyn std::error::Error>>(())
 //! ```
 //!
-//! Such a level has no entities, and no bounds by which a [`World`](super::World) could skip brush entities that are
-//! far from a move. The [`engine`](super::engine) calls need neither. On a host, `hulltrace-maps` gives both.
+//! Such a level has no entities, and only rough bounds by which to skip brush models that are far from a move. The
+//! [`engine`](super::engine) calls need no more. On a host, `hulltrace-maps` gives entities and tight bounds.
 
 mod arena;
 mod bsp;
@@ -104,7 +104,7 @@ pub fn level_with_budget<'a, S: Scalar, const DEPTH: usize>(
 
     let mut arena = Arena::new(words, counts.nodes).ok_or(too_small)?;
     trees::copy_nodes::<S>(tables, arena.own_nodes(), odd_planes)?;
-    trees::copy_models::<S>(tables, models)?;
+    trees::copy_models::<S>(tables, arena.nodes(), models)?;
     index::build::<S>(&mut arena, models, columns, rest);
 
     let (nodes, cells) = arena.finish();

@@ -3,7 +3,8 @@
 
 use super::{BuildError, Lump, MapModel, MapPlane, Tables};
 use crate::geometry::{Plane, all, each};
-use crate::hull::raw::{Grid, MAX_BOUND, MAX_LEAVES, MAX_NODES, Model, Node, OddPlane, Size, Source, Tree};
+use crate::hull::bounds::Bounds;
+use crate::hull::raw::{Grid, MAX_LEAVES, MAX_NODES, Model, Node, OddPlane, Size, Source, Tree};
 use crate::hull::{Contents, LevelError, MAX_DEPTH};
 use crate::records::{Word, words};
 use crate::scalar::Scalar;
@@ -159,7 +160,11 @@ fn measure(nodes: &mut [Node], top: usize) -> Result<(), Fault> {
 }
 
 /// Fills `models`, with no index and with bounds that hold everything.
-pub(super) fn copy_models<S: Scalar>(tables: &impl Tables, models: &mut [Model]) -> Result<(), BuildError> {
+pub(super) fn copy_models<S: Scalar>(
+    tables: &impl Tables,
+    nodes: &[Node],
+    models: &mut [Model],
+) -> Result<(), BuildError> {
     let hulls = if tables.has_crouch_hull() { 4 } else { 3 };
     for (index, model) in models.iter_mut().enumerate() {
         let stored = tables.model(index).ok_or(BuildError::Level(LevelError::BadModel(index)))?;
@@ -172,13 +177,42 @@ pub(super) fn copy_models<S: Scalar>(tables: &impl Tables, models: &mut [Model])
             *tree = Tree {
                 root: Word::from_signed(root),
                 goldsrc_root: Word::from_signed(if is_hollow { Contents::EMPTY.0 } else { root }),
-                bounds: [[Word::from_signed(-MAX_BOUND); 3], [Word::from_signed(MAX_BOUND); 3]],
+                bounds: if index == 0 { Bounds::EVERYTHING } else { outer_bounds::<S>(nodes, root) }.to_words(),
                 grid: Grid::default(),
             };
         }
         model.stored_bounds = stored_bounds::<S>(&stored).map(words);
     }
     Ok(())
+}
+
+/// Bounds for a [`Tree`], from the axial planes at its top that have nothing but empty space on one side. Compilers put
+/// those of a door or a lift there.
+fn outer_bounds<S: Scalar>(nodes: &[Node], root: i32) -> Bounds {
+    let height = Size::of(root, nodes).map_or(0, |size| size.height);
+    // A walk goes 1/32 unit past a plane, and drifts by less than that at each split. Planes and moves are rounded too.
+    let margin = 3 + height as i32 / 32;
+    let mut bounds = Bounds::EVERYTHING;
+    let mut child = root;
+    for _ in 0..height {
+        let Some(node) = nodes.get(child as u32 as usize) else {
+            break;
+        };
+        let is_behind = node.child(false) == Contents::EMPTY.0;
+        if node.child(!is_behind) != Contents::EMPTY.0 {
+            break;
+        }
+        if let Some(axis) = node.axis().filter(|_| node.dist::<S>().in_range()) {
+            let dist = node.dist::<S>().whole();
+            if is_behind {
+                bounds.max[axis] = bounds.max[axis].min(dist + margin);
+            } else {
+                bounds.min[axis] = bounds.min[axis].max(dist - margin);
+            }
+        }
+        child = node.child(is_behind);
+    }
+    bounds
 }
 
 /// A model's bounds, brought within the range.

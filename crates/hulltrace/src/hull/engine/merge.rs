@@ -2,11 +2,12 @@
 
 use super::body::grown;
 use super::{BodyState, Walker};
-use crate::geometry::{Aabb, Rotation, add, each, in_range, lerp, sub};
-use crate::hull::piece::Flags;
+use crate::geometry::{Aabb, Rotation, add, all, each, in_range, lerp, sub, whole};
+use crate::hull::bounds::Bounds;
+use crate::hull::piece::{Ends, Flags, are_in_range, ends};
 use crate::hull::profile::EntityRules;
 use crate::hull::{Hull, Query, QueryError, Trace};
-use crate::scalar::{Number, Scalar};
+use crate::scalar::{Number, Quad, Scalar};
 
 /// A move that has been through the world, and is being tested against bodies.
 pub(in crate::hull) struct Merge<'a, S: Scalar, const DEPTH: usize> {
@@ -32,13 +33,14 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
     ) -> Result<Self, QueryError> {
         let rules = walker.entity_rules()?;
         let mut merge = Self { walker, rules, start: query.start, end: query.end, share: S::Unit::ONE, best };
-        let offset = merge.brush_offset(query.hull, mover, [S::ZERO; 3])?;
-        if offset == [S::ZERO; 3] {
-            // Most movers have their hull's own box. A copy of the query would hold up the walk's first loads.
-            walker.walk_into(0, query, merge.best)?;
+        let own_corner = walker.level.hull_box(query.hull).min;
+        let mut offset = [S::ZERO; 3];
+        if all(|axis| mover.min[axis] == own_corner[axis]) {
+            // Most movers have their hull's own box.
+            walker.walk_into(0, query.hull, &ends(query.start, query.end), merge.best)?;
         } else {
-            let local = Query::new(query.hull, merge.local(query.start, offset)?, merge.local(query.end, offset)?);
-            walker.walk_into(0, &local, merge.best)?;
+            offset = merge.brush_offset(query.hull, mover, offset)?;
+            walker.walk_into(0, query.hull, &merge.ends_from(offset)?, merge.best)?;
         }
         if merge.best.fraction < S::Unit::ONE {
             merge.best.end = merge.position(merge.best, offset);
@@ -68,7 +70,13 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
     pub(in crate::hull) fn reach(&self, mover: &Aabb<S>) -> Aabb<S> {
         let lesser = each(|axis| self.start[axis].at_most(self.end[axis]));
         let greater = each(|axis| self.start[axis].at_least(self.end[axis]));
-        grown(&Aabb { min: add(lesser, mover.min), max: add(greater, mover.max) }, [S::ONE; 3])
+        let swept = Aabb { min: add(lesser, mover.min), max: add(greater, mover.max) };
+        // Only fixed point can overflow.
+        if S::FLOAT {
+            Aabb { min: sub(swept.min, [S::ONE; 3]), max: add(swept.max, [S::ONE; 3]) }
+        } else {
+            grown(&swept, [S::ONE; 3])
+        }
     }
 
     /// Tests the move of a valid box against one body. A brush body meets it in `hull`.
@@ -119,13 +127,25 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
         trace: &mut Trace<S>,
     ) -> Result<[S; 3], QueryError> {
         let offset = self.brush_offset(hull, mover, body.origin)?;
-        let query = Query::new(hull, self.local(self.start, offset)?, self.local(self.end, offset)?);
+        let local = self.ends_from(offset)?;
         if self.walker.turns(body) {
-            self.walk_turned(model, body.angles, &query, trace)?;
-        } else {
-            self.walker.walk_into(model, &query, trace)?;
+            self.walk_turned(model, body.angles, hull, &local, trace)?;
+        } else if self.may_matter(model, hull, local) {
+            self.walker.walk_into(model, hull, &local, trace)?;
         }
         Ok(offset)
+    }
+
+    /// Whether a model may hold the start of a move in its own space, or stop the move sooner than the best so far.
+    #[inline(always)]
+    fn may_matter(&self, model: u32, hull: Hull, (start, end): Ends<S>) -> bool {
+        let Ok(tree) = self.walker.tree(model, hull) else {
+            return true;
+        };
+        let bounds = Bounds::of_words(&tree.tree.bounds);
+        let limit = self.walker.profile.rules().back_up.reach::<S>(self.best.fraction);
+        let (from, to) = (whole(start.at()), whole(start.towards(end, limit).at()));
+        bounds.touches(&Bounds::of_points(from, to)) && bounds.meets_line(from, to)
     }
 
     #[cold]
@@ -134,18 +154,19 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
         &self,
         model: u32,
         angles: [S; 3],
-        query: &Query<S>,
+        hull: Hull,
+        (start, end): &Ends<S>,
         trace: &mut Trace<S>,
     ) -> Result<(), QueryError> {
         if !in_range(angles) {
             return Err(QueryError::OutOfModelRange);
         }
         let rotation = Rotation::<S>::from_sines(each(|axis| angles[axis].sin_cos_degrees_in_double()));
-        let turned = Query::new(query.hull, rotation.to_local(query.start), rotation.to_local(query.end));
-        if !in_range(turned.start) || !in_range(turned.end) {
+        let turned = ends(rotation.to_local(start.at()), rotation.to_local(end.at()));
+        if !are_in_range::<S>(turned) {
             return Err(QueryError::OutOfModelRange);
         }
-        self.walker.walk_into(model, &turned, trace)?;
+        self.walker.walk_into(model, hull, &turned, trace)?;
         if trace.fraction < S::Unit::ONE {
             trace.plane.normal = rotation.normal_to_world(trace.plane.normal);
         }
@@ -158,9 +179,8 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
         if !in_range(body.aabb.min) || !in_range(body.aabb.max) {
             return Err(QueryError::OutOfModelRange);
         }
-        let start = self.local(self.start, body.origin)?;
-        let end = self.local(self.end, body.origin)?;
-        self.walker.walk_box_into(&body.aabb.grown_by(mover), start, end, trace);
+        let (start, end) = self.ends_from(body.origin)?;
+        self.walker.walk_box_into(&body.aabb.grown_by(mover), start.at(), end.at(), trace);
         Ok(body.origin)
     }
 
@@ -175,10 +195,11 @@ impl<'a, S: Scalar, const DEPTH: usize> Merge<'a, S, DEPTH> {
         if in_range(offset) { Ok(offset) } else { Err(QueryError::OutOfModelRange) }
     }
 
-    /// A point in range, measured from an offset in range.
+    /// The move that bodies are tested with, measured from an offset in range.
     #[inline(always)]
-    fn local(&self, point: [S; 3], offset: [S; 3]) -> Result<[S; 3], QueryError> {
-        Some(sub(point, offset)).filter(|&local| in_range(local)).ok_or(QueryError::OutOfModelRange)
+    fn ends_from(&self, offset: [S; 3]) -> Result<Ends<S>, QueryError> {
+        let local = ends(sub(self.start, offset), sub(self.end, offset));
+        if are_in_range::<S>(local) { Ok(local) } else { Err(QueryError::OutOfModelRange) }
     }
 
     /// Where in the world a walk stopped, of a tree at `offset`.

@@ -2,6 +2,7 @@
 
 use super::{BodyState, Link, Links, Merge, WORLD, Walker};
 use crate::geometry::{Aabb, in_range, sub};
+use crate::hull::piece::{are_in_range, ends};
 use crate::hull::profile::EntityRules;
 use crate::hull::{Contents, Hull, Query, QueryError, Trace};
 use crate::scalar::Scalar;
@@ -130,23 +131,34 @@ impl<S: Scalar, const DEPTH: usize> Walker<'_, S, DEPTH> {
     ///
     /// [`Profile::NetQuake`]: crate::hull::Profile::NetQuake
     /// [`Profile::GoldSrcEntity`]: crate::hull::Profile::GoldSrcEntity
+    #[inline(always)]
     pub fn trace<B: AsRef<[Link<S>]>>(
         &self,
         links: &Links<S, B>,
         wanted: &Move<S>,
-        mut state: impl FnMut(u32) -> Option<BodyState<S>>,
+        state: impl FnMut(u32) -> Option<BodyState<S>>,
     ) -> Result<Trace<S>, QueryError> {
+        Trace::filled(wanted.end, |best| self.trace_into(links, wanted, state, best))
+    }
+
+    /// [`Self::trace`], given the answer for a move that hits nothing.
+    #[inline(never)]
+    fn trace_into<B: AsRef<[Link<S>]>>(
+        &self,
+        links: &Links<S, B>,
+        wanted: &Move<S>,
+        mut state: impl FnMut(u32) -> Option<BodyState<S>>,
+        best: &mut Trace<S>,
+    ) -> Result<(), QueryError> {
         let rules = self.entity_rules()?;
-        if !in_range(wanted.start) || !in_range(wanted.end) {
+        if !are_in_range::<S>(ends(wanted.start, wanted.end)) {
             return Err(QueryError::OutOfRange);
         }
         if !wanted.mover.is_valid() {
             return Err(QueryError::BadMover);
         }
         let hull = rules.hulls.for_mover(&wanted.mover);
-        let mut best = Trace::clear(wanted.end);
-        let mut merge =
-            Merge::through_world(*self, &Query::new(hull, wanted.start, wanted.end), &wanted.mover, &mut best)?;
+        let mut merge = Merge::through_world(*self, &Query::new(hull, wanted.start, wanted.end), &wanted.mover, best)?;
 
         if !merge.is_final() {
             let radius = S::from_int(MISSILE_RADIUS);
@@ -168,7 +180,7 @@ impl<S: Scalar, const DEPTH: usize> Walker<'_, S, DEPTH> {
             }
         }
         merge.finish();
-        Ok(best)
+        Ok(())
     }
 
     /// What fills a point in world space, under [`Profile::NetQuake`] or [`Profile::GoldSrcEntity`]. A current is

@@ -3,7 +3,7 @@
 use crate::geometry::{Aabb, in_range};
 use crate::hull::glance::Glance;
 use crate::hull::grid::Span;
-use crate::hull::piece::{Flags, Impact, Walk, ends};
+use crate::hull::piece::{Ends, Flags, Impact, Walk, are_in_range, ends};
 use crate::hull::profile::Method;
 use crate::hull::raw::Parts;
 use crate::hull::trace::NONE;
@@ -13,7 +13,7 @@ use crate::scalar::{Number, Quad, Scalar};
 
 /// An entity trace goes on from a start in solid, so the side of a point on a plane can change its end by the whole
 /// move. That is worth a comparison at each slanted node.
-type Tree<'a, const DEPTH: usize> = TreeView<'a, DEPTH, true>;
+pub(super) type Tree<'a, const DEPTH: usize> = TreeView<'a, DEPTH, true>;
 
 /// A level, and the engine whose rules to walk it by. It only borrows, so make one where needed.
 ///
@@ -41,13 +41,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
     /// the flags of the leaves that it passed.
     #[inline(always)]
     pub fn walk(&self, model: u32, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        let mut result = Ok(Trace::clear(query.end));
-        if let Ok(trace) = &mut result
-            && let Err(cause) = self.walk_into(model, query, trace)
-        {
-            result = Err(cause);
-        }
-        result
+        Trace::filled(query.end, |trace| self.walk_into(model, query.hull, &ends(query.start, query.end), trace))
     }
 
     /// Walks a point past a box that is solid on its three lowest faces, as the engine's recursive check walks its
@@ -75,7 +69,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
     }
 
     #[inline(always)]
-    fn tree(&self, model: u32, hull: Hull) -> Result<Tree<'a, DEPTH>, QueryError> {
+    pub(super) fn tree(&self, model: u32, hull: Hull) -> Result<Tree<'a, DEPTH>, QueryError> {
         let record = self.level.parts.models.get(model as usize).ok_or(QueryError::NoSuchModel)?;
         if !self.level.has_hull(hull) {
             return Err(QueryError::MissingHull(hull));
@@ -85,28 +79,56 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
 
     /// [`Self::walk`], given the answer for a move that hits nothing.
     #[inline(never)]
-    pub(super) fn walk_into(&self, model: u32, query: &Query<S>, trace: &mut Trace<S>) -> Result<(), QueryError> {
-        let tree = self.tree(model, query.hull)?;
-        let ends = ends(query.start, query.end);
-        let small_tree = match Span::if_short::<S>(ends) {
-            Some(span) => Some(tree.root_for(span)),
-            None if model == 0 => self.level.column_root(query.hull, ends),
-            // Most moves that come near a brush model miss it.
-            None => Span::allows_glance::<S>(ends).then(|| tree.root_between::<S>(&ends)),
-        };
-        let walk = match small_tree.filter(|_| self.level.has_unit_normals) {
-            Some(root) => match tree.glance(root, ends) {
-                Glance::Clear(leaf) => Walk { flags: Flags::of_leaf(leaf), impact: None },
-                Glance::Stopped(impact) => Walk { flags: Flags::OPEN, impact: Some(impact) },
-                Glance::Undecided(child) => tree.check(root, child, &ends),
-            },
-            None if in_range(query.start) && in_range(query.end) => {
-                let root = tree.root_between::<S>(&ends);
-                tree.check(root, root, &ends)
+    pub(super) fn walk_into(
+        &self,
+        model: u32,
+        hull: Hull,
+        ends: &Ends<S>,
+        trace: &mut Trace<S>,
+    ) -> Result<(), QueryError> {
+        let tree = self.tree(model, hull)?;
+        let (root, glance) = match Span::if_short::<S>(*ends) {
+            _ if !self.level.has_unit_normals => return self.walk_far(model, hull, ends, trace),
+            Some(span) => {
+                let root = tree.root_for(span);
+                (root, tree.glance(root, *ends))
             }
-            None => return Err(QueryError::OutOfRange),
+            None => match self.level.column_root(hull, *ends).filter(|_| model == 0) {
+                Some(root) => (root, Tree::<DEPTH>::plumb(tree.parts.nodes, root, *ends)),
+                None => return self.walk_far(model, hull, ends, trace),
+            },
         };
-        record(tree, model, &walk, trace);
+        match glance {
+            Glance::Clear(leaf) => record(tree, model, &Walk { flags: Flags::of_leaf(leaf), impact: None }, trace),
+            Glance::Stopped(impact) => record(tree, model, &Walk { flags: Flags::OPEN, impact: Some(impact) }, trace),
+            Glance::Undecided(child) => return self.walk_on(model, hull, ends, trace, (root, child)),
+        }
+        Ok(())
+    }
+
+    /// [`Self::walk_into`] for a move that no cell or column is made for.
+    #[inline(never)]
+    fn walk_far(&self, model: u32, hull: Hull, ends: &Ends<S>, trace: &mut Trace<S>) -> Result<(), QueryError> {
+        let tree = self.tree(model, hull)?;
+        if !are_in_range::<S>(*ends) {
+            return Err(QueryError::OutOfRange);
+        }
+        let root = tree.root_between::<S>(ends);
+        self.walk_on(model, hull, ends, trace, (root, root))
+    }
+
+    /// The rest of [`Self::walk_into`], from a `child` of `root` that the move reaches with no split.
+    #[inline(never)]
+    fn walk_on(
+        &self,
+        model: u32,
+        hull: Hull,
+        ends: &Ends<S>,
+        trace: &mut Trace<S>,
+        (root, child): (i32, i32),
+    ) -> Result<(), QueryError> {
+        let tree = self.tree(model, hull)?;
+        record(tree, model, &tree.check(root, child, ends), trace);
         Ok(())
     }
 

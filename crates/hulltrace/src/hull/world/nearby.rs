@@ -74,10 +74,11 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         if self.has_entities || hull != self.hull || !self.local.holds((from, to)) {
             return None;
         }
-        match TreeView::<DEPTH>::glance_at::<S>(self.local.nodes, self.local.root, (from, to), true) {
+        // The other profiles agree with the player trace only about a move that comes near nothing.
+        let is_player_trace = self.world.other_method.is_none();
+        match TreeView::<DEPTH>::glance_at::<S>(self.local.nodes, self.local.root, (from, to), is_player_trace) {
             Glance::Clear(_) => Some(Sweep::Clear),
-            // The other profiles agree with the player trace only about a move that comes near nothing.
-            Glance::Stopped(impact) if self.world.other_method.is_none() => {
+            Glance::Stopped(impact) if is_player_trace => {
                 let world = self.world.placed_world(hull);
                 let (plane, node) = world.tree.surface_in::<S>(self.local.nodes, impact.approach)?;
                 let fraction = impact.stop.fraction();

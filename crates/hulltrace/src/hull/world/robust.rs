@@ -8,6 +8,7 @@ use crate::hull::grid::Span;
 use crate::hull::piece::ends;
 use crate::hull::placed::Placed;
 use crate::hull::robust::When;
+use crate::hull::tree::TreeView;
 use crate::hull::{Query, QueryError, Trace};
 use crate::scalar::{Number, Scalar};
 
@@ -56,7 +57,9 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
             // A glance finds a move clear only if it keeps this profile's distance from every plane.
             let world = self.placed_world(query.hull);
             let root = world.tree.root_for(span);
-            if !matches!(world.tree.glance::<S>(root, ends(query.start, query.end)), Glance::Clear(_)) {
+            let glance =
+                TreeView::<DEPTH>::glance_at::<S>(self.level.parts.nodes, root, ends(query.start, query.end), false);
+            if !matches!(glance, Glance::Clear(_)) {
                 self.obstruct_from(&world, root, (query.start, query.end), query, &mut best, &mut first);
             }
             return Ok(best);

@@ -7,6 +7,7 @@ use crate::hull::bounds::Bounds;
 use crate::hull::glance::Glance;
 use crate::hull::grid::Span;
 use crate::hull::piece::{Flags, Walk, ends};
+use crate::hull::tree::TreeView;
 use crate::hull::{Contents, Hull, Query, QueryError, Trace};
 use crate::scalar::{Number, Scalar};
 
@@ -16,14 +17,11 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     /// treat a move that starts in solid.
     #[inline(always)]
     pub fn trace(&self, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        // Filled in place: a copy would have to wait for the stores before it.
-        let mut result = Ok(Trace::clear(query.end));
-        if let Ok(best) = &mut result
-            && let Err(cause) = self.trace_into(query, best)
-        {
-            result = Err(cause);
-        }
-        result
+        Trace::filled(
+            query.end,
+            #[inline(always)]
+            |best| self.trace_into(query, best),
+        )
     }
 
     /// [`Self::trace`], given the answer for a move that hits nothing.
@@ -45,15 +43,20 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
         // Both lookups are under way before either is needed.
         let root = self.placed_world(query.hull).tree.root_for(span);
         let near_entities = self.any_entity_near(span);
-        self.glance_at_world(root, query, best);
+        self.follow_glance(
+            self.placed_world(query.hull).tree.glance(root, ends(query.start, query.end)),
+            root,
+            query,
+            best,
+        );
         Some(near_entities)
     }
 
-    /// The world model's check, for a move that a glance is sound for.
+    /// The rest of the world model's check, after a glance from `root`.
     #[inline(always)]
-    fn glance_at_world(&self, root: i32, query: &Query<S>, best: &mut Trace<S>) {
+    fn follow_glance(&self, glance: Glance<S>, root: i32, query: &Query<S>, best: &mut Trace<S>) {
         let world = self.placed_world(query.hull);
-        match world.tree.glance(root, ends(query.start, query.end)) {
+        match glance {
             Glance::Clear(_) => {}
             Glance::Stopped(impact) => world.report(query, &Walk { flags: Flags::OPEN, impact: Some(impact) }, best),
             Glance::Undecided(child) => self.clip_world(root, child, query, best),
@@ -74,7 +77,7 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     /// Whether [`Self::clip_entities_near`] may have anything to do.
     #[inline(always)]
     pub(in crate::hull) fn any_entity_near(&self, span: Span) -> bool {
-        self.entities.any_near(span.corner)
+        self.has_entities() && self.entities.any_near(span.corner)
     }
 
     /// The world model's check, from `child` on, for the hull's own box.
@@ -93,9 +96,17 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
             && self.takes_quick_way(query.hull)
             && let Some(root) = self.level.column_root(query.hull, ends(query.start, query.end))
         {
-            self.glance_at_world(root, query, best);
-            return self.clip_entities(query, best);
+            let glance = TreeView::<DEPTH>::plumb(self.level.parts.nodes, root, ends(query.start, query.end));
+            self.follow_glance(glance, root, query, best);
+            return if self.has_entities() { self.clip_entities(query, best) } else { Ok(()) };
         }
+        self.trace_far(query, best)
+    }
+
+    /// [`Self::trace_into`] for any move, under any profile.
+    #[cfg_attr(not(small), inline(never))]
+    #[cfg_attr(small, inline(always))]
+    fn trace_far(&self, query: &Query<S>, best: &mut Trace<S>) -> Result<(), QueryError> {
         self.check(query)?;
         if let Some(trace) = self.other_method {
             return trace(self, query, best);
@@ -144,10 +155,7 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
         if !self.has_entities() || best.fraction == S::Unit::ZERO {
             return Ok(());
         }
-        // A walk can back up one step out of an entity's solid, so an entity up to a step beyond the
-        // best hit may yet report an earlier one.
-        let step = -self.profile.rules().back_up.before::<S>(S::Unit::ZERO);
-        for found in self.obstacles(query, (best.fraction + step).at_most(S::Unit::ONE)) {
+        for found in self.obstacles(query, self.profile.rules().back_up.reach::<S>(best.fraction)) {
             self.clip(Some(found), query, best)?;
             if best.fraction == S::Unit::ZERO {
                 break;
