@@ -42,8 +42,14 @@ impl Member {
 
 /// Builds the library's members into `folder`.
 pub(super) fn members(target: Target, folder: &Path) -> Result<Vec<Member>> {
-    let whole = build(target)?;
-    let tiles = if target == Target::Gba { build_gba_tiles()? } else { whole.clone() };
+    let (whole, tiles) = if target == Target::Gba {
+        // The tile functions need no long multiplication, so they are Thumb code, which is a third smaller and is quicker
+        // from the cartridge.
+        (build_for_gba("armv4t-none-eabi-kit", "3")?, build_for_gba("thumbv4t-none-eabi-tile", "s")?)
+    } else {
+        let whole = build(target)?;
+        (whole.clone(), whole)
+    };
     let mut groups = BTreeMap::<_, BTreeSet<_>>::new();
     for name in exports(&whole)?.into_iter().filter(|name| name.starts_with(PREFIX)) {
         groups.entry(group_of(&name)).or_default().insert(name);
@@ -73,16 +79,15 @@ fn build(target: Target) -> Result<PathBuf> {
     Ok(archive)
 }
 
-/// Builds the C crate again for the GBA's tile functions, and returns that archive. They need no long multiplication,
-/// so they are Thumb code, which is a third smaller and is quicker from the cartridge.
-fn build_gba_tiles() -> Result<PathBuf> {
-    const TRIPLE: &str = "thumbv4t-none-eabi-tile";
+/// Builds the C crate for one of the target files in `targets/gba`, and returns that archive. Unlike Rust's own targets
+/// for this CPU, they keep no register for a frame pointer.
+fn build_for_gba(triple: &str, opt_level: &str) -> Result<PathBuf> {
     let mut cargo = firmware::cargo("build", &[])?;
     cargo
-        .arg(format!("--target=gba/{TRIPLE}.json"))
+        .arg(format!("--target=gba/{triple}.json"))
         .arg("--features=heapless/portable-atomic-unsafe-assume-single-core");
-    finish(cargo.env("CARGO_PROFILE_RELEASE_PANIC", "abort").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", "s"))?;
-    Ok(folders::cross().join(TRIPLE).join(ARCHIVE))
+    finish(cargo.env("CARGO_PROFILE_RELEASE_PANIC", "abort").env("CARGO_PROFILE_RELEASE_OPT_LEVEL", opt_level))?;
+    Ok(folders::cross().join(triple).join(ARCHIVE))
 }
 
 fn finish(cargo: &mut Command) -> Result<()> {

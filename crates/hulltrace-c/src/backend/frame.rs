@@ -4,12 +4,14 @@ use super::player::Player;
 use super::settings::Movement;
 use super::world::HullWorld;
 use super::{Scalar, Unit};
+use crate::build_options::DEPTH;
 use crate::common::*;
 use crate::opaque;
 use crate::pointer::{input, optional, output, zeroed};
 use crate::status::{Status, status};
 use core::mem::MaybeUninit;
-use hulltrace::movement;
+use hulltrace::hull::World;
+use hulltrace::movement::{self, MoveError};
 
 /// What a player asks for during one frame.
 #[repr(C)]
@@ -69,6 +71,38 @@ pub unsafe extern "C" fn hull_player_frame(
     command: *const Command,
     report: *mut Report,
 ) -> Status {
+    let run = &mut |Frame { world, movement, player, command, report }: Frame<'_>| {
+        movement.frame_into(world, player, command, report)
+    };
+    // SAFETY: the pointer contract.
+    unsafe { advance(world, rules, movement, player, command, report, run) }
+}
+
+/// The arguments of a frame, checked.
+pub(super) struct Frame<'a> {
+    pub(super) world: &'a World<'a, Scalar, DEPTH>,
+    pub(super) movement: &'a movement::Movement<Scalar>,
+    pub(super) player: &'a mut movement::Player<Scalar>,
+    pub(super) command: &'a movement::Command<Scalar>,
+    pub(super) report: &'a mut movement::Report<Scalar>,
+}
+
+/// Checks the arguments of a frame, has `run` play it, and writes its report. A small CPU holds this code once.
+///
+/// # Safety
+///
+/// The pointer contract.
+#[cfg_attr(any(unix, windows), inline(always))]
+#[cfg_attr(not(any(unix, windows)), inline(never))]
+pub(super) unsafe fn advance(
+    world: *const HullWorld,
+    rules: *const HullRules,
+    movement: *const Movement,
+    player: *mut Player,
+    command: *const Command,
+    report: *mut Report,
+    run: &mut dyn FnMut(Frame<'_>) -> Result<(), MoveError>,
+) -> Status {
     status(|| {
         // SAFETY: the pointer contract.
         let (world, rules, movement) = unsafe { (input(world)?, optional(input(rules))?, opaque::value(movement)?) };
@@ -76,7 +110,11 @@ pub unsafe extern "C" fn hull_player_frame(
         let (player, command, report) =
             unsafe { (opaque::value_mut(player)?, input(command)?, optional(output(report))?) };
         let mut happened = movement::Report::default();
-        world.with_view(rules, |view| Ok(movement.frame_into(view, player, &command.to_core()?, &mut happened)?))?;
+        world.with_view(
+            rules,
+            #[inline(always)]
+            |world| Ok(run(Frame { world, movement, player, command: &command.to_core()?, report: &mut happened })?),
+        )?;
         if let Some(report) = report {
             Report::write(report, &happened);
         }
@@ -102,6 +140,7 @@ pub unsafe extern "C" fn hull_player_locate(
 }
 
 impl Command {
+    #[inline]
     pub(super) fn to_core(&self) -> Result<movement::Command<Scalar>, Status> {
         check_flags(self.buttons, HT_BUTTON_JUMP | HT_BUTTON_DUCK)?;
         Ok(movement::Command::new(self.msec.try_into().or(Err(Status::FrameTooLong))?)
@@ -114,7 +153,7 @@ impl Command {
 
 impl Report {
     /// Fills the caller's report where it lies.
-    #[inline]
+    #[inline(always)]
     pub(super) fn write(place: &mut MaybeUninit<Self>, happened: &movement::Report<Scalar>) {
         // SAFETY: a report holds only numbers.
         let report = unsafe { zeroed(place) };

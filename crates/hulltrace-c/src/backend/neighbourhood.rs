@@ -1,15 +1,14 @@
 //! A player's frame with a cache that the caller keeps.
 
-use super::frame::{Command, Report};
+use super::frame::{Command, Frame, Report, advance};
 use super::player::Player;
 use super::settings::Movement;
 use super::world::HullWorld;
 use super::{BACKEND, Scalar};
 use crate::common::*;
 use crate::opaque::{self, Opaque};
-use crate::pointer::{input, optional, output};
 use crate::status::{Status, status};
-use hulltrace::{hull, movement};
+use hulltrace::hull;
 
 /// A cache of the few planes around one player. It is no part of the player's state and changes no answer, so never
 /// save or send it. Entities may move as they like. Keep it in fast memory.
@@ -42,21 +41,14 @@ pub unsafe extern "C" fn hull_player_frame_cached(
     command: *const Command,
     report: *mut Report,
 ) -> Status {
-    status(|| {
-        // SAFETY: the pointer contract.
-        let (world, rules, movement) = unsafe { (input(world)?, optional(input(rules))?, opaque::value(movement)?) };
-        // SAFETY: the pointer contract.
-        let (player, neighbourhood) = unsafe { (opaque::value_mut(player)?, opaque::value_mut(neighbourhood)?) };
-        // SAFETY: the pointer contract.
-        let (command, report) = unsafe { (input(command)?.to_core()?, optional(output(report))?) };
-        let mut happened = movement::Report::default();
-        world.with_view(rules, |view| {
-            let nearby = neighbourhood.around(view, player, &command);
-            Ok(movement.frame_into(&nearby, player, &command, &mut happened)?)
-        })?;
-        if let Some(report) = report {
-            Report::write(report, &happened);
-        }
-        Ok(())
-    })
+    // SAFETY: the pointer contract.
+    let neighbourhood = match unsafe { opaque::value_mut(neighbourhood) } {
+        Ok(neighbourhood) => neighbourhood,
+        Err(cause) => return cause,
+    };
+    let run = &mut |Frame { world, movement, player, command, report }: Frame<'_>| {
+        movement.frame_into(&neighbourhood.around(world, player, command), player, command, report)
+    };
+    // SAFETY: the pointer contract.
+    unsafe { advance(world, rules, movement, player, command, report, run) }
 }

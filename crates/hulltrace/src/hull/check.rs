@@ -112,11 +112,11 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
             let Some(contact) = impact else {
                 return Walk { flags, impact: None };
             };
-            let is_behind = |node: &Node| Self::is_behind::<S>(node, contact.stop);
+            let is_behind = |node: &Node| Self::is_behind::<S>(node, &contact.stop);
             let contents = if trail.leads_to_near_side(nodes, is_behind) {
                 Contents::EMPTY
             } else {
-                Self::leaf_at::<S>(nodes, self.root_at(root, contact), contact.stop)
+                Self::leaf_at::<S>(nodes, self.root_at(root, contact), &contact.stop)
             };
             return Walk { flags, impact: Some(self.settle(contact, contents)) };
         }
@@ -140,7 +140,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         let mut crossed = false;
         'walk: loop {
             let clearance = (TRAIL > 0).then(|| S::from_int(CLEARANCE));
-            while let Some((node, near, far)) = Self::descend::<S>(nodes, &mut child, (*from, to), clearance) {
+            while let Some((node, near, far)) = Self::descend::<S>(nodes, &mut child, (from, &to), clearance) {
                 let dist = node.dist();
                 let back = near < dist;
                 if TRAIL > 0 && back == (far < dist) {
@@ -183,14 +183,14 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     pub(super) fn descend<'a, S: Scalar>(
         nodes: &'a [Node],
         child: &mut i32,
-        (from, to): Ends<S>,
+        (from, to): (&Stop<S>, &Stop<S>),
         clearance: Option<S>,
     ) -> Option<(&'a Node, S, S)> {
         loop {
             // Contents are negative, so the bounds check is also the test for a leaf.
             let node = nodes.get(*child as u32 as usize)?;
             if Stop::<S>::IS_VECTOR {
-                let (side, near, far) = from.side(to, node.plane_words(), clearance.unwrap_or(S::ZERO));
+                let (side, near, far) = from.side(*to, node.plane_words(), clearance.unwrap_or(S::ZERO));
                 if side == Side::FRONT {
                     *child = node.child(false);
                 } else if side == Side::BACK {
@@ -231,7 +231,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         let Some(node) = approach.node(self.parts.nodes) else {
             return stop;
         };
-        let (near, far) = Self::both_along::<S>(node, from, to);
+        let (near, far) = Self::both_along::<S>(node, &from, &to);
         let mut t = S::crossing(near, far, node.dist());
         loop {
             t = self.profile.rules().back_up.before::<S>(t);

@@ -12,13 +12,13 @@ use super::Contents;
 use super::piece::{Approach, Ends, Impact, Stop};
 use super::raw::Node;
 use super::tree::TreeView;
-use crate::scalar::{Quad, Scalar};
+use crate::scalar::{Number, Quad, Scalar};
 
 /// The most times that a glance cuts a move short.
 const MAX_SPLITS: u32 = 4;
 
 /// What the way to a move's first leaf tells.
-pub(super) enum Glance<S: Scalar> {
+pub(crate) enum Glance<S: Scalar> {
     /// The whole move lies in one leaf with these contents, which are not solid.
     Clear(Contents),
     /// It went from an empty leaf straight into solid.
@@ -78,39 +78,44 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         (from, to): Ends<S>,
         passes_close: bool,
     ) -> Glance<S> {
-        let clearance = Some(S::HALF_MARGIN);
         let mut child = root;
-        let Some((mut node, mut near, mut far)) = Self::descend::<S>(nodes, &mut child, (from, to), clearance) else {
-            return Glance::in_leaf(child);
-        };
-        let first = child;
+        let mut first = root;
         let mut splits = Splits::<S>::none(to);
-        loop {
+        while let Some((node, near, far)) =
+            Self::descend::<S>(nodes, &mut child, (&from, &splits.last.stop), Some(S::HALF_MARGIN))
+        {
+            if splits.count == 0 {
+                first = child;
+            }
             let dist = node.dist::<S>();
             let back = near < dist;
+            let approach = Approach::new(child, back);
+            child = node.child(back);
             if back != (far < dist) {
-                splits.add(node, Approach::new(child, back), from, S::crossing(near, far, dist));
+                let t = S::crossing(near, far, dist);
+                splits.add(node, approach, from, t);
+                // Nothing is left of the move but its start, if the mover rests on this plane.
+                if cfg!(small) && t == S::Unit::ZERO {
+                    child = Self::leaf_below::<S>(nodes, child, &from).0;
+                    break;
+                }
             } else if !passes_close || node.axis().is_none() {
                 return Glance::Undecided(first);
             }
-            child = node.child(back);
-            match Self::descend::<S>(nodes, &mut child, (from, splits.stop()), clearance) {
-                Some(next) => (node, near, far) = next,
-                None => return Self::conclude(nodes, splits, Contents(child), first),
-            }
         }
+        Self::conclude(nodes, &splits, Contents(child), first)
     }
 
     /// What a glance tells that has come to a leaf. The move reaches `first` with no split.
     #[inline(always)]
-    pub(super) fn conclude<S: Scalar>(nodes: &[Node], splits: Splits<S>, leaf: Contents, first: i32) -> Glance<S> {
+    pub(super) fn conclude<S: Scalar>(nodes: &[Node], splits: &Splits<S>, leaf: Contents, first: i32) -> Glance<S> {
         if splits.count == 0 {
             return Glance::in_leaf(leaf.0);
         }
         if leaf != Contents::EMPTY || splits.count > MAX_SPLITS {
             return Glance::Undecided(first);
         }
-        match Self::leaf_at::<S>(nodes, splits.beyond, splits.stop()) {
+        match Self::leaf_below::<S>(nodes, splits.beyond, &splits.last.stop) {
             Contents::SOLID => Glance::Stopped(splits.last),
             _ => Glance::Undecided(first),
         }
@@ -121,7 +126,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     fn glance_at_surface<S: Scalar>(self, root: i32, (from, to): Ends<S>) -> Glance<S> {
         let mut child = root;
         let Some((node, near, far)) =
-            Self::descend::<S>(self.parts.nodes, &mut child, (from, to), Some(S::HALF_MARGIN))
+            Self::descend::<S>(self.parts.nodes, &mut child, (&from, &to), Some(S::HALF_MARGIN))
         else {
             return Glance::in_leaf(child);
         };

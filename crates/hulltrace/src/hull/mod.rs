@@ -47,6 +47,7 @@ pub use batch::BatchError;
 pub(crate) use bounds::Bounds;
 pub use entities::{Entities, EntityError, Slot};
 pub use entity::{Entity, EntityId, Filter};
+pub(crate) use glance::Glance;
 pub use level::{Level, LevelError, MAX_DEPTH};
 pub use neighbourhood::Neighbourhood;
 pub(crate) use neighbourhood::{LEDGE_AHEAD, STEP_HEIGHT};

@@ -1,7 +1,6 @@
 //! The planes around one player, kept from frame to frame.
 
 use super::bounds::Bounds;
-use super::grid::Span;
 use super::patch::{Local, Patch};
 use super::{Contents, Hull, Nearby, World};
 use crate::geometry::each;
@@ -10,15 +9,15 @@ use crate::scalar::Scalar;
 /// A patch reaches this far around the frame that it is cut for, in units, and a step further up.
 const SPARE: [i32; 3] = [8, 8, 3];
 
-/// The height of a step under every game's own constants.
-pub(crate) const STEP_HEIGHT: i32 = 18;
-
-/// It also reaches as far ahead as the player goes in this many frames, but at most [`MAX_LEAD`] units.
+/// A patch also reaches as far ahead as the player goes in this many frames, but at most [`MAX_LEAD`] units.
 const LEAD_FRAMES: i32 = 8;
 const MAX_LEAD: i32 = 32;
 
 /// No game has a player's eye further above its origin than this, in units.
 const HIGHEST_EYE: i32 = 28;
+
+/// The height of a step under every game's own constants.
+pub(crate) const STEP_HEIGHT: i32 = 18;
 
 /// A player probes for a ledge this far ahead.
 pub(crate) const LEDGE_AHEAD: i16 = 16;
@@ -140,7 +139,7 @@ impl<S: Scalar> Neighbourhood<S> {
         self.area = Bounds { min, max };
 
         let nodes = world.level().parts.nodes;
-        let root_for = |hull, area: Bounds| world.placed_world(hull).tree.root_for(Span::around(area));
+        let root_for = |hull, area: Bounds| world.placed_world(hull).tree.root_around(&area);
         let body = Bounds { min, max: [max[0], max[1], max[2] + STEP_HEIGHT] };
         self.body.cut(nodes, root_for(hull, body), body, Contents::SOLID);
 

@@ -80,7 +80,7 @@ impl<S: Scalar> Contact<S> {
 
 /// Where a move finally stopped, once backed out of solid, and at which node.
 #[derive(Clone, Copy)]
-pub(super) struct Impact<S: Scalar> {
+pub(crate) struct Impact<S: Scalar> {
     pub(super) stop: Stop<S>,
     pub(super) approach: Approach,
 }

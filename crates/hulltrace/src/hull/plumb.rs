@@ -56,6 +56,6 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
                 child = node.child(back);
             }
         }
-        Self::conclude(nodes, splits, Contents(child), root)
+        Self::conclude(nodes, &splits, Contents(child), root)
     }
 }

@@ -152,12 +152,10 @@ impl Node {
     /// How far two points lie along the normal.
     #[cfg_attr(not(tiny), inline(always))]
     #[cfg_attr(tiny, inline(never))]
-    pub(super) fn both_along<S: Scalar>(&self, a: Stop<S>, b: Stop<S>) -> (S, S) {
+    pub(super) fn both_along<S: Scalar>(&self, a: &Stop<S>, b: &Stop<S>) -> (S, S) {
         match self.axis() {
-            Some(0) if S::AXIAL_SHORTCUT => (a.at()[0], b.at()[0]),
-            Some(1) if S::AXIAL_SHORTCUT => (a.at()[1], b.at()[1]),
-            Some(2) if S::AXIAL_SHORTCUT => (a.at()[2], b.at()[2]),
-            _ => a.both_along(b, self.plane_words()),
+            Some(axis) if S::AXIAL_SHORTCUT => (a.coordinate(axis), b.coordinate(axis)),
+            _ => a.both_along(*b, self.plane_words()),
         }
     }
 

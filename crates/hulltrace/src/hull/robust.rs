@@ -79,7 +79,7 @@ impl<S: Scalar, const STACK: usize> Crossings<S, STACK> {
         self.has_forgotten = false;
         let mut child = root;
         while let Some(node) = nodes.get(child as u32 as usize) {
-            let (near, far) = node.both_along::<S>(from, to);
+            let (near, far) = node.both_along::<S>(&from, &to);
             let dist = node.dist();
             let mut back = near < dist;
             let approach = Approach::new(child, back);
@@ -127,7 +127,7 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
         let mut flags = Flags::NONE;
         loop {
             while let Some(node) = nodes.get(child as u32 as usize) {
-                let (near, far) = node.both_along::<S>(from, to);
+                let (near, far) = node.both_along::<S>(&from, &to);
                 let dist = node.dist();
                 let mut back = near < dist;
                 if back != (far < dist) {
@@ -145,7 +145,7 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
             if child == Contents::SOLID.0 {
                 let Some((approach, time)) = entered else {
                     let mut flags = Flags::START_SOLID;
-                    match Self::leaf_at::<S>(nodes, root, to) {
+                    match Self::leaf_at::<S>(nodes, root, &to) {
                         Contents::SOLID => {}
                         leaf => flags.pass(leaf.0),
                     }
@@ -182,7 +182,7 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
         let mut child = root;
         let mut nearest = None::<(S::Unit, Approach)>;
         while let Some(node) = nodes.get(child as u32 as usize) {
-            let (near, far) = node.both_along::<S>(from, to);
+            let (near, far) = node.both_along::<S>(&from, &to);
             let dist = node.dist::<S>();
             let back = far < dist;
             let closing = if back {
@@ -192,7 +192,7 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
             };
             if closing {
                 let foot = Quad::new(sub(to.at(), stretch(node.plane::<S>().normal, far - dist)), S::Unit::ZERO);
-                let is_solid = |back| Self::leaf_at::<S>(nodes, node.child(back), foot) == Contents::SOLID;
+                let is_solid = |back| Self::leaf_at::<S>(nodes, node.child(back), &foot) == Contents::SOLID;
                 let stop = stop_before::<S>(node, from, to);
                 if is_solid(!back) && !is_solid(back) && nearest.is_none_or(|(first, _)| stop < first) {
                     nearest = Some((stop, Approach::new(child, back)));
@@ -206,6 +206,6 @@ impl<const DEPTH: usize> TreeView<'_, DEPTH> {
 
 /// The fraction at which a move is 1/32 unit short of a plane that it heads for, or 0 if it starts nearer.
 fn stop_before<S: Scalar>(node: &Node, from: Stop<S>, to: Stop<S>) -> S::Unit {
-    let (near, far) = node.both_along::<S>(from, to);
+    let (near, far) = node.both_along::<S>(&from, &to);
     S::reaching(near, far, node.dist(), S::HALF_MARGIN + S::HALF_MARGIN)
 }

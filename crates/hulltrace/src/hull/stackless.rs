@@ -45,7 +45,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
             let mut splits = 0;
             let mut deepest_pending = None;
             while let Some(node) = nodes.get(child as u32 as usize) {
-                let (near, far) = Self::both_along::<S>(node, from, to);
+                let (near, far) = Self::both_along::<S>(node, &from, &to);
                 let dist = node.dist();
                 let mut back = near < dist;
                 if back != (far < dist) {

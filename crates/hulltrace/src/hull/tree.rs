@@ -1,5 +1,6 @@
 //! One hull of one body, in the body's own space: its roots in the index, and its surfaces.
 
+use super::bounds::Bounds;
 use super::grid::{Span, reach};
 use super::piece::{Approach, Contact, Ends, Stop};
 use super::raw::{Node, Parts, Size, Source, Tree, Word};
@@ -21,7 +22,7 @@ pub(super) struct TreeView<'a, const DEPTH: usize, const F32_TIES: bool = false>
 impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     /// How far two points lie along a node's normal. A point is behind the plane if that is less than the distance.
     #[inline(always)]
-    pub(super) fn both_along<S: Scalar>(node: &Node, a: Stop<S>, b: Stop<S>) -> (S, S) {
+    pub(super) fn both_along<S: Scalar>(node: &Node, a: &Stop<S>, b: &Stop<S>) -> (S, S) {
         let (near, far) = node.both_along::<S>(a, b);
         if F32_TIES && !S::FLOAT && node.axis().is_none() {
             let plane = node.plane::<S>();
@@ -33,19 +34,37 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
 
     /// Whether a point is behind a node's plane. A point on the plane is in front of it.
     #[inline(always)]
-    pub(super) fn is_behind<S: Scalar>(node: &Node, point: Stop<S>) -> bool {
+    pub(super) fn is_behind<S: Scalar>(node: &Node, point: &Stop<S>) -> bool {
         Self::both_along::<S>(node, point, point).0 < node.dist()
     }
 
     /// The contents of the leaf below `root` that holds `point`.
     #[cfg_attr(not(tiny), inline(always))]
     #[cfg_attr(tiny, inline(never))]
-    pub(super) fn leaf_at<S: Scalar>(nodes: &[Node], root: i32, point: Stop<S>) -> Contents {
+    pub(super) fn leaf_at<S: Scalar>(nodes: &[Node], root: i32, point: &Stop<S>) -> Contents {
         let mut child = root;
         while let Some(node) = nodes.get(child as u32 as usize) {
             child = node.child(Self::is_behind::<S>(node, point));
         }
         Contents(child)
+    }
+
+    /// [`Self::leaf_at`] for a child that is often a leaf itself. A small CPU holds the loop once for all such callers.
+    #[inline(always)]
+    pub(super) fn leaf_below<S: Scalar>(nodes: &[Node], child: i32, point: &Stop<S>) -> Contents {
+        #[inline(never)]
+        fn shared<S: Scalar, const DEPTH: usize, const F32_TIES: bool>(
+            nodes: &[Node],
+            root: i32,
+            point: &Stop<S>,
+        ) -> Contents {
+            TreeView::<DEPTH, F32_TIES>::leaf_at::<S>(nodes, root, point)
+        }
+        match child {
+            _ if !cfg!(small) => Self::leaf_at::<S>(nodes, child, point),
+            ..0 => Contents(child),
+            _ => shared::<S, DEPTH, F32_TIES>(nodes, child, point),
+        }
     }
 
     #[inline(always)]
@@ -69,6 +88,13 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         }
     }
 
+    /// [`Self::root_for`] for the moves within an area.
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
+    pub(super) fn root_around(&self, area: &Bounds) -> i32 {
+        self.root_for(Span::around(*area))
+    }
+
     /// The smallest tree that answers for a move between two points in range.
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
@@ -82,7 +108,7 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
     /// The contents of the leaf that holds a point in range.
     #[inline(never)]
     pub(super) fn contents<S: Scalar>(self, point: Stop<S>) -> Contents {
-        Self::leaf_at::<S>(self.parts.nodes, self.root_for(Span::at(point.at())), point)
+        Self::leaf_at::<S>(self.parts.nodes, self.root_for(Span::at(point.at())), &point)
     }
 
     /// The root from which to look up the contact of a walk from `root`.

@@ -9,6 +9,7 @@ use super::status::Mechanism;
 use super::{EventKind, Kind, MechanismId};
 use crate::geometry::{Aabb, Rotation, each, raised, stretch};
 use crate::hull::{Body, Entity, Query};
+use crate::movement::GROUND_REACH;
 use crate::movement::{Command, Player, Report, Rules};
 use crate::scalar::{Number, Scalar};
 
@@ -23,9 +24,6 @@ const USE_COSINE: u16 = 700;
 
 /// The games' gravity, in units a second each second.
 const GRAVITY: i16 = 800;
-
-/// A floor this close below holds a player.
-const GROUND_REACH: i16 = 2;
 
 /// No component of a player's velocity may pass this.
 const MAX_SPEED: i16 = 4096;

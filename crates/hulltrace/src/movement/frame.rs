@@ -11,7 +11,7 @@ use crate::hull::{Contents, QueryError};
 use crate::scalar::Scalar;
 
 /// A longer command is run as two halves.
-const LONGEST_PART_MSEC: u16 = 50;
+pub(super) const LONGEST_PART_MSEC: u16 = 50;
 
 /// A game's rules of movement. The value is what that game alone remembers of a player.
 pub(super) trait Game<S: Scalar>: Copy + Default {

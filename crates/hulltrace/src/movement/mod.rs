@@ -37,6 +37,7 @@ pub use report::{Report, Touch};
 pub use rules::Rules;
 pub use settings::Settings;
 pub use simulation::Movement;
+pub(crate) use stages::GROUND_REACH;
 pub use surroundings::{Surface, Surroundings};
 
 /// Older names of [`Surroundings`] and [`Ladder`](crate::hull::Ladder).

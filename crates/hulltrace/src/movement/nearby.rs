@@ -1,25 +1,23 @@
 //! A frame in the small part of a hull level that its player can reach.
 
+use super::frame::LONGEST_PART_MSEC;
+use super::stages::GROUND_REACH;
 use super::surroundings::{Surface, Surroundings, sweep_of};
 use super::{Command, Player};
 use crate::geometry::{Aabb, each, whole};
 use crate::hull::{
-    Bounds, Contents, Hull, Ladder, Nearby, Neighbourhood, Query, QueryError, RobustSlide, STEP_HEIGHT, Trace, World,
+    Bounds, Contents, Glance, Hull, Ladder, Nearby, Neighbourhood, Query, QueryError, RobustSlide, STEP_HEIGHT, Trace,
+    World,
 };
 use crate::motion::Sweep;
 use crate::scalar::Scalar;
-
-/// Every game looks at most this far down for the ground.
-const GROUND_REACH: i32 = 2;
-
-/// The longest frame that is allowed for. In a longer one the player may leave the region, which only costs time.
-const LONGEST_MSEC: u16 = 50;
 
 /// The whole units that a player goes in a frame at its present velocity, and the area that the frame most likely stays
 /// within. Both are meaningless for a player that is out of range.
 #[inline(always)]
 fn outlook<S: Scalar>(player: &Player<S>, command: &Command<S>) -> ([i32; 3], Bounds) {
-    let msec = command.msec.min(LONGEST_MSEC);
+    // In a longer frame the player may leave the area, which only costs time.
+    let msec = command.msec.min(LONGEST_PART_MSEC);
     let (origin, velocity) = (whole(player.origin()), whole(player.velocity()));
     // Dividing by 1,024 is close enough.
     let travel = each(|axis| velocity[axis].wrapping_mul(msec.into()).wrapping_add(512) >> 10);
@@ -27,7 +25,7 @@ fn outlook<S: Scalar>(player: &Player<S>, command: &Command<S>) -> ([i32; 3], Bo
     let spare = 2 + i32::from(msec >> 5);
     let [x, y, z] = each(|axis| origin[axis].wrapping_add(travel[axis].min(0) - spare));
     let max = each(|axis| origin[axis].wrapping_add(travel[axis].max(0) + spare));
-    (travel, Bounds { min: [x, y, z.wrapping_sub(GROUND_REACH - 1)], max })
+    (travel, Bounds { min: [x, y, z.wrapping_sub(i32::from(GROUND_REACH) - 1)], max })
 }
 
 impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
@@ -78,8 +76,9 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for Nearby<'_, S, DEPTH> {
     #[cfg_attr(small, inline(never))]
     fn sweep(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Result<Sweep<S, Surface>, QueryError> {
         match self.glance(hull, start, end) {
-            Some(sweep) => Ok(sweep),
-            None => sweep_thoroughly(self, &Query::new(hull, start, end)),
+            Glance::Clear(_) => Ok(Sweep::Clear),
+            Glance::Stopped(impact) => self.hit(&start, &end, &impact),
+            Glance::Undecided(_) => sweep_thoroughly(self, &Query::new(hull, start, end)),
         }
     }
 
@@ -102,7 +101,7 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for Nearby<'_, S, DEPTH> {
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
-        Nearby::liquid(self, point).map_or_else(|| self.contents(point), Ok)
+        Nearby::liquid(self, point).map_or_else(|| self.world.contents(point), Ok)
     }
 
     #[inline]

@@ -137,15 +137,7 @@ impl<S: Scalar> Movement<S> {
         command: &Command<S>,
         report: &mut Report<S>,
     ) -> Result<(), MoveError> {
-        if command.msec > Command::<S>::MAX_MSEC {
-            return Err(MoveError::TooLong);
-        }
-        if !(command.pitch.in_range() && command.yaw.in_range()) {
-            return Err(MoveError::BadAngle);
-        }
-        if !(is_speed([command.forward, command.side, command.up]) && is_speed(player.velocity())) {
-            return Err(MoveError::BadSpeed);
-        }
+        check(player, command)?;
         report.clear();
         world.host(Job { movement: self, task: Task::Move, player, command, report })
     }
@@ -178,7 +170,9 @@ pub struct Job<'a, S: Scalar> {
 }
 
 impl<S: Scalar> Job<'_, S> {
-    #[inline(always)]
+    /// On a small CPU, frames with and without a neighbourhood share this code.
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     pub(super) fn run_in(self, world: &impl Surroundings<S>) -> Result<(), MoveError> {
         let Self { movement: Movement { settings, game }, task, player, command, report } = self;
         match game.code {
@@ -186,6 +180,22 @@ impl<S: Scalar> Job<'_, S> {
             Some(play) => play(task, world, settings, player, command, report),
         }
     }
+}
+
+/// Whether a frame can be run with these.
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
+fn check<S: Scalar>(player: &Player<S>, command: &Command<S>) -> Result<(), MoveError> {
+    if command.msec > Command::<S>::MAX_MSEC {
+        return Err(MoveError::TooLong);
+    }
+    if !(command.pitch.in_range() && command.yaw.in_range()) {
+        return Err(MoveError::BadAngle);
+    }
+    if !(is_speed([command.forward, command.side, command.up]) && is_speed(player.velocity())) {
+        return Err(MoveError::BadSpeed);
+    }
+    Ok(())
 }
 
 fn is_speed<S: Scalar>(vector: [S; 3]) -> bool {

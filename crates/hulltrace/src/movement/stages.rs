@@ -8,6 +8,9 @@ use crate::hull::{Contents, LEDGE_AHEAD, QueryError};
 use crate::motion::{Stairs, Sweep, step_with};
 use crate::scalar::{Number, Scalar};
 
+/// In GoldSrc, a floor this close below holds a player. No game looks further.
+pub(crate) const GROUND_REACH: i16 = 2;
+
 /// Rising faster than this, a player is airborne whatever lies below.
 const TAKE_OFF_SPEED: i16 = 180;
 

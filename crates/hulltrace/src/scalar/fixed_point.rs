@@ -251,10 +251,9 @@ fn long_division(mut part: u32, whole: u32) -> u32 {
     }
     // Doubling `part` could overflow, so compare it with what the whole has beyond it.
     let mut next = |bits: u32| {
-        let (beyond, doubled) = (whole - part, part.wrapping_mul(2));
-        let bit = part >= beyond;
-        part = if bit { part - beyond } else { doubled };
-        bits * 2 + u32::from(bit)
+        let (reduced, is_short) = part.overflowing_sub(whole - part);
+        part = if is_short { part.wrapping_mul(2) } else { reduced };
+        bits * 2 + u32::from(!is_short)
     };
     // The leading 1 counts the steps. Unlike a counter, it keeps the compiler from writing all 30 out.
     let mut bits = 1;

@@ -23,6 +23,10 @@ pub trait Quad<S, U>: Copy + core::fmt::Debug {
 
     fn new(at: [S; 3], fraction: U) -> Self;
     fn at(self) -> [S; 3];
+
+    /// One of [`Quad::at`], for an axis below 3. From memory that is one load, and needs no branch on the axis.
+    fn coordinate(&self, axis: usize) -> S;
+
     fn fraction(self) -> U;
     fn from_words(words: [u32; 4]) -> Self;
     fn to_words(self) -> [u32; 4];
@@ -73,6 +77,11 @@ impl<S: Number + Arithmetic<U>, U: Number> Quad<S, U> for Portable<S, U> {
     #[inline(always)]
     fn at(self) -> [S; 3] {
         self.at
+    }
+
+    #[inline(always)]
+    fn coordinate(&self, axis: usize) -> S {
+        self.at[axis.min(2)]
     }
 
     #[inline(always)]
@@ -140,7 +149,7 @@ impl<S: Number + Arithmetic<U>, U: Number> Quad<S, U> for Portable<S, U> {
     fn both_within(self, other: Self, min: [S; 3], max: [S; 3]) -> bool {
         let is_within = |axis: usize| {
             let (from, to) = (self.at[axis], other.at[axis]);
-            if from <= to { min[axis] <= from && to <= max[axis] } else { min[axis] <= to && from <= max[axis] }
+            min[axis] <= from && from <= max[axis] && min[axis] <= to && to <= max[axis]
         };
         is_within(0) && is_within(1) && is_within(2)
     }

@@ -24,6 +24,11 @@ impl Quad<f32, f32> for Sse {
     }
 
     #[inline(always)]
+    fn coordinate(&self, axis: usize) -> f32 {
+        self.at()[axis.min(2)]
+    }
+
+    #[inline(always)]
     fn fraction(self) -> f32 {
         self.0.to_array()[3]
     }

@@ -73,7 +73,7 @@ impl<S: Scalar, const DEPTH: usize> Batch<'_, S, DEPTH> {
                 let (Some(node), Some(contact)) = (nodes.get(children[lane] as usize), contact) else {
                     return again;
                 };
-                children[lane] = node.child(TreeView::<DEPTH>::is_behind::<S>(node, contact.stop));
+                children[lane] = node.child(TreeView::<DEPTH>::is_behind::<S>(node, &contact.stop));
                 again | u64::from(children[lane] >= 0) << lane
             });
         }

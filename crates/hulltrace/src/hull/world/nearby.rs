@@ -8,7 +8,7 @@ use crate::hull::bounds::Bounds;
 use crate::hull::glance::Glance;
 use crate::hull::grid::Span;
 use crate::hull::patch::{Local, descend};
-use crate::hull::piece::ends;
+use crate::hull::piece::{Impact, ends};
 use crate::hull::raw::{Parts, Tree, Word};
 use crate::hull::tree::{BOX_TREE, TreeView};
 use crate::hull::{Body, Contents, Hull, Ladder, MAX_DEPTH, Neighbourhood, Query, QueryError, Trace};
@@ -38,7 +38,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         let tree = world.placed_world(hull).tree;
         let nodes = tree.parts.nodes;
         let region = area.region();
-        let mut root = tree.root_for(span);
+        let mut root = tree.root_around(&area);
         // A host's index is fine enough that few of a cell's planes miss the region.
         if cfg!(small) || root == tree.plain_root() {
             (root, _) = descend(nodes, root, &region);
@@ -67,26 +67,36 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         Self { world, hull: Hull::Point, local: Local::NOWHERE, has_entities: true, kept: None }
     }
 
-    /// The sweep, if no entity is near and a glance decides it.
+    /// What a glance tells of a move, if no entity is near.
     #[inline(always)]
-    pub(crate) fn glance(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Option<Sweep<S, (Body, Option<u32>)>> {
-        let (from, to) = ends(start, end);
-        if self.has_entities || hull != self.hull || !self.local.holds((from, to)) {
-            return None;
+    pub(crate) fn glance(&self, hull: Hull, start: [S; 3], end: [S; 3]) -> Glance<S> {
+        let ends = ends(start, end);
+        if self.has_entities || hull != self.hull || !self.local.holds(ends) {
+            return Glance::Undecided(self.local.root);
         }
         // The other profiles agree with the player trace only about a move that comes near nothing.
         let is_player_trace = self.world.other_method.is_none();
-        match TreeView::<DEPTH>::glance_at::<S>(self.local.nodes, self.local.root, (from, to), is_player_trace) {
-            Glance::Clear(_) => Some(Sweep::Clear),
-            Glance::Stopped(impact) if is_player_trace => {
-                let world = self.world.placed_world(hull);
-                let (plane, node) = world.tree.surface_in::<S>(self.local.nodes, impact.approach)?;
-                let fraction = impact.stop.fraction();
-                let end = world.end_of(&Query::new(hull, start, end), Some(impact), fraction);
-                Some(Sweep::Hit { fraction, end, normal: plane.normal, surface: (Body::World, Some(node)) })
-            }
-            _ => None,
+        match TreeView::<DEPTH>::glance_at::<S>(self.local.nodes, self.local.root, ends, is_player_trace) {
+            Glance::Stopped(_) if !is_player_trace => Glance::Undecided(self.local.root),
+            glance => glance,
         }
+    }
+
+    /// The sweep of a move that a glance has found stopped.
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
+    pub(crate) fn hit(
+        &self,
+        start: &[S; 3],
+        end: &[S; 3],
+        impact: &Impact<S>,
+    ) -> Result<Sweep<S, (Body, Option<u32>)>, QueryError> {
+        let world = self.world.placed_world(self.hull);
+        let surface = world.tree.surface_in::<S>(self.local.nodes, impact.approach);
+        let (normal, node) = surface.map_or(([S::Unit::ZERO; 3], None), |(plane, node)| (plane.normal, Some(node)));
+        let fraction = impact.stop.fraction();
+        let end = world.end_of(&Query::new(self.hull, *start, *end), Some(*impact), fraction);
+        Ok(Sweep::Hit { fraction, end, normal, surface: (Body::World, node) })
     }
 
     /// [`World::trace_into`].
@@ -169,7 +179,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
     #[inline(always)]
     fn leaf_at(&self, local: Local<'_, S>, point: [S; 3]) -> Option<Contents> {
         let stop = Quad::new(point, S::Unit::ZERO);
-        local.holds((stop, stop)).then(|| TreeView::<DEPTH>::leaf_at::<S>(local.nodes, local.root, stop))
+        local.holds((stop, stop)).then(|| TreeView::<DEPTH>::leaf_below::<S>(local.nodes, local.root, &stop))
     }
 }
 

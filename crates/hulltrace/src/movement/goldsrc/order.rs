@@ -7,12 +7,9 @@ use crate::motion::goldsrc::Turning;
 use crate::movement::command::Command;
 use crate::movement::frame::Frame;
 use crate::movement::settings::MAX_SPEED;
-use crate::movement::stages::Scale;
+use crate::movement::stages::{GROUND_REACH, Scale};
 use crate::movement::surroundings::Surroundings;
 use crate::scalar::Scalar;
-
-/// A floor this close below holds a player.
-const GROUND_REACH: i16 = 2;
 
 impl<S: Scalar, W: Surroundings<S> + ?Sized, G: GoldSrc<S>> Frame<'_, S, W, G> {
     #[inline(never)]

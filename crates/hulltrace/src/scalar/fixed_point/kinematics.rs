@@ -114,11 +114,13 @@ fn inverse_root(square: u32) -> i32 {
         }
         guesses
     };
-    let mut root = u64::from(GUESSES.get(((square >> 24) as usize).wrapping_sub(16)).copied().unwrap_or(0)) << 15;
+    let mut root = u32::from(GUESSES.get(((square >> 24) as usize).wrapping_sub(16)).copied().unwrap_or(0)) << 15;
+    // Every result fits 32 bits, which spares a 32-bit CPU two multiplications in three.
+    let times = |a: u32, b: u32, shift: u32| ((u64::from(a) * u64::from(b)) >> shift) as u32;
     // Newton's method: a guess within 1.6% is within 2^-11, 2^-22 and then the last bits.
     for _ in 0..3 {
-        let error = (u64::from(square) * ((root * root) >> 30)) >> 30;
-        root = (root * ((3 << 28) - error)) >> 29;
+        let error = times(square, times(root, root, 30), 30);
+        root = times(root, (3 << 28) - error, 29);
     }
     root as i32
 }
