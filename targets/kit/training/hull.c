@@ -2,7 +2,7 @@
 
 #include "training.h"
 
-enum { SLOTS = 16, FRAMES = 200, QUERIES = 200, HOLD = 16, PLAYER_WORKLOADS = 12, CACHED_WORKLOADS = 4 };
+enum { SLOTS = 16, FRAMES = 200, QUERIES = 200, HOLD = 16, PLAYER_WORKLOADS = 12, CACHED_WORKLOADS = 7 };
 
 HT_WORLD_ALIGNED static unsigned char memory[HT_HULL_WORLD_SIZE(SLOTS)];
 static HtFixedHullWorld *world;

@@ -200,7 +200,10 @@ fn node_is_valid<S: Scalar>(node: &Node, parts: &Parts<'_>) -> bool {
         }
     };
     // Heights fall along every edge, so there is no cycle.
-    node.size() == Size::above(front, back) && node.has_valid_plane::<S>() && source_is_valid
+    let size = Size::above(front, back);
+    node.size() == Size { is_dry: size.is_dry & node.is_dry(), ..size }
+        && node.has_valid_plane::<S>()
+        && source_is_valid
 }
 
 fn tree_is_valid(tree: &Tree, parts: &Parts<'_>) -> bool {

@@ -1,7 +1,7 @@
 //! The planes around one player, kept from frame to frame.
 
 use super::bounds::Bounds;
-use super::patch::{Local, Patch};
+use super::patch::{Leaves, Local, Patch};
 use super::{Contents, Hull, Nearby, World};
 use crate::geometry::each;
 use crate::scalar::Scalar;
@@ -141,21 +141,21 @@ impl<S: Scalar> Neighbourhood<S> {
         let nodes = world.level().parts.nodes;
         let root_for = |hull, area: Bounds| world.placed_world(hull).tree.root_around(&area);
         let body = Bounds { min, max: [max[0], max[1], max[2] + STEP_HEIGHT] };
-        self.body.cut(nodes, root_for(hull, body), body, Contents::SOLID);
+        self.body.cut(nodes, root_for(hull, body), body, Leaves::All);
 
         let soles = world.level().hull_box(hull).min[2].whole();
         let feet = self.area.moved([0, 0, soles + 1]);
-        self.feet.cut(nodes, root_for(Hull::Point, feet), feet, Contents::EMPTY);
+        self.feet.cut(nodes, root_for(Hull::Point, feet), feet, Leaves::Liquids);
         // A player with wet feet also asks about its waist and its eyes. A small CPU has no time for a second cut.
         if !cfg!(small) && self.feet(world).root != Contents::EMPTY.0 {
             let up_to_eyes = feet.union(self.area.moved([0, 0, HIGHEST_EYE]));
-            self.feet.cut(nodes, root_for(Hull::Point, up_to_eyes), up_to_eyes, Contents::EMPTY);
+            self.feet.cut(nodes, root_for(Hull::Point, up_to_eyes), up_to_eyes, Leaves::Liquids);
         }
 
         if on_ground {
             let ahead = i32::from(LEDGE_AHEAD);
             let below = self.area.moved([-ahead, -ahead, soles]).union(self.area.moved([ahead, ahead, soles]));
-            self.below.cut(nodes, root_for(hull, below), below, Contents::SOLID);
+            self.below.cut(nodes, root_for(hull, below), below, Leaves::All);
         } else {
             self.below.clear();
         }

@@ -35,19 +35,31 @@ pub(super) fn side<S: Scalar>(node: &Node, region: &Aabb<S>) -> Option<bool> {
     (is_behind | (least > node.dist::<S>() + clearance)).then_some(is_behind)
 }
 
+/// Which leaves a tree must tell apart.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub(super) enum Leaves {
+    All,
+    /// Solid counts as empty, so that a dry place has no planes.
+    Liquids,
+}
+
 /// The first node below `root` whose plane meets a region, or the leaf that holds all of it, and the nodes visited.
 #[cfg_attr(not(small), inline(always))]
 #[cfg_attr(small, inline(never))]
-pub(super) fn descend<S: Scalar>(nodes: &[Node], root: i32, region: &Aabb<S>) -> (i32, usize) {
+pub(super) fn descend<S: Scalar>(nodes: &[Node], root: i32, region: &Aabb<S>, leaves: Leaves) -> (i32, usize) {
     let mut child = root;
     let mut visits = 1;
-    while let Some(node) = nodes.get(child as u32 as usize)
-        && let Some(is_behind) = side(node, region)
-    {
+    while let Some(node) = nodes.get(child as u32 as usize) {
+        if leaves == Leaves::Liquids && node.is_dry() {
+            return (Contents::EMPTY.0, visits);
+        }
+        let Some(is_behind) = side(node, region) else {
+            break;
+        };
         child = node.child(is_behind);
         visits += 1;
     }
-    (child, visits)
+    if leaves == Leaves::Liquids && child == Contents::SOLID.0 { (Contents::EMPTY.0, visits) } else { (child, visits) }
 }
 
 /// A tree that answers for the moves within a region.
@@ -110,24 +122,24 @@ impl<S: Scalar, const NODES: usize> Patch<S, NODES> {
         Local { nodes: if self.is_copied { &self.nodes } else { level }, root: self.root, region: self.region }
     }
 
-    /// Makes it answer for an area that `root` serves. Solid leaves become `solid`.
+    /// Makes it answer for an area that `root` serves.
     #[inline(always)]
-    pub(super) fn cut(&mut self, level: &[Node], root: i32, area: Bounds, solid: Contents) {
+    pub(super) fn cut(&mut self, level: &[Node], root: i32, area: Bounds, leaves: Leaves) {
         self.region = area.region();
-        (self.root, self.is_copied) = cut(level, root, &self.region, solid, &mut self.nodes);
+        (self.root, self.is_copied) = cut(level, root, &self.region, leaves, &mut self.nodes);
     }
 }
 
 /// Returns the root for a region, and whether it is one of `copies`.
 #[inline(never)]
-fn cut<S: Scalar>(level: &[Node], root: i32, region: &Aabb<S>, solid: Contents, copies: &mut [Node]) -> (i32, bool) {
-    let (top, _) = descend(level, root, region);
-    copy(level, top, region, solid, copies).map_or((top, false), |copied| (copied, true))
+fn cut<S: Scalar>(level: &[Node], root: i32, region: &Aabb<S>, leaves: Leaves, copies: &mut [Node]) -> (i32, bool) {
+    let (top, _) = descend(level, root, region, leaves);
+    copy(level, top, region, leaves, copies).map_or((top, false), |copied| (copied, true))
 }
 
 /// Copies the nodes whose planes meet a region, each before its children. Returns their root, unless they are too many.
 #[inline(always)]
-fn copy<S: Scalar>(level: &[Node], top: i32, region: &Aabb<S>, solid: Contents, copies: &mut [Node]) -> Option<i32> {
+fn copy<S: Scalar>(level: &[Node], top: i32, region: &Aabb<S>, leaves: Leaves, copies: &mut [Node]) -> Option<i32> {
     // The copies whose children are still the level's, each with the side that is being copied.
     let mut unfinished = heapless::Vec::<(u8, bool), 32>::new();
     let mut count = 0;
@@ -139,7 +151,7 @@ fn copy<S: Scalar>(level: &[Node], top: i32, region: &Aabb<S>, solid: Contents, 
             unfinished.push((count as u8, false)).ok()?;
             count += 1;
         } else {
-            let mut finished = if child == Contents::SOLID.0 { solid.0 } else { child };
+            let mut finished = child;
             loop {
                 let Some((number, back)) = unfinished.last_mut() else {
                     return Some(finished);
@@ -159,7 +171,7 @@ fn copy<S: Scalar>(level: &[Node], top: i32, region: &Aabb<S>, solid: Contents, 
             }
         }
         let &(number, back) = unfinished.last()?;
-        let (next, more) = descend(level, copies.get(usize::from(number))?.child(back), region);
+        let (next, more) = descend(level, copies.get(usize::from(number))?.child(back), region, leaves);
         child = next;
         visits += more;
         if visits > MAX_VISITS {

@@ -2,6 +2,7 @@
 //!
 //! Not part of the stable API.
 
+use super::Contents;
 use super::piece::Stop;
 use crate::geometry::{Plane, each};
 use crate::scalar::{Number, Quad, Scalar};
@@ -20,6 +21,9 @@ pub const MAX_LEAVES: u32 = (1 << LEAF_BITS) - 1;
 pub const MAX_BOUND: i32 = 1 << 17;
 
 const LEAF_BITS: u32 = 21;
+
+/// The bit of a node's tag that holds [`Size::is_dry`].
+const DRY: u32 = 1 << 31;
 
 /// The borrowed tables of a level, not yet checked.
 #[derive(Clone, Copy, Debug)]
@@ -50,7 +54,7 @@ pub struct Node {
     pub(super) plane: [Word; 4],
     /// Front, then back.
     pub(super) children: [Word; 2],
-    /// Bits 0 and 1: the axis, or 3 if none. Bit 2: the source is odd. The rest: the source's number.
+    /// Bits 0 and 1: the axis, or 3 if none. Bit 2: the source is odd. Bit 31: [`DRY`]. The rest: the source's number.
     tag: Word,
     /// A [`Size`]: height above, leaves below.
     size: Word,
@@ -88,19 +92,26 @@ pub struct Size {
     pub height: u32,
     /// Leaves, counting a shared subtree each time it is reached.
     pub leaves: u32,
+    /// Whether every leaf is known to be empty or solid. The first release did not note this.
+    pub is_dry: bool,
 }
 
 impl Size {
-    pub const LEAF: Self = Self { height: 0, leaves: 1 };
+    pub const LEAF: Self = Self { height: 0, leaves: 1, is_dry: false };
 
     /// The size of a node with these children.
     pub fn above(front: Self, back: Self) -> Self {
-        Self { height: front.height.max(back.height) + 1, leaves: front.leaves + back.leaves }
+        Self {
+            height: front.height.max(back.height) + 1,
+            leaves: front.leaves + back.leaves,
+            is_dry: front.is_dry & back.is_dry,
+        }
     }
 
     /// The size of the subtree at `child`, if that is a leaf or one of `nodes`.
     pub fn of(child: i32, nodes: &[Node]) -> Option<Self> {
-        if child < 0 { Some(Self::LEAF) } else { nodes.get(child as usize).map(Node::size) }
+        let leaf = Self { is_dry: child >= Contents::SOLID.0, ..Self::LEAF };
+        if child < 0 { Some(leaf) } else { nodes.get(child as usize).map(Node::size) }
     }
 }
 
@@ -134,6 +145,7 @@ impl Node {
     pub fn with_children(self, [front, back]: [i32; 2], size: Size) -> Self {
         Self {
             children: [Word::from_signed(front), Word::from_signed(back)],
+            tag: Word::new(self.tag.get() & !DRY | if size.is_dry { DRY } else { 0 }),
             size: Word::new(size.height << LEAF_BITS | size.leaves),
             ..self
         }
@@ -165,7 +177,7 @@ impl Node {
         [x.get(), y.get(), z.get(), dist.get()]
     }
 
-    /// The axis and the source in one word.
+    /// The axis, the source and the dry bit in one word.
     #[inline(always)]
     pub(super) fn tag(&self) -> u32 {
         self.tag.get()
@@ -183,13 +195,19 @@ impl Node {
 
     #[inline(always)]
     pub fn source(&self) -> Source {
-        let tag = self.tag.get();
+        let tag = self.tag.get() & !DRY;
         if tag & 4 == 0 { Source::File(tag >> 3) } else { Source::Odd(tag >> 3) }
     }
 
     #[inline]
     pub fn size(&self) -> Size {
-        Size { height: self.size.get() >> LEAF_BITS, leaves: self.size.get() & MAX_LEAVES }
+        Size { height: self.size.get() >> LEAF_BITS, leaves: self.size.get() & MAX_LEAVES, is_dry: self.is_dry() }
+    }
+
+    /// Whether every leaf below is known to be empty or solid.
+    #[inline(always)]
+    pub(super) fn is_dry(&self) -> bool {
+        self.tag.get() & DRY != 0
     }
 
     /// Whether queries in range are safe on this plane and agree however they measure it.

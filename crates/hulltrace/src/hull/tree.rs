@@ -111,6 +111,19 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
         Self::leaf_at::<S>(self.parts.nodes, self.root_for(Span::at(point.at())), &point)
     }
 
+    /// [`Self::contents`], except that a solid point may count as empty.
+    #[inline(never)]
+    pub(super) fn liquid<S: Scalar>(self, point: Stop<S>) -> Contents {
+        let mut child = self.root_for(Span::at(point.at()));
+        while let Some(node) = self.parts.nodes.get(child as u32 as usize) {
+            if node.is_dry() {
+                return Contents::EMPTY;
+            }
+            child = node.child(Self::is_behind::<S>(node, &point));
+        }
+        Contents(child)
+    }
+
     /// The root from which to look up the contact of a walk from `root`.
     #[inline(always)]
     pub(super) fn root_at<S: Scalar>(self, root: i32, contact: &Contact<S>) -> i32 {
@@ -162,7 +175,7 @@ fn box_node<S: Scalar>(solid: &Aabb<S>, face: usize) -> Node {
     } else {
         (solid.min[axis], [inward, Contents::EMPTY.0])
     };
-    let size = Size { height: 6 - face as u32, leaves: 7 - face as u32 };
+    let size = Size { height: 6 - face as u32, leaves: 7 - face as u32, is_dry: false };
     let plane = Plane { normal: [S::Unit::ZERO; 3], dist };
     Node::new(plane, Some(axis), Source::File(face as u32), children, size)
 }

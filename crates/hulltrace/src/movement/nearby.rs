@@ -14,7 +14,8 @@ use crate::scalar::Scalar;
 
 /// The whole units that a player goes in a frame at its present velocity, and the area that the frame most likely stays
 /// within. Both are meaningless for a player that is out of range.
-#[inline(always)]
+#[cfg_attr(not(small), inline(always))]
+#[cfg_attr(small, inline(never))]
 fn outlook<S: Scalar>(player: &Player<S>, command: &Command<S>) -> ([i32; 3], Bounds) {
     // In a longer frame the player may leave the area, which only costs time.
     let msec = command.msec.min(LONGEST_PART_MSEC);
@@ -101,10 +102,10 @@ impl<S: Scalar, const DEPTH: usize> Surroundings<S> for Nearby<'_, S, DEPTH> {
     #[cfg_attr(not(small), inline(always))]
     #[cfg_attr(small, inline(never))]
     fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
-        Nearby::liquid(self, point).map_or_else(|| self.world.contents(point), Ok)
+        Nearby::liquid(self, point)
     }
 
-    #[inline]
+    #[inline(always)]
     fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
         Nearby::ladder(self, hull, origin)
     }

@@ -1,6 +1,9 @@
 //! The fixed-point backend. Only the conversions from `f64` touch a float.
 
+mod division;
 mod kinematics;
+
+pub(super) use division::quotient;
 
 use super::{Arithmetic, Decimal, Fixed, FixedUnit, Number, Scalar};
 
@@ -230,39 +233,6 @@ fn product_by_halves(a: i32, b: i32) -> i64 {
 #[cfg_attr(tiny, inline(never))]
 fn scale(value: i32, factor: i32) -> i32 {
     ((wide_product(value, factor) + (1 << (UNIT_BITS - 1))) >> UNIT_BITS) as i32
-}
-
-/// `part / whole` as 2.30, rounded down, and at most 1.
-#[inline]
-pub(super) fn quotient(part: u32, whole: u32) -> u32 {
-    match part {
-        _ if part >= whole => 1 << UNIT_BITS,
-        _ if cfg!(small) => long_division(part, whole),
-        _ => ((u64::from(part) << UNIT_BITS) / u64::from(whole)) as u32,
-    }
-}
-
-/// A 32-bit CPU's routine for 64-bit division is twice as slow as this, and several times as large.
-#[inline(never)]
-fn long_division(mut part: u32, whole: u32) -> u32 {
-    // A mover that rests on a surface has no way to go.
-    if part == 0 {
-        return 0;
-    }
-    // Doubling `part` could overflow, so compare it with what the whole has beyond it.
-    let mut next = |bits: u32| {
-        let (reduced, is_short) = part.overflowing_sub(whole - part);
-        part = if is_short { part.wrapping_mul(2) } else { reduced };
-        bits * 2 + u32::from(!is_short)
-    };
-    // The leading 1 counts the steps. Unlike a counter, it keeps the compiler from writing all 30 out.
-    let mut bits = 1;
-    while bits < 1 << UNIT_BITS {
-        for _ in 0..if cfg!(tiny) { 1 } else { 10 } {
-            bits = next(bits);
-        }
-    }
-    bits - (1 << UNIT_BITS)
 }
 
 /// Taylor series for an angle of at most 45 degrees, given as the bits of a [`Fixed`].

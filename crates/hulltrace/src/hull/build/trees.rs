@@ -15,10 +15,10 @@ const MAX_MODELS: usize = 1 << 16;
 const USUAL_EXTENT: i16 = 4096;
 
 /// The size of a node that measuring has not reached.
-const UNMEASURED: Size = Size { height: 0, leaves: 0 };
+const UNMEASURED: Size = Size { leaves: 0, ..Size::LEAF };
 
 /// The size of a node above the one that is being measured.
-const ON_PATH: Size = Size { height: 0, leaves: 1 };
+const ON_PATH: Size = Size::LEAF;
 
 /// The records of a level with no index.
 pub(super) struct Counts {
@@ -145,7 +145,7 @@ fn measure(nodes: &mut [Node], top: usize) -> Result<(), Fault> {
             continue;
         }
 
-        let [front, back] = children.map(|child| size_of(child).unwrap_or(Size::LEAF));
+        let [front, back] = children.map(|child| Size::of(child, nodes).unwrap_or(Size::LEAF));
         let size = Size::above(front, back);
         if size.height as usize > MAX_DEPTH || size.leaves > MAX_LEAVES {
             return Err((BuildError::TreeTooLarge, index));

@@ -4,10 +4,11 @@
 //! come close and the entities in reach is done once here, for all of them.
 
 use super::World;
+use crate::geometry::in_range;
 use crate::hull::bounds::Bounds;
 use crate::hull::glance::Glance;
 use crate::hull::grid::Span;
-use crate::hull::patch::{Local, descend};
+use crate::hull::patch::{Leaves, Local, descend};
 use crate::hull::piece::{Impact, ends};
 use crate::hull::raw::{Parts, Tree, Word};
 use crate::hull::tree::{BOX_TREE, TreeView};
@@ -30,7 +31,8 @@ pub struct Nearby<'a, S: Scalar, const DEPTH: usize = MAX_DEPTH> {
 
 impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
     /// For moves of a hull within an area, with nothing kept from earlier ones.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     pub(crate) fn new(world: &'a World<'a, S, DEPTH>, hull: Hull, area: Bounds) -> Self {
         let Some(span) = world.span_of(hull, area) else {
             return Self::nowhere(world);
@@ -41,7 +43,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         let mut root = tree.root_around(&area);
         // A host's index is fine enough that few of a cell's planes miss the region.
         if cfg!(small) || root == tree.plain_root() {
-            (root, _) = descend(nodes, root, &region);
+            (root, _) = descend(nodes, root, &region, Leaves::All);
         }
         let may_have_entities = span.length > Span::SHORT || world.any_entity_near(span);
         let has_entities = world.has_entities() && may_have_entities && world.any_entity_touches(hull, area);
@@ -152,7 +154,8 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
     }
 
     /// [`World::starts_in_world`], for a move that probes the ground ahead.
-    #[inline(always)]
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
     pub(crate) fn starts_in_world(&self, query: &Query<S>) -> Result<bool, QueryError> {
         let below = self.kept.filter(|_| query.hull == self.hull).map(|kept| kept.below(self.world));
         match below.and_then(|below| self.leaf_at(below, query.start)) {
@@ -161,19 +164,39 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         }
     }
 
-    /// [`World::contents`] at the mover's feet, if that is known. A solid point may count as empty.
+    /// [`World::contents`], except that a solid point may count as empty.
     #[inline(always)]
-    pub(crate) fn liquid(&self, point: [S; 3]) -> Option<Contents> {
-        let leaf = self.leaf_at(self.kept?.feet(self.world), point)?;
-        let may_be_in_fluid = self.world.entities.fillings().fluid && self.world.any_entity_near(Span::at(point));
-        (!may_be_in_fluid).then_some(leaf)
+    pub(crate) fn liquid(&self, point: [S; 3]) -> Result<Contents, QueryError> {
+        if !in_range(point) || self.world.entities.fillings().fluid {
+            return self.liquid_among_entities(point);
+        }
+        Ok(self.liquid_in_world(point))
+    }
+
+    #[inline(never)]
+    fn liquid_among_entities(&self, point: [S; 3]) -> Result<Contents, QueryError> {
+        if !in_range(point) || self.world.any_entity_near(Span::at(point)) {
+            return self.world.contents(point);
+        }
+        Ok(self.liquid_in_world(point))
+    }
+
+    #[inline(always)]
+    fn liquid_in_world(&self, point: [S; 3]) -> Contents {
+        let kept = self.kept.and_then(|kept| self.leaf_at(kept.feet(self.world), point));
+        kept.unwrap_or_else(|| self.world.placed_world(Hull::Point).tree.liquid::<S>(Quad::new(point, S::Unit::ZERO)))
     }
 
     /// [`World::ladder`].
     #[inline(always)]
     pub(crate) fn ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
-        let is_alone = || !self.has_entities && hull == self.hull && self.local.holds(ends(origin, origin));
-        if self.world.entities.fillings().ladder && !is_alone() { self.world.ladder(hull, origin) } else { Ok(None) }
+        if self.world.entities.fillings().ladder { self.find_ladder(hull, origin) } else { Ok(None) }
+    }
+
+    #[inline(never)]
+    fn find_ladder(&self, hull: Hull, origin: [S; 3]) -> Result<Option<Ladder<S>>, QueryError> {
+        let is_alone = !self.has_entities && hull == self.hull && self.local.holds(ends(origin, origin));
+        if is_alone { Ok(None) } else { self.world.ladder(hull, origin) }
     }
 
     #[inline(always)]

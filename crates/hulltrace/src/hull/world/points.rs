@@ -51,6 +51,7 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
     }
 
     /// Whether a move starts in the world model's solid, and so cannot be clear.
+    #[inline]
     pub(crate) fn starts_in_world(&self, query: &Query<S>) -> Result<bool, QueryError> {
         self.check(query)?;
         Ok(self.world_leaf(query.hull, query.start)? == Contents::SOLID)

@@ -27,6 +27,13 @@ impl<S: Scalar, W: Surroundings<S> + ?Sized, G: GoldSrc<S>> Frame<'_, S, W, G> {
         if !(held || self.player.ducking || self.player.ducked) {
             return Ok(());
         }
+        self.change_stance(held, pressed)
+    }
+
+    /// For a player who ducks, or has ducked.
+    #[cfg_attr(not(small), inline(always))]
+    #[cfg_attr(small, inline(never))]
+    fn change_stance(&mut self, held: bool, pressed: bool) -> Result<(), QueryError> {
         self.wish = G::wish_when_ducking(self.wish, self.player.ducked, self.settings.duck_keeps);
         if !held {
             return self.stand_up();

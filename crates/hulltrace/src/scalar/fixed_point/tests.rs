@@ -84,12 +84,14 @@ fn crossing_is_the_exact_quotient_rounded_down() {
 }
 
 #[test]
-fn long_division_equals_the_wide_one() {
+fn the_divisions_of_small_cpus_equal_the_wide_one() {
     let mut rng = Rng::with_seed(6);
     for _ in 0..ROUNDS {
         let whole = (edgy(&mut rng, i32::MAX) as u32).max(1);
         let part = [0, whole - 1, rng.u32(..whole)][rng.usize(..3)];
-        assert_eq!(u128::from(long_division(part, whole)), (u128::from(part) << 30) / u128::from(whole));
+        let exact = ((u64::from(part) << 30) / u64::from(whole)) as u32;
+        assert_eq!(division::long_division(part, whole), exact);
+        assert_eq!(division::division_by_reciprocal(part, whole), exact);
     }
 }
 
