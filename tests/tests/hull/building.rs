@@ -2,12 +2,16 @@
 
 use crate::properties::cases;
 use crate::{ROOM, answers, room};
-use hulltrace::Scalar;
+use fastrand::Rng;
 use hulltrace::hull::build::{self, BspFile, BuildError, Built, Lump};
-use hulltrace::hull::{LevelError, World};
+use hulltrace::hull::engine::{BodyState, Link, Links, Move, Walker};
+use hulltrace::hull::raw::{Node, Parts, Size};
+use hulltrace::hull::{Hull, Level, LevelError, Profile, Query, World};
+use hulltrace::{Aabb, Scalar};
 use hulltrace_tests::data::{self, REAL_MAPS, corpus, own_map, real_map};
 use hulltrace_tests::raw_map::{self, BSP2, EMPTY, GOLDSRC, Plane, QUAKE, RawMap, SOLID};
-use hulltrace_tests::{Scene, in_both_backends};
+use hulltrace_tests::reference::Plain;
+use hulltrace_tests::{Scene, in_both_backends, random};
 
 in_both_backends!(every_format_gives_the_readers_nodes, the_index_fits_any_memory, bad_tables_are_refused);
 
@@ -69,6 +73,63 @@ fn the_index_fits_any_memory<S: Scalar>() {
         }
     }
     assert!(indexed > 15, "{indexed}");
+}
+
+/// A whole move skips the brush models whose bounds it misses, and here those are the builder's rough ones.
+#[test]
+fn whole_moves_meet_every_model_that_the_plain_walk_does() {
+    let mut hits = 0;
+    for (seed, mut case) in cases::<f32>(12, 1).enumerate() {
+        // The model is a random tree inside a box, and stands in a world with nothing else.
+        let mut rng = Rng::with_seed(seed as u64);
+        let centre = case.queries[0].start;
+        let corners = [-1.0, 1.0].map(|side| centre.map(|middle| middle + side * rng.f32() * 200.0));
+        case.map.nodes.resize(case.map.nodes.len().max(case.map.clip_nodes.len()), case.map.nodes[0]);
+        case.map.clip_nodes.resize(case.map.nodes.len(), case.map.clip_nodes[0]);
+        case.map.models[1].roots[0] = case.map.cuboid(corners, case.map.models[0].roots[0], EMPTY);
+        case.map.models[0].roots = [EMPTY; 4];
+
+        let file = case.map.bytes();
+        let map = BspFile::new(&file).unwrap();
+        let mut memory = vec![0; build::memory_needed(&map).unwrap()];
+        let built: Built<'_, f32> = build::level(&map, &mut memory).unwrap();
+        let [min, max] = built.level.parts().models[1].trees[0].bounds;
+        assert!((0..3).all(|axis| max[axis].signed() - min[axis].signed() < 420));
+
+        let walker = Walker::new(&built.level, Profile::NetQuake).unwrap();
+        let mut links = Links::new(&built.level, [Link::EMPTY; 2]);
+        links.link(1, &Aabb { min: [-65_000.0; 3], max: [65_000.0; 3] }).unwrap();
+        let plain = Plain::new(&case.map);
+        for _ in 0..2000 {
+            // Many of the moves end close to a face.
+            let corner = corners[rng.usize(..2)];
+            let reach = [2.0, 300.0][rng.usize(..2)];
+            let (start, end) = (random::near(&mut rng, centre, 300.0), random::near(&mut rng, corner, reach));
+            let found = walker.trace(&links, &Move::line(start, end), |_| Some(BodyState::brush(1))).unwrap();
+            let expected = plain.check(1, &Query::new(Hull::Point, start, end));
+            assert_eq!((found.fraction(), found.start_solid()), (expected.fraction, expected.start_solid), "{seed}");
+            hits += usize::from(found.fraction() < 1.0);
+        }
+    }
+    assert!(hits > 1000, "{hits}");
+}
+
+#[test]
+fn a_node_is_marked_dry_if_and_only_if_it_is() {
+    fn is_dry(nodes: &[Node], child: i32) -> bool {
+        let is_subtree_dry = |node: &Node| is_dry(nodes, node.child(false)) && is_dry(nodes, node.child(true));
+        nodes.get(child as usize).map_or(child == EMPTY || child == SOLID, is_subtree_dry)
+    }
+    let scene = Scene::<f32>::with_budget(&own_map("course"), 30_000);
+    let parts = *scene.level.view().parts();
+    assert!(parts.nodes.iter().zip(0..).all(|(node, number)| node.size().is_dry == is_dry(parts.nodes, number)));
+
+    let wet = parts.nodes.iter().position(|node| !node.size().is_dry).unwrap();
+    let mut nodes = parts.nodes.to_vec();
+    let children = [nodes[wet].child(false), nodes[wet].child(true)];
+    nodes[wet] = nodes[wet].with_children(children, Size { is_dry: true, ..nodes[wet].size() });
+    let falsely_marked = Level::<f32>::from_parts(Parts { nodes: &nodes, ..parts });
+    assert_eq!(falsely_marked.err(), Some(LevelError::BadNode(wet)));
 }
 
 fn bad_tables_are_refused<S: Scalar>() {

@@ -200,6 +200,15 @@ mod tests {
     }
 
     #[test]
+    fn a_crossing_has_the_same_bits_when_its_side_is_known() {
+        for (from, to) in [(0.0, -1.0), (-0.0, -1.0), (0.01, -3.0), (MARGIN, -3.0), (7.3, -1e-9), (900.1, -70.7)] {
+            assert_eq!(f32::crossing_from(false, from, to, 0.0).to_bits(), f32::crossing(from, to, 0.0).to_bits());
+            let (from, to) = ((-from).min(-1e-9), -to);
+            assert_eq!(f32::crossing_from(true, from, to, 0.0).to_bits(), f32::crossing(from, to, 0.0).to_bits());
+        }
+    }
+
+    #[test]
     fn only_finite_coordinates_inside_the_range_are_valid() {
         for bad in [f32::NAN, f32::INFINITY, f32::NEG_INFINITY, 65_536.0, -65_536.0] {
             assert!(!bad.in_range(), "{bad}");
