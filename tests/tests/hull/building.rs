@@ -98,12 +98,12 @@ fn whole_moves_meet_every_model_that_the_plain_walk_does() {
 
         let walker = Walker::new(&built.level, Profile::NetQuake).unwrap();
         let mut links = Links::new(&built.level, [Link::EMPTY; 2]);
-        links.link(1, &Aabb { min: [-65_000.0; 3], max: [65_000.0; 3] }).unwrap();
+        links.link(1, &Aabb { min: [-70_000.0; 3], max: [70_000.0; 3] }).unwrap();
         let plain = Plain::new(&case.map);
         for _ in 0..2000 {
             // Many of the moves end close to a face.
             let corner = corners[rng.usize(..2)];
-            let reach = [2.0, 300.0][rng.usize(..2)];
+            let reach = [2.0, 150.0][rng.usize(..2)];
             let (start, end) = (random::near(&mut rng, centre, 300.0), random::near(&mut rng, corner, reach));
             let found = walker.trace(&links, &Move::line(start, end), |_| Some(BodyState::brush(1))).unwrap();
             let expected = plain.check(1, &Query::new(Hull::Point, start, end));

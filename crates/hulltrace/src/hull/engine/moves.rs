@@ -138,7 +138,11 @@ impl<S: Scalar, const DEPTH: usize> Walker<'_, S, DEPTH> {
         wanted: &Move<S>,
         state: impl FnMut(u32) -> Option<BodyState<S>>,
     ) -> Result<Trace<S>, QueryError> {
-        Trace::filled(wanted.end, |best| self.trace_into(links, wanted, state, best))
+        Trace::filled(
+            wanted.end,
+            #[inline(always)]
+            |best| self.trace_into(links, wanted, state, best),
+        )
     }
 
     /// [`Self::trace`], given the answer for a move that hits nothing.

@@ -41,7 +41,11 @@ impl<'a, S: Scalar, const DEPTH: usize> Walker<'a, S, DEPTH> {
     /// the flags of the leaves that it passed.
     #[inline(always)]
     pub fn walk(&self, model: u32, query: &Query<S>) -> Result<Trace<S>, QueryError> {
-        Trace::filled(query.end, |trace| self.walk_into(model, query.hull, &ends(query.start, query.end), trace))
+        Trace::filled(
+            query.end,
+            #[inline(always)]
+            |trace| self.walk_into(model, query.hull, &ends(query.start, query.end), trace),
+        )
     }
 
     /// Walks a point past a box that is solid on its three lowest faces, as the engine's recursive check walks its
