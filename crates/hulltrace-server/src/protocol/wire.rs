@@ -71,6 +71,11 @@ impl Wire {
         self.channels.packet_loss().clamp(0.0, 1.0)
     }
 
+    /// Whether a channel has room for a message of this many bytes. The unreliable one drops any other without a word.
+    pub(crate) fn has_room(&self, channel: Channel, bytes: usize) -> bool {
+        self.channels.can_send_message(channel as u8, bytes)
+    }
+
     pub(crate) fn send(&mut self, channel: Channel, message: impl Into<Bytes>) {
         self.channels.send_message(channel as u8, message);
     }
@@ -114,6 +119,23 @@ impl Wire {
         }
         if !payload.is_empty() {
             send(&payload);
+        }
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn an_update_is_sent_if_and_only_if_there_is_room_for_it() {
+        for (bytes, fits) in [(SERVER_MEMORY, true), (SERVER_MEMORY + 1, false)] {
+            let mut wire = Wire::new(Side::Server);
+            assert_eq!(wire.has_room(Channel::Unreliable, bytes), fits);
+            wire.send(Channel::Unreliable, vec![0; bytes]);
+            let mut sent = 0;
+            wire.flush(Duration::ZERO, |payload| sent += payload.len());
+            assert_eq!(sent > bytes, fits);
         }
     }
 }

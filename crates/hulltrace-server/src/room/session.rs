@@ -57,6 +57,8 @@ pub(super) struct Session {
     seen: u64,
     /// That one and those since.
     sent: VecDeque<Sent>,
+    /// Whether an update has been too large to send. Only the first is logged.
+    has_lost_update: bool,
 }
 
 impl Session {
@@ -74,6 +76,7 @@ impl Session {
             ping_ticks: None,
             seen: 0,
             sent: VecDeque::new(),
+            has_lost_update: false,
         }
     }
 
@@ -140,6 +143,14 @@ impl Session {
             let ping_msec = self.ping().map_or(0, |ping| ping.as_millis().clamp(1, u16::MAX.into()) as u16);
             protocol::encode(&Update { bodies, map, heard: self.inbox.heard, ping_msec, cells })
         };
+        let bytes = message.len();
+        if !self.wire.has_room(Channel::Unreliable, bytes) && !std::mem::replace(&mut self.has_lost_update, true) {
+            tracing::warn!(
+                seat,
+                bytes,
+                "an update is too large to send: replicate less, or limit each client's interest"
+            );
+        }
         self.wire.send(Channel::Unreliable, message);
         self.sent.push_back(new);
     }
