@@ -6,7 +6,8 @@
 //! The engines would then look the point of contact up from the root, in case it lies in solid. A glance need not.
 //! Rounding in [`MAX_SPLITS`] splits can shift that point, and its distance from a plane, by less than 1/64 unit in all.
 //! It lies 1/32 short of each plane that split the move, and between two ends that are at least 1/64 clear of the other
-//! slanted planes. Rounding never takes it across an axial plane. This holds among unit normals, for a move of a few hundred units at most, within ±16,384.
+//! slanted planes. Rounding never takes it across an axial plane. This holds among unit normals, for a move of a few
+//! hundred units at most, within ±16,384.
 
 use super::Contents;
 use super::piece::{Approach, Ends, Impact, Stop};

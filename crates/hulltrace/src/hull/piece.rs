@@ -20,6 +20,7 @@ pub(super) fn ends<S: Scalar>(start: [S; 3], end: [S; 3]) -> Ends<S> {
 #[inline(always)]
 pub(super) fn are_in_range<S: Scalar>((from, to): Ends<S>) -> bool {
     if Stop::<S>::IS_VECTOR {
+        // The range is open, so this is the last number before its edge.
         let furthest = S::from_word(S::from_sixty_fourths(64 * S::RANGE).to_word() - 1);
         from.both_within(to, [-furthest; 3], [furthest; 3])
     } else {

@@ -22,28 +22,21 @@ impl<const DEPTH: usize, const F32_TIES: bool> TreeView<'_, DEPTH, F32_TIES> {
             let stop = splits.stop();
             if node.axis() == Some(2) {
                 let end_height = stop.at()[2];
+                // A branch for each side lets the CPU fetch the next node early.
                 if height >= dist {
                     if end_height < dist {
-                        splits.add(
-                            node,
-                            Approach::new(child, false),
-                            from,
-                            S::crossing_from(false, height, end_height, dist),
-                        );
+                        let t = S::crossing_from(false, height, end_height, dist);
+                        splits.add(node, Approach::new(child, false), from, t);
                     }
                     child = node.child(false);
                 } else {
                     if end_height >= dist {
-                        splits.add(
-                            node,
-                            Approach::new(child, true),
-                            from,
-                            S::crossing_from(true, height, end_height, dist),
-                        );
+                        let t = S::crossing_from(true, height, end_height, dist);
+                        splits.add(node, Approach::new(child, true), from, t);
                     }
                     child = node.child(true);
                 }
-            } else if normal[2].to_word() << 1 == 0 {
+            } else if normal[2] == S::Unit::ZERO {
                 child = node.child(x.scaled(normal[0]) + y.scaled(normal[1]) < dist);
             } else {
                 let (side, near, far) = from.side(stop, node.plane_words(), S::HALF_MARGIN);

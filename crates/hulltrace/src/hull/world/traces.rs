@@ -40,15 +40,12 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     #[cfg_attr(tiny, inline(never))]
     fn clip_world_briefly(&self, query: &Query<S>, best: &mut Trace<S>) -> Option<bool> {
         let span = self.short_span(query)?;
+        let tree = self.placed_world(query.hull).tree;
         // Both lookups are under way before either is needed.
-        let root = self.placed_world(query.hull).tree.root_for(span);
+        let root = tree.root_for(span);
         let near_entities = self.any_entity_near(span);
-        self.follow_glance(
-            self.placed_world(query.hull).tree.glance(root, ends(query.start, query.end)),
-            root,
-            query,
-            best,
-        );
+        let glance = tree.glance(root, ends(query.start, query.end));
+        self.follow_glance(glance, root, query, best);
         Some(near_entities)
     }
 
