@@ -165,7 +165,11 @@ impl<S: Scalar> Simulation for HullSimulation<S> {
 
     fn hash_geometry(&self, hash: &mut Hash) {
         let parts = self.map.level().parts();
-        hash.bytes(parts.nodes[..parts.own_nodes].as_bytes());
+        for node in &parts.nodes[..parts.own_nodes] {
+            // The dry marks are left out, since a file of version 1 holds the same level without them.
+            let size = hulltrace::hull::raw::Size { is_dry: false, ..node.size() };
+            hash.bytes(node.with_children([node.child(false), node.child(true)], size).as_bytes());
+        }
     }
 
     fn describe(&self, mover: &Mover) -> Option<Mover> {
