@@ -30,3 +30,17 @@ pub(super) fn choose(world: &mut World<'_, Scalar, DEPTH>, profile: Profile) -> 
     }
     Ok(())
 }
+
+/// [`choose`] by value. Only a profile that may have been left out needs the world in memory, and it gets a copy.
+#[inline(always)]
+pub(super) fn chosen(world: World<'_, Scalar, DEPTH>, profile: Profile) -> Result<World<'_, Scalar, DEPTH>, Status> {
+    match profile {
+        Profile::GoldSrc => Ok(world),
+        Profile::QuakeWorld => Ok(world.with_profile(Profile::QuakeWorld)),
+        _ => {
+            let mut copy = world;
+            choose(&mut copy, profile)?;
+            Ok(copy)
+        }
+    }
+}

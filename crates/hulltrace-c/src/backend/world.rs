@@ -142,10 +142,10 @@ impl HullWorld {
     ) -> Result<T, Status> {
         let mut view = World::new(&self.level).with_entities(&self.entities);
         if cfg!(any(unix, windows)) {
-            // Nothing is left out of a host's library, so its view can be put together in registers.
-            let filter = self.filter(rules)?;
+            // A host puts the view together in registers, since copies of it would wait for the stores before them.
+            let view = view.with_filter(self.filter(rules)?);
             let profile = rules.map_or(Ok(Profile::GoldSrc), |rules| profile_from_c(rules.profile))?;
-            return query(&view.with_filter(filter).with_profile(profile));
+            return query(&profiles::chosen(view, profile)?);
         }
         if let Some(rules) = rules {
             self.follow(rules, &mut view)?;
