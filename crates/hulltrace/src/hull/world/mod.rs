@@ -21,6 +21,16 @@ use crate::scalar::Scalar;
 /// Answers a valid query.
 type TraceMethod<S, const DEPTH: usize> = fn(&World<'_, S, DEPTH>, &Query<S>, &mut Trace<S>) -> Result<(), QueryError>;
 
+/// [`World::trace_robustly_in`].
+#[cfg(not(small))]
+type TraceInPart<S, const DEPTH: usize> = fn(
+    &World<'_, S, DEPTH>,
+    &super::placed::Placed<'_, S, DEPTH>,
+    i32,
+    bool,
+    &Query<S>,
+) -> Result<Trace<S>, QueryError>;
+
 /// A level, its entities and the rules to query them by. It only borrows, so make one where needed.
 ///
 /// No query panics, allocates or loops without bound.
@@ -37,6 +47,9 @@ pub struct World<'a, S: Scalar, const DEPTH: usize = MAX_DEPTH> {
     other_method: Option<TraceMethod<S, DEPTH>>,
     /// How players slide under the robust profile. A program that does not name that profile does not link it.
     pub(crate) robust_slide: Option<RobustSlide<S>>,
+    /// The robust profile's trace within a neighbourhood, which is also linked only if that profile is named.
+    #[cfg(not(small))]
+    robust_trace_in_part: Option<TraceInPart<S, DEPTH>>,
 }
 
 impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
@@ -51,6 +64,8 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
             short_hulls: 0,
             other_method: None,
             robust_slide: None,
+            #[cfg(not(small))]
+            robust_trace_in_part: None,
         };
         world.with_short_hulls()
     }
@@ -71,7 +86,16 @@ impl<'a, S: Scalar, const DEPTH: usize> World<'a, S, DEPTH> {
             Method::Robust => Some(|world, query, best| world.trace_robustly(query).map(|trace| *best = trace)),
         };
         let robust_slide = (profile == Profile::Robust).then_some(robust_slide as RobustSlide<S>);
-        Self { profile, other_method, robust_slide, ..self }.with_short_hulls()
+        let world = Self {
+            profile,
+            other_method,
+            robust_slide,
+            #[cfg(not(small))]
+            robust_trace_in_part: (profile == Profile::Robust)
+                .then_some(|world, part, root, is_near, query| world.trace_robustly_in(part, root, is_near, query)),
+            ..self
+        };
+        world.with_short_hulls()
     }
 
     /// Leaves entities out of every query.

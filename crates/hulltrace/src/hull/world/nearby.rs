@@ -107,7 +107,7 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         // On a host, a cell of the index is as good as anything that was not kept.
         let is_worth_it = cfg!(small) || self.kept.is_some();
         let is_served = query.hull == self.hull && self.local.holds(ends(query.start, query.end));
-        // A small target would link the robust trace for this even if no world had that profile.
+        // A small target has no room for a second robust trace.
         let is_robust = !cfg!(small) && self.world.robust_slide.is_some();
         if !(is_worth_it && is_served && (is_robust || self.world.other_method.is_none())) {
             return self.world.trace_into(query, best);
@@ -118,8 +118,9 @@ impl<'a, S: Scalar, const DEPTH: usize> Nearby<'a, S, DEPTH> {
         let parts = Parts { nodes: self.local.nodes, ..*world.tree.parts };
         let tree = Tree { root, goldsrc_root: root, ..BOX_TREE };
         world.tree = TreeView { parts: &parts, tree: &tree, ..world.tree };
-        if is_robust {
-            *best = self.world.trace_robustly_in(&world, self.local.root, self.has_entities, query)?;
+        #[cfg(not(small))]
+        if let Some(trace) = self.world.robust_trace_in_part {
+            *best = trace(self.world, &world, self.local.root, self.has_entities, query)?;
             return Ok(());
         }
         let walk = world.tree.check(self.local.root, self.local.root, &ends(query.start, query.end));

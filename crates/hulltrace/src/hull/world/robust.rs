@@ -23,6 +23,7 @@ impl<S: Scalar, const DEPTH: usize> World<'_, S, DEPTH> {
     }
 
     /// [`Self::trace_robustly`], given a `part` of the world model that serves the move from `root`.
+    #[cfg(not(small))]
     #[inline(never)]
     pub(super) fn trace_robustly_in(
         &self,
